@@ -1,0 +1,3 @@
+"""GM Tracker: a combat tracker that knows the rules."""
+
+__version__ = "1.0.0"

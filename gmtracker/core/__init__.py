@@ -1,0 +1,1 @@
+"""What every ruleset shares: dice, the encounter, turns, conditions and history."""

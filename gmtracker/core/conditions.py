@@ -1,0 +1,76 @@
+"""Putting conditions on and taking them off, and how they run out."""
+
+from msgspec.structs import replace
+
+from gmtracker.core.dice import parse_dice
+from gmtracker.core.encounter import Combatant, Condition, Encounter
+from gmtracker.core.explained import Explained, signed
+from gmtracker.core.facts import PARAGRAPH, Fact
+from gmtracker.core.step import Step
+
+
+def put_on(step: Step, who: str, condition: Condition, rounds: int | None = None) -> None:
+    fight = step.fight
+    folded = condition.name.casefold()
+    if folded in fight.rules.conditions:
+        condition = replace(condition, name=folded)
+    if rounds:
+        anchor = None if fight.phase == "setup" else fight.turn
+        condition = replace(condition, ends_round=fight.round + rounds, anchor=anchor)
+    others = tuple(held for held in step[who].conditions if held.name.casefold() != folded)
+    step.change(who, conditions=(*others, condition))
+    step.tell(Fact("condition", who, name=condition.name))
+    if terms := describe(fight, condition, name_anchor=False):
+        step.tell(Fact("condition_terms", who, name=terms))
+
+
+def take_off(step: Step, who: str, name: str) -> None:
+    for held in step[who].conditions:
+        if held.name.casefold() == name.casefold():
+            step.change(who, conditions=tuple(other for other in step[who].conditions if other is not held))
+            step.tell(Fact("condition_ends", who, name=held.name))
+
+
+def due(fight: Encounter) -> list[tuple[str, Condition]]:
+    """The timed conditions that end in this round, and who bears them."""
+    ending = [
+        (bearer.id, held)
+        for bearer in fight.combatants.values()
+        if bearer.conditions
+        for held in bearer.conditions
+        if held.ends_round is not None and held.ends_round <= fight.round
+    ]
+    return ending and sorted(ending, key=lambda pair: fight.roster.index(pair[0]))
+
+
+def roll_to_end(step: Step) -> None:
+    for bearer in step.fight.everyone():
+        for held in bearer.conditions:
+            if held.until and step.fight.rules.status(bearer) != "dead":
+                roll = step.roll("expiry", parse_dice(held.until.dice), bearer.id)
+                ends = roll.total >= held.until.number if held.until.or_more else roll.total <= held.until.number
+                step.tell(PARAGRAPH)
+                step.tell(Fact("wears_off" if ends else "holds", bearer.id, name=held.name, rolls=(roll,)))
+                if ends:
+                    take_off(step, bearer.id, held.name)
+
+
+def with_changes(score: Explained, bearer: Combatant, key: str) -> Explained:
+    for held in bearer.conditions:
+        score = score.plus((held.name, held.changes.get(key, 0)))
+    return score
+
+
+def describe(fight: Encounter, condition: Condition, name_anchor: bool = True) -> str:
+    """Its score changes and how it ends, in words."""
+    changes = condition.changes
+    parts = [f"{label} {signed(changes[key])}" for key, label in fight.rules.scores.items() if changes.get(key)]
+    if condition.ends_round:
+        anchor = fight.combatants.get(condition.anchor or "") if name_anchor else None
+        parts.append(f"until {f'{anchor.name}’s turn in ' if anchor else ''}round {condition.ends_round}")
+    if condition.until:
+        parts.append(f"until {condition.until} at a round's end")
+    if condition.lasting:
+        parts.append("lasting")
+    text = ", ".join(parts)
+    return text[:1].upper() + text[1:]

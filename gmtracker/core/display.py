@@ -1,0 +1,88 @@
+"""How a combatant is shown, as data that the list, the inspector and the printout all draw."""
+
+from typing import Literal, NamedTuple
+
+from gmtracker.core import conditions
+from gmtracker.core.encounter import Combatant, Encounter
+from gmtracker.core.explained import Explained, minus
+from gmtracker.core.facts import Tone
+
+
+class Column(NamedTuple):
+    title: str
+    kind: Literal["gauge", "number", "text", "chips"]
+    width: float  # in digits of the list's font
+    full_title: str = ""
+    public: bool = True  # shown to players for their own characters
+
+
+class Chip(NamedTuple):
+    text: str
+    tone: Tone = "info"
+    meaning: str = ""
+    public: bool = False  # shown to players on anyone, so it holds no name and no number of a foe's
+
+
+class Gauge(NamedTuple):
+    filled: float
+    tone: Tone
+    mark: float | None = None
+
+
+class Cell(NamedTuple):
+    text: str = ""
+    suffix: str = ""
+    trend: int = 0  # below or above its fresh value
+    gauge: Gauge | None = None
+    chips: tuple[Chip, ...] = ()
+    explained: Explained | None = None
+    remark: str = ""
+
+    def plain(self) -> str:
+        return ", ".join(chip.text for chip in self.chips) or f"{self.text} {self.suffix}".strip()
+
+
+def score_cell(score: Explained, fresh: int) -> Cell:
+    return Cell(minus(score.value), trend=(score.value > fresh) - (score.value < fresh), explained=score)
+
+
+def health_cell(health: Explained, full: int, remark: str = "") -> Cell:
+    share = max(0, health.value) / full
+    gauge = Gauge(share, "good" if share > 2 / 3 else "warn" if share > 1 / 3 else "bad")
+    return Cell(minus(health.value), f"/ {full}", gauge=gauge, explained=health, remark=remark)
+
+
+def initiative_cell(who: Combatant) -> Cell:
+    return Cell("–" if who.initiative is None else minus(who.initiative), remark="Rolled or typed for this fight.")
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def condition_chips(fight: Encounter, who: Combatant, *own: Chip) -> Cell:
+    """Status and conditions, followed by the ruleset's `own` chips."""
+    rules, chips = fight.rules, []
+    if (status := rules.status(who)) != "up":
+        chips.append(Chip(("✖ " if status == "dead" else "") + capital(status), "bad", rules.statuses[status], True))
+    if who.presence != "present":
+        chips.append(Chip(capital(who.presence), "faint", "Off the scene: no turn until brought in.", True))
+    for held in who.conditions:
+        known = rules.conditions.get(held.name)
+        meaning = " ".join(filter(None, (known, conditions.describe(fight, held))))
+        left = f" · {held.ends_round - fight.round}" if held.ends_round and held.ends_round > fight.round else ""
+        name = capital(held.name) if known else held.name
+        chips.append(Chip(name + left, "warn" if known else "info", meaning, True))
+    if status != "dead":
+        chips += own
+    if who.hidden:
+        chips.append(Chip("Hidden", "faint", "Players see nothing of them."))
+    return Cell(chips=tuple(chips))
+
+
+def coming_up(fight: Encounter, who: Combatant) -> list[str]:
+    """What will happen to someone that the GM would otherwise have to remember."""
+    if fight.rules.status(who) == "dead":
+        return []
+    ends = [held for held in who.conditions if held.ends_round or held.until]
+    return fight.rules.coming_up(fight, who) + [f"{held.name}: {conditions.describe(fight, held)}." for held in ends]

@@ -1,0 +1,147 @@
+"""The GM's own changes. None of them moves the turn or starts the fight."""
+
+from typing import Any, ClassVar
+
+from msgspec.structs import asdict
+
+from gmtracker.core.encounter import SIDES, Combatant, Encounter, Side
+from gmtracker.core.facts import Fact
+from gmtracker.core.fields import fields_of
+from gmtracker.core.step import Action, Step
+
+
+class _Edit(Action, frozen=True):
+    nature: ClassVar[str] = "edit"
+
+
+def _differences(old: Any, new: Any) -> list[str]:
+    found = []
+    for field in fields_of(type(old)):
+        was, now = getattr(old, field.name), getattr(new, field.name)
+        if was != now:
+            plain = field.kind not in ("items", "table")
+            found.append(f"{field.label} {field.show(was)} → {field.show(now)}" if plain else field.label)
+    return found
+
+
+class Edit(_Edit, frozen=True):
+    """Take the name, side, notes and sheet of `edited`, and keep all that has happened to them."""
+
+    edited: Combatant
+
+    def run(self, step: Step) -> None:
+        new = self.edited
+        old = step[new.id]
+        step.change(new.id, name=new.name, side=new.side, hidden=new.hidden, notes=new.notes, sheet=new.sheet)
+        changed = [key for key in ("name", "side", "hidden", "notes") if getattr(old, key) != getattr(new, key)]
+        if changed := changed + _differences(old.sheet, new.sheet):
+            step.tell(Fact("edited", new.id, name=", ".join(changed)))
+
+    def title(self, fight: Encounter) -> str:
+        return f"Edit {fight[self.edited.id].name}"
+
+
+class Correct(_Edit, frozen=True):
+    """Set what the tracker keeps about someone."""
+
+    target: str
+    kept: dict[str, Any]
+
+    def run(self, step: Step) -> None:
+        old = step[self.target]
+        step.change(self.target, **self.kept)
+        if step[self.target] != old:
+            step.tell(Fact("corrected", self.target))
+
+    def title(self, fight: Encounter) -> str:
+        return f"Correct {fight[self.target].name}"
+
+
+class Refresh(_Edit, frozen=True):
+    """Replace a stale copy of a character with the one from the party's record."""
+
+    target: str
+    current: Combatant
+
+    def run(self, step: Step) -> None:
+        taken = ("name", "notes", "sheet", "state", "conditions", "killed", "origin")
+        step.change(self.target, **{key: getattr(self.current, key) for key in taken})
+        step.tell(Fact("refreshed", self.target))
+
+    def title(self, fight: Encounter) -> str:
+        return f"Update {self.current.name}"
+
+
+class ChangeSide(_Edit, frozen=True):
+    target: str
+    side: Side
+
+    def run(self, step: Step) -> None:
+        if step[self.target].side != self.side:
+            step.change(self.target, side=self.side, foe=None, last_target=None)
+            step.tell(Fact("side", self.target, name=SIDES[self.side]))
+
+    def title(self, fight: Encounter) -> str:
+        return f"{fight[self.target].name} changes sides"
+
+
+class Hide(_Edit, frozen=True):
+    target: str
+    hidden: bool
+
+    def run(self, step: Step) -> None:
+        step.change(self.target, hidden=self.hidden)
+        step.tell(Fact("hidden" if self.hidden else "shown", self.target))
+
+    def title(self, fight: Encounter) -> str:
+        return f"{'Hide' if self.hidden else 'Show'} {fight[self.target].name}"
+
+
+class Note(_Edit, frozen=True):
+    text: str
+
+    def run(self, step: Step) -> None:
+        step.tell(Fact("note", name=self.text))
+
+    def title(self, fight: Encounter) -> str:
+        return "Note"
+
+
+class SetOptions(_Edit, frozen=True):
+    options: Any
+
+    def run(self, step: Step) -> None:
+        for difference in _differences(step.fight.options, self.options):
+            step.tell(Fact("option", name=difference))
+        step.set(options=self.options)
+
+    def title(self, fight: Encounter) -> str:
+        return "Change options"
+
+
+class Retitle(_Edit, frozen=True):
+    name: str
+    party: str
+
+    def run(self, step: Step) -> None:
+        if self.name != step.fight.title:
+            step.tell(Fact("titled", name=self.name))
+        if self.party != step.fight.party:
+            step.tell(Fact("party", name=self.party))
+        step.set(title=self.name, party=self.party)
+
+    def title(self, fight: Encounter) -> str:
+        return "Rename the encounter"
+
+
+class Restart(_Edit, frozen=True):
+    setup: Encounter
+
+    def run(self, step: Step) -> None:
+        step.combatants.clear()
+        step.combatants.update(self.setup.combatants)
+        step.set(**asdict(self.setup) | {"combatants": step.combatants, "title": step.fight.title})
+        step.tell(Fact("restarted"))
+
+    def title(self, fight: Encounter) -> str:
+        return "Restart"

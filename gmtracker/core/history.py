@@ -1,0 +1,207 @@
+"""History as data: each entry holds its facts, and what it changed, before and after. No rule runs here."""
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Any, Generic
+
+from msgspec import UNSET, Meta, UnsetType
+from msgspec.structs import asdict, replace
+
+from gmtracker.core.encounter import (
+    Combatant,
+    CombatantOf,
+    Conditions,
+    Encounter,
+    Habits,
+    OptionsT,
+    Phase,
+    Presence,
+    SheetT,
+    Side,
+    StateT,
+)
+from gmtracker.core.facts import Fact
+from gmtracker.core.limits import MAX_COMBATANTS, Amount, Count, Id, Initiative, Label, Name, Notes, Record, Round
+
+Ids = Annotated[tuple[Id, ...], Meta(max_length=MAX_COMBATANTS)]
+
+
+class CombatantPatch(Record, Generic[SheetT, StateT], frozen=True):
+    """Some fields of one combatant."""
+
+    id: Id
+    name: Name | UnsetType = UNSET
+    side: Side | UnsetType = UNSET
+    sheet: SheetT | UnsetType = UNSET
+    state: StateT | UnsetType = UNSET
+    presence: Presence | UnsetType = UNSET
+    hidden: bool | UnsetType = UNSET
+    notes: Notes | UnsetType = UNSET
+    conditions: Conditions | UnsetType = UNSET
+    killed: bool | UnsetType = UNSET
+    initiative: Initiative | UnsetType | None = UNSET
+    last_turn: Count | UnsetType = UNSET
+    foe: Id | UnsetType | None = UNSET
+    last_target: Id | UnsetType | None = UNSET
+    habits: Habits | UnsetType = UNSET
+    origin: Label | UnsetType = UNSET
+
+
+class PatchOf(Record, Generic[SheetT, StateT, OptionsT], frozen=True, omit_defaults=True):
+    """One side of an entry: the values that differ from the other side."""
+
+    options: OptionsT | UnsetType = UNSET
+    title: Name | UnsetType = UNSET
+    party: Name | UnsetType = UNSET
+    phase: Phase | UnsetType = UNSET
+    round: Round | UnsetType = UNSET
+    turn: Id | UnsetType | None = UNSET
+    roster: Ids | UnsetType = UNSET
+    order: Ids | UnsetType = UNSET
+    sitting_out: Ids | UnsetType = UNSET
+    changed: tuple[CombatantPatch[SheetT, StateT], ...] = ()
+    only_here: tuple[CombatantOf[SheetT, StateT], ...] = ()
+
+
+Patch = PatchOf[Any, Any, Any]
+_FIGHT_FIELDS = PatchOf.__struct_fields__[:-2]
+
+
+class Shift(Record, frozen=True, array_like=True):
+    """A derived value as it read before and after, kept so that a later rules fix cannot rewrite the log."""
+
+    who: Id
+    what: Label
+    before: Amount | Label
+    after: Amount | Label
+
+
+STATUS = "status"
+
+
+class EntryOf(Record, Generic[SheetT, StateT, OptionsT], frozen=True, omit_defaults=True):
+    title: Label
+    round: Round
+    before: PatchOf[SheetT, StateT, OptionsT]
+    after: PatchOf[SheetT, StateT, OptionsT]
+    facts: tuple[Fact, ...] = ()
+    shifts: tuple[Shift, ...] = ()
+    aftermath: bool = False
+
+    @property
+    def restarts(self) -> bool:
+        return self.after.phase == "setup"
+
+
+Entry = EntryOf[Any, Any, Any]
+
+
+def _side(fight: Encounter, other: Encounter, changed: Sequence[str]) -> Patch:
+    def differing(mine: object, theirs: object, names: Sequence[str]) -> dict[str, Any]:
+        return {name: getattr(mine, name) for name in names if getattr(mine, name) != getattr(theirs, name)}
+
+    return PatchOf(
+        **differing(fight, other, _FIGHT_FIELDS),
+        changed=tuple(
+            CombatantPatch(who, **differing(fight[who], other[who], CombatantPatch.__struct_fields__))
+            for who in changed
+        ),
+        only_here=tuple(fight[who] for who in fight.roster if who not in other.combatants),
+    )
+
+
+def _shifts(fight: Encounter, old: Combatant, new: Combatant) -> Iterator[Shift]:
+    if (old.sheet, old.state, old.conditions, old.killed) != (new.sheet, new.state, new.conditions, new.killed):
+        rules = fight.rules
+        was, now = ({STATUS: rules.status(who), **rules.readings(who)} for who in (old, new))
+        yield from (Shift(new.id, what, was[what], now[what]) for what in now if was.get(what, now[what]) != now[what])
+
+
+def make_entry(title: str, before: Encounter, after: Encounter, facts: Sequence[Fact]) -> Entry:
+    old, new = before.combatants, after.combatants
+    changed = [who for who in after.roster if who in old and old[who] is not new[who] and old[who] != new[who]]
+    restarts = after.phase == "setup" != before.phase
+    return EntryOf(
+        title,
+        after.round if restarts else before.round,
+        _side(before, after, changed),
+        _side(after, before, changed),
+        tuple(facts),
+        () if restarts else tuple(shift for who in changed for shift in _shifts(after, old[who], new[who])),
+        aftermath=before.phase == after.phase == "ended",
+    )
+
+
+def changes_nothing(entry: Entry) -> bool:
+    return entry.before == entry.after and all(fact.kind == "paragraph" for fact in entry.facts)
+
+
+def _patched(fight: Encounter, to: Patch, away_from: Patch) -> Encounter:
+    combatants = fight.combatants.copy()
+    for leaver in away_from.only_here:
+        del combatants[leaver.id]
+    for newcomer in to.only_here:
+        combatants[newcomer.id] = newcomer
+    for patch in to.changed:
+        fields = {name: value for name, value in asdict(patch).items() if value is not UNSET}
+        combatants[patch.id] = replace(combatants[patch.id], **fields)
+    fields = {name: value for name in _FIGHT_FIELDS if (value := getattr(to, name)) is not UNSET}
+    return replace(fight, combatants=combatants, **fields)
+
+
+def forwards(fight: Encounter, entry: Entry) -> Encounter:
+    return _patched(fight, entry.after, entry.before)
+
+
+def backwards(fight: Encounter, entry: Entry) -> Encounter:
+    return _patched(fight, entry.before, entry.after)
+
+
+class History:
+    """A fight as it stands, the entries that led there, and those that were undone (the next to redo last)."""
+
+    def __init__(self, fight: Encounter, done: Sequence[Entry] = (), undone: Sequence[Entry] = ()) -> None:
+        self.fight = fight
+        self.done = list(done)
+        self.undone = list(undone)
+        # Those no longer in the fight, as they were last seen: old entries still speak of them.
+        self._gone = {who.id: who for entry in self.done for who in entry.before.only_here}
+
+    def add(self, entry: Entry) -> None:
+        self._advance(entry)
+        self.undone.clear()
+
+    def undo(self) -> None:
+        self.fight = backwards(self.fight, self.done[-1])
+        self.undone.append(self.done.pop())
+
+    def redo(self) -> None:
+        self._advance(self.undone[-1])
+        self.undone.pop()
+
+    def _advance(self, entry: Entry) -> None:
+        self.fight = forwards(self.fight, entry)
+        self.done.append(entry)
+        self._gone.update((who.id, who) for who in entry.before.only_here)
+
+    def cast(self) -> dict[str, Combatant]:
+        """Everyone whom an entry may speak of."""
+        return self._gone | self.fight.combatants
+
+    def names(self) -> dict[str, str]:
+        return {who.id: who.name for who in self.cast().values()}
+
+    def rewind(self) -> Iterator[tuple[int, Encounter, Encounter]]:
+        """Each entry's index with the fight before and after it, newest first, back to the last restart."""
+        after = self.fight
+        for index in range(len(self.done) - 1, -1, -1):
+            if self.done[index].restarts:
+                return
+            before = backwards(after, self.done[index])
+            yield index, before, after
+            after = before
+
+    def setup(self) -> Encounter:
+        """The fight as it stood before its first action."""
+        if self.fight.phase == "setup":
+            return self.fight
+        return next((before for _, before, _ in self.rewind() if before.phase == "setup"), self.fight)

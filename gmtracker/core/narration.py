@@ -1,0 +1,114 @@
+"""Putting history into words, for the log, the dialogs and the printout."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from gmtracker.core.explained import arithmetic, minus, signed
+from gmtracker.core.facts import Fact, Tone
+from gmtracker.core.history import STATUS, Entry, History, Shift
+from gmtracker.core.ruleset import Ruleset
+
+Names = Mapping[str, str]
+
+
+class Paragraph(NamedTuple):
+    text: str
+    detail: str = ""
+    tone: Tone = "plain"
+
+
+class Section(NamedTuple):
+    """A run of history entries: one round, or an aftermath."""
+
+    round: int
+    aftermath: bool
+    entries: range
+
+    @property
+    def title(self) -> str:
+        return "Aftermath" if self.aftermath else f"Round {self.round}"
+
+
+def sections(history: History) -> list[Section]:
+    """The fight since its last restart, ending with the current round or aftermath even if that is empty."""
+    done, fight = history.done, history.fight
+    found: list[Section] = []
+    key, end = (fight.round, fight.phase == "ended"), len(done)
+    start = 0
+    for index in range(end - 1, -1, -1):
+        entry = done[index]
+        if entry.round != key[0] or entry.aftermath != key[1]:
+            found.append(Section(*key, range(index + 1, end)))
+            key, end = (entry.round, entry.aftermath), index + 1
+        if entry.after.phase == "setup":
+            start = index
+            break
+    found.append(Section(*key, range(start, end)))
+    return found[::-1]
+
+
+def _weapon(name: str) -> str:
+    return "bare hands" if name == "unarmed" else name if name[:1].isupper() else f"the {name}"
+
+
+def fill(template: str, fact: Fact, names: Names) -> str:
+    if "{" not in template:
+        return template
+    return template.format(
+        who=names.get(fact.who, "someone"),
+        whom=names.get(fact.whom, "someone"),
+        name=fact.name,
+        weapon=_weapon(fact.name),
+        amount=minus(fact.amount),
+        signed=signed(fact.amount),
+        limit=minus(fact.limit),
+        sum=arithmetic(fact.terms),
+        total=minus(sum(amount for _, amount in fact.terms)),
+        roll=" and ".join(map(str, fact.rolls)),
+    )
+
+
+def paragraphs_of(facts: Iterable[Fact]) -> list[list[Fact]]:
+    return [list(run) for is_break, run in groupby(facts, lambda fact: fact.kind == "paragraph") if not is_break]
+
+
+def tell_facts(rules: Ruleset, facts: Iterable[Fact], names: Names) -> list[Paragraph]:
+    told = []
+    for run in paragraphs_of(facts):
+        worded = [(rules.wording[fact.kind], fact) for fact in run]
+        text = " ".join(fill(wording.say, fact, names) for wording, fact in worded if wording.say)
+        detail = " ".join(fill(wording.detail, fact, names) for wording, fact in worded if wording.detail)
+        tones: list[Tone] = [wording.tone for wording, _ in worded if wording.say and wording.tone != "plain"]
+        if text or detail:
+            told.append(Paragraph(text, detail, tones[0] if tones else "plain"))
+    return told
+
+
+def tell_statuses(shifts: Iterable[Shift], names: Names) -> str:
+    return " ".join(
+        f"{names.get(shift.who, 'Someone')} is {'up again' if shift.after == 'up' else shift.after}."
+        for shift in shifts
+        if shift.what == STATUS
+    )
+
+
+def tell_shifts(shifts: Iterable[Shift], names: Names) -> list[str]:
+    """`Fenric: Strength 14 → 11, ATTACK 13 → 12.` for each who changed."""
+    return [
+        f"{names.get(who, 'Someone')}: {', '.join(f'{s.what} {minus(s.before)} → {minus(s.after)}' for s in theirs)}."
+        for who, theirs in groupby((shift for shift in shifts if shift.what != STATUS), lambda shift: shift.who)
+    ]
+
+
+def with_consequences(told: list[Paragraph], shifts: Sequence[Shift], names: Names) -> list[Paragraph]:
+    consequences = " ".join(filter(None, (*tell_shifts(shifts, names), tell_statuses(shifts, names))))
+    if not consequences:
+        return told
+    if len(told) == 1:
+        return [told[0]._replace(text=f"{told[0].text} {consequences}".strip())]
+    return [*told, Paragraph(consequences)]
+
+
+def narrate(rules: Ruleset, entry: Entry, names: Names) -> list[Paragraph]:
+    return with_consequences(tell_facts(rules, entry.facts, names), entry.shifts, names)

@@ -1,0 +1,42 @@
+"""Whom an attack goes for unless the GM says otherwise, and when a fight is decided."""
+
+from typing import Any
+
+from gmtracker.core.encounter import Combatant, Encounter, Side
+from gmtracker.core.forms import Asker
+from gmtracker.core.limits import MAX_SCORE, Refused
+
+
+def standing(fight: Encounter) -> list[Combatant]:
+    return [who for who in fight.present() if not fight.rules.is_down(who)]
+
+
+def usual_target(fight: Encounter, actor: Combatant) -> str | None:
+    """Their last target if that one is still fighting, or else the first enemy who is."""
+    others = [who for who in standing(fight) if who.id != actor.id]
+    kept = [who for who in others if who.id == actor.last_target]
+    enemies = [who for who in others if who.side not in (actor.side, "neutral")]
+    return next((who.id for who in kept + enemies), None)
+
+
+def side_left(fight: Encounter) -> Side | None:
+    """The only side still standing, once the other has been beaten, has fled or has surrendered."""
+    opposed = {who.side for who in fight.combatants.values()} >= {"party", "foes"}
+    sides: set[Side] = {who.side for who in standing(fight) if who.side != "neutral"}
+    return sides.pop() if opposed and len(sides) == 1 and fight.phase == "fighting" else None
+
+
+def ask_attack(ask: Asker, spare_weapon: Any = None) -> tuple[Combatant, Combatant, Any, int]:
+    """The attacker, target, weapon and modifier with which every attack form begins."""
+    actor = ask.actor("Attacker")
+    others = [who for who in ask.fight.everyone() if who is not actor]
+    others.sort(key=lambda who: (who.presence != "present", who.side == actor.side))
+    target = ask.who("target", "Target", usual_target(ask.fight, actor), others, scope=actor.id)
+    weapons = {weapon.name: weapon for weapon in actor.sheet.weapons}
+    if spare_weapon:
+        weapons.setdefault(spare_weapon.name, spare_weapon)
+    if not weapons:
+        raise Refused(f"{actor.name} has no weapon. Edit their sheet to add one.")
+    labels = {name: str(weapon) for name, weapon in weapons.items()}
+    weapon = ask.choice("weapon", "Weapon", labels, actor.habits.get("weapon"), scope=actor.id, span=4)
+    return actor, target, weapons[weapon], ask.number("modifier", "Modifier", 0, -MAX_SCORE, MAX_SCORE)

@@ -1,0 +1,74 @@
+"""The d100 test, with its degrees, Advantage and Disadvantage."""
+
+from collections.abc import Callable, Hashable
+from typing import ClassVar, Literal, NamedTuple
+
+from gmtracker.core.actions import Effort
+from gmtracker.core.dice import D100, Need, Roll
+from gmtracker.core.explained import Explained, Term, arithmetic, explain, minus
+from gmtracker.core.facts import Fact
+from gmtracker.core.step import Brief, Wager
+from gmtracker.rulesets.degrees_of_success.sheet import Battle, Step
+
+Edge = Literal["none", "advantage", "disadvantage"]
+MODIFIER_LIMIT = 60
+
+
+class Result(NamedTuple):
+    success: bool
+    degrees: int
+    kept: int
+    rolls: tuple[Roll, ...]
+
+    def in_words(self) -> str:
+        kind = "success" if self.success else "failure"
+        told = f"{self.degrees} degree{'s' * (self.degrees > 1)} of {kind}" if self.degrees else f"a standard {kind}"
+        return f"keeping {self.kept}, {told}" if len(self.rolls) > 1 else told
+
+
+def modified(score: Term, *modifiers: Term) -> Explained:
+    total = explain("Needed", score).plus(*modifiers)
+    held = max(-MODIFIER_LIMIT, min(MODIFIER_LIMIT, total.value - score[1]))
+    return total.made(score[1] + held, f"held to ±{MODIFIER_LIMIT} by")
+
+
+def grade(face: int, score: int) -> tuple[bool, int]:
+    return face <= score, abs(score - face) // 10
+
+
+def roll_test(
+    step: Step, purpose: str, who: str, score: int, edge: Edge = "none", alike: Callable[[int], Hashable] | None = None
+) -> Result:
+    need = Need(purpose, D100, who, alike=alike)
+    rolls = (step.dice.roll(need),) if edge == "none" else step.dice.roll_twice(need, keep_lower=edge == "advantage")
+    kept = (min if edge == "advantage" else max)(roll.total for roll in rolls)
+    return Result(*grade(kept, score), kept, rolls)
+
+
+class SkillTest(Effort, frozen=True):
+    verb: ClassVar[str] = "makes a test"
+    score: int
+    modifier: int = 0
+    edge: Edge = "none"
+    skill: str = ""
+
+    def needed(self) -> Explained:
+        return modified((self.skill or "score", self.score), ("modifier", self.modifier))
+
+    def _roll(self, step: Step) -> tuple[bool, int]:
+        needed = self.needed()
+        result = roll_test(step, "test", self.actor, needed.value, self.edge)
+        step.tell(Fact("passes" if result.success else "fails", self.actor, name=self.skill or "skill"))
+        kind = "test_made" if result.success else "test_failed"
+        step.tell(Fact(kind, self.actor, name=result.in_words(), terms=needed.terms, rolls=result.rolls))
+        step.report = {"success": result.success, "degrees": result.degrees}
+        return result.success, 0
+
+    def run(self, step: Step) -> None:
+        self._roll(step)
+
+    def brief(self, fight: Battle) -> Brief:
+        return Brief(f"Needs {minus(self.needed().value)} or less", f"{arithmetic(self.needed().terms)}.")
+
+    def wagers(self, fight: Battle) -> list[Wager]:
+        return [Wager("to pass", self.actor, self._roll)]

@@ -1,0 +1,90 @@
+"""What the GM fills in for each Degrees of Success action."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from gmtracker.core import targeting
+from gmtracker.core.forms import Asker, Form
+from gmtracker.core.limits import MAX_COUNT, MAX_SCORE
+from gmtracker.core.step import Action
+from gmtracker.rulesets.degrees_of_success import attack, ranges
+from gmtracker.rulesets.degrees_of_success.d100 import Edge, SkillTest
+from gmtracker.rulesets.degrees_of_success.sheet import Fighter, State, Weapon, critical_damage, wounds
+
+_EDGES: dict[Edge, str] = {"none": "Neither", "advantage": "Advantage", "disadvantage": "Disadvantage"}
+_FACINGS: dict[attack.Facing, str] = {"front": "Front", "left": "Left", "right": "Right", "rear": "Rear"}
+
+
+def _distance(ask: Asker, actor: Fighter, gun: Weapon) -> dict[str, Any]:
+    unit = "boxes" if ask.fight.options.time == "structured" else "metres"
+    last = actor.habits.get(unit, "")
+    default = int(last) if last.isdecimal() and 0 < int(last) <= MAX_COUNT else None
+    distance = ask.optional_number(unit, unit.capitalize(), 1, MAX_COUNT, default=default, blank="any", scope=actor.id)
+    if unit == "boxes":
+        ask.remark("zone", ranges.describe_zone(gun, distance))
+    return {unit: distance}
+
+
+def _attack(ask: Asker) -> Action:
+    actor, target, weapon, modifier = targeting.ask_attack(ask)
+    chosen = _distance(ask, actor, weapon) if weapon.ranged else {}
+    rates: dict[attack.Mode, int | None] = {"single": 1, "semi": weapon.semi, "full": weapon.full}
+    modes = {
+        mode: attack.MODES[mode][0].capitalize() + f", {rate}" * (mode != "single")
+        for mode, rate in rates.items()
+        if rate
+    }
+    if len(modes) > 1:
+        chosen["mode"] = ask.choice("mode", "Fire", modes, kind="buttons", new_row=True, span=4)
+    reactions = {None: "None", "dodge": "Dodge"} | ({} if weapon.ranged else {"parry": "Parry"})
+    chosen["reaction"] = ask.choice(
+        "reaction", "Their reaction", reactions, kind="buttons", scope=target.id, span=2 if len(modes) > 1 else 3
+    )
+    side = ask.choice("side", "From the", _FACINGS, more=True, span=1, new_row=True)
+    chosen["aim"] = ask.choice("aim", "Aim", {0: "None", 10: "+10", 20: "+20"}, more=True, span=1)
+    suggested = attack.suggest_edge(ask.fight, actor, target, side)[0]
+    edges: dict[Edge | None, str] = {None: f"Suggested: {_EDGES[suggested]}"}
+    chosen["edge"] = ask.choice("edge", "Edge", edges | _EDGES, more=True)
+    chosen["charge"] = not weapon.ranged and ask.flag("charge", "Charge +10", more=True)
+    return attack.Attack(actor.id, target.id, weapon.name, modifier, side=side, **chosen)
+
+
+def _test(ask: Asker) -> Action:
+    who = ask.chosen()
+    skill = ask.text("skill", "Skill", optional=True, blank="any", span=3)
+    score = ask.number("score", "Score", 30, 0, MAX_SCORE)
+    modifier = ask.number("modifier", "Modifier", 0, -MAX_SCORE, MAX_SCORE)
+    return SkillTest(who.id, score, modifier, ask.choice("edge", "Edge", _EDGES, kind="buttons", span=4), skill)
+
+
+def correct(ask: Asker, who: Fighter) -> State:
+    full, state = who.sheet.wounds, who.state
+    left = ask.number("lost", "Current Wounds", wounds(who).value, 0, full, scope=who.id, span=2)
+    critical = (
+        0
+        if left
+        else ask.number("critical", "Critical damage", critical_damage(who), 0, MAX_COUNT, scope=who.id, span=2)
+    )
+    reacted = ask.flag("reacted", "Has reacted this round", state.reacted, scope=who.id)
+    guns = [weapon.name for weapon in who.sheet.weapons if weapon.ranged]
+    jammed = tuple(gun for gun in guns if ask.flag(f"jam {gun}", f"Jammed: {gun}", gun in state.jammed, scope=who.id))
+    sides = tuple(
+        side for side in state.attacked_from if ask.flag(side, f"Attacked from the {side}", True, scope=who.id)
+    )
+    return replace(state, lost=full - left + critical, reacted=reacted, jammed=jammed, attacked_from=sides)
+
+
+FORMS = (
+    Form("attack", "Attack", _attack, "act", "A", toolbar=True, takes_turn=True),
+    Form("test", "Skill test", _test, "act", "K", toolbar=True, starts_in="score"),
+    Form(
+        "clear_jam",
+        "Clear a jam",
+        lambda ask: attack.ClearJam(ask.actor().id),
+        "act",
+        "J",
+        toolbar=True,
+        takes_turn=True,
+    ),
+)

@@ -1,0 +1,140 @@
+"""What is stored for Degrees of Success, and the scores derived from it."""
+
+from typing import Annotated, Literal
+
+from gmtracker.core.conditions import with_changes
+from gmtracker.core.encounter import CombatantOf, EncounterOf
+from gmtracker.core.explained import Explained, explain
+from gmtracker.core.fields import LISTED, about, between, require_unique_names
+from gmtracker.core.limits import MAX_SCORE, Count, Modifier, Name, Record
+from gmtracker.core.step import StepOf
+from gmtracker.rulesets.degrees_of_success.damage_code import parse_code
+
+Location = Literal["head", "right_arm", "left_arm", "body", "right_leg", "left_leg"]
+Zone = Literal["point_blank", "immediate", "short_a", "short_b", "long", "extreme"]
+Score = Annotated[int, between(0, MAX_SCORE)]
+Rate = Annotated[int, between(1, 99)]
+
+SCORES = {"weapon_skill": "Weapon Skill", "ballistic_skill": "Ballistic Skill", "dodge": "Dodge"}
+LOCATIONS: dict[Location, str] = {
+    "head": "Head",
+    "body": "Body",
+    "right_arm": "Right arm",
+    "left_arm": "Left arm",
+    "right_leg": "Right leg",
+    "left_leg": "Left leg",
+}
+ZONES: dict[Zone, str] = {
+    "point_blank": "Point Blank",
+    "immediate": "Immediate",
+    "short_a": "Short A",
+    "short_b": "Short B",
+    "long": "Long",
+    "extreme": "Extreme",
+}
+
+
+class Weapon(Record, frozen=True, omit_defaults=True):
+    name: Annotated[Name, about("Name", span=3)]
+    damage: Annotated[Name, about("Damage", kind="code", hint="2 DoS+2, or the old 1d10+2.", span=2)]
+    penetration: Annotated[Score, about("Penetration", "pen")] = 0
+    ranged: Annotated[bool, about("A gun", "gun")] = False
+    zone: Annotated[Zone | None, about("Zone", names=ZONES)] = None
+    zone_bonus: Annotated[Modifier, about("Zone bonus")] = 10
+    range: Annotated[Annotated[int, between(1, 99_999)] | None, about("Range, m", blank="none")] = None
+    semi: Annotated[Rate | None, about("Semi-auto", blank="none")] = None
+    full: Annotated[Rate | None, about("Full auto", blank="none")] = None
+
+    def __post_init__(self) -> None:
+        parse_code(self.damage)
+
+    def __str__(self) -> str:
+        return f"{self.name} ({parse_code(self.damage)}{f', Pen {self.penetration}' if self.penetration else ''})"
+
+
+class Sheet(Record, frozen=True):
+    weapon_skill: Annotated[Score, about("Weapon Skill", "WS")] = 30
+    ballistic_skill: Annotated[Score, about("Ballistic Skill", "BS")] = 30
+    strength: Annotated[Score, about("Strength", "S", "STR")] = 30
+    toughness: Annotated[Score, about("Toughness", "T", "TGH")] = 30
+    agility: Annotated[Score, about("Agility", "Ag", "AGI")] = 30
+    wounds: Annotated[int, between(1, MAX_SCORE), about("Wounds", "W", "HP")] = 10
+    strength_bonus: Annotated[Score | None, about("Strength bonus", "SB", blank="a tenth")] = None
+    toughness_bonus: Annotated[Score | None, about("Toughness bonus", "TB", blank="a tenth")] = None
+    dodge: Annotated[Score | None, about("Dodge", blank="Agility")] = None
+    armour: Annotated[
+        Score | dict[Location, Score], about("Armour", "armor", "AP", kind="table", names=LOCATIONS, span=6)
+    ] = 0
+    weapons: Annotated[
+        tuple[Weapon, ...], LISTED, about("Weapons", "weapon", hint="rifle (1d10+3, ranged, zone short a, semi 3)")
+    ] = ()
+
+    def __post_init__(self) -> None:
+        require_unique_names(self.weapons, "weapons")
+
+
+class State(Record, frozen=True, omit_defaults=True):
+    lost: Count = 0  # wounds, and then critical damage
+    reacted: bool = False
+    attacked_from: tuple[Literal["left", "right"], ...] = ()  # in this round
+    struck_unseen: bool = False  # has attacked since becoming invisible
+    jammed: tuple[Name, ...] = ()
+
+
+_TIME = {
+    "structured": "Distance is in boxes, and a gun gets its bonus only in its own zone.",
+    "narrative": "Distance is in metres, with the base game's range modifiers.",
+}
+_BURST = {
+    "every_hit": "Every hit of a burst does damage by the degrees, which is deadly.",
+    "first_hit": "Only the first hit does damage by the degrees; later ones do the flat part.",
+}
+
+
+class Options(Record, frozen=True):
+    time: Annotated[
+        Literal["structured", "narrative"],
+        about("Time", names={"structured": "Structured", "narrative": "Narrative"}, meanings=_TIME),
+    ] = "structured"
+    burst_damage: Annotated[
+        Literal["every_hit", "first_hit"],
+        about("Burst damage", names={"every_hit": "Every hit", "first_hit": "First hit"}, meanings=_BURST),
+    ] = "every_hit"
+
+
+Fighter = CombatantOf[Sheet, State]
+Battle = EncounterOf[Sheet, State, Options]
+Step = StepOf[Sheet, State, Options]
+
+
+def score(who: Fighter, key: str) -> Explained:
+    typed = getattr(who.sheet, key)
+    base = ("Agility", who.sheet.agility) if typed is None else ("On the sheet", typed)
+    return with_changes(explain(SCORES[key], base), who, key)
+
+
+def bonus(sheet: Sheet, characteristic: str) -> Explained:
+    typed, name = getattr(sheet, f"{characteristic}_bonus", None), characteristic.capitalize()
+    derived = (f"A tenth of {name}", getattr(sheet, characteristic) // 10)
+    return explain(f"{name} bonus", derived if typed is None else ("On the sheet", typed))
+
+
+def armour_at(sheet: Sheet, location: Location) -> int:
+    return sheet.armour if isinstance(sheet.armour, int) else sheet.armour.get(location, 0)
+
+
+def health(who: Fighter) -> tuple[int, int]:
+    return who.sheet.wounds - who.state.lost, who.sheet.wounds
+
+
+def critical_damage(who: Fighter) -> int:
+    return max(0, -health(who)[0])
+
+
+def wounds(who: Fighter) -> Explained:
+    left = explain("Wounds", ("On the sheet", who.sheet.wounds)).plus(("Damage taken", -who.state.lost))
+    return left.plus(("Counted as critical damage", critical_damage(who)))
+
+
+def status(who: Fighter) -> str:
+    return "dead" if who.killed else "critical" if who.state.lost > who.sheet.wounds else "up"

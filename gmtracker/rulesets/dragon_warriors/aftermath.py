@@ -1,0 +1,180 @@
+"""After the fight: tending wounds, nights, experience and Ranks."""
+
+from functools import partial
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from gmtracker.core import conditions
+from gmtracker.core.actions import Effort
+from gmtracker.core.dice import D3, D20
+from gmtracker.core.explained import explain
+from gmtracker.core.facts import PARAGRAPH, Fact
+from gmtracker.core.limits import MAX_SCORE
+from gmtracker.core.step import Action, Brief, Wager
+from gmtracker.rulesets.dragon_warriors import activities, equipment, scores, wounds
+from gmtracker.rulesets.dragon_warriors.sheet import CHARACTERISTICS, Battle, Fighter, State, Step
+
+GAIN_RANKS = (4, 7, 10)
+_AFFLICTED = ("strength", "reflexes", "looks")
+
+
+def _alive(who: Fighter) -> bool:
+    return scores.status(who) != "dead"
+
+
+def change_for_good(step: Step, who: str, key: str, by: int) -> int:
+    """Move a full Characteristic, and the sheet's scores with it. Returns how far it moved."""
+    sheet = step[who].sheet
+    old: int = getattr(sheet, key)
+    new = min(MAX_SCORE, max(1, old + by))
+    shift = len(scores.crossed(key, new, old)) - len(scores.crossed(key, old, new))
+    moved = {
+        score: min(MAX_SCORE, max(0, getattr(sheet, score) + shift))
+        for score, cause in scores.GOVERNED_BY.items()
+        if cause == key and (score != "magical_attack" or sheet.magical_attack)
+    }
+    step.change(who, sheet=replace(sheet, **{key: new}, **moved))
+    if key == "strength" and sheet.profession and any(not weapon.missile for weapon in sheet.weapons):
+        due = step[who].state.bonus_due + equipment.strength_bonus(new) - equipment.strength_bonus(old)
+        step.track(who, bonus_due=due)
+    return new - old
+
+
+class Tend(activities.Bandage, frozen=True):
+    nature: ClassVar[str] = "event"
+    verb: ClassVar[str] = "tends wounds"
+
+    def run(self, step: Step) -> None:
+        activities.roll_bandage(step, self.actor, self.target)
+        step.track(self.actor, tended=tuple(dict.fromkeys((*step[self.actor].state.tended, self.target))))
+
+    def objections(self, fight: Battle) -> list[str]:
+        found = activities.Bandage.objections(self, fight)
+        if self.target in fight[self.actor].state.tended:
+            found.append(f"{fight[self.actor].name} has already tried {fight[self.target].name} since the last night.")
+        return found
+
+    def brief(self, fight: Battle) -> Brief:
+        rank = fight[self.actor].sheet.rank
+        return Brief(
+            f"Needs {rank} or less", f"Rank {rank} on a d10. One try for each patient until a night has passed."
+        )
+
+
+def _work_oldest_dose(step: Step, who: str) -> None:
+    if step[who].state.doses:
+        wounds.work_dose(step, who, 0)
+
+
+def _poison_rounds(who: Fighter) -> int:
+    return sum(max(1, len(wounds.still_to_come(dose))) for dose in who.state.doses)
+
+
+def _catches_infection(step: Step, who: str) -> bool:
+    if not (_alive(step[who]) and wounds.is_open(step[who])):
+        return False
+    level = step[who].state.lost
+    roll = step.roll("infection", D20, who, alike=lambda face: face > level)
+    step.tell(Fact("closes" if roll.total > level else "festers", who, limit=level, rolls=(roll,)))
+    step.track(who, wounds="stabilized" if roll.total > level else "infected")
+    return roll.total <= level
+
+
+class Night(Action, frozen=True):
+    nature: ClassVar[str] = "event"
+    rested: bool = False
+    number: int = 0  # its place among several
+
+    def run(self, step: Step) -> None:
+        name = ("A night" if not self.number else f"Night {self.number}") + (", after a day's rest," * self.rested)
+        step.tell(Fact("night", name=name))
+        for who in step.fight.everyone():
+            if _alive(who):
+                step.tell(PARAGRAPH)
+                self._pass(step, who.id)
+
+    def _pass(self, step: Step, who: str) -> None:
+        at_dusk = step[who].state
+        for _ in range(_poison_rounds(step[who])):
+            _work_oldest_dose(step, who)
+        if not _alive(step[who]):
+            return
+        if _catches_infection(step, who):
+            afflicts = step.roll("afflicts", D3, who)
+            key = _AFFLICTED[afflicts.total - 1]
+            step.tell(Fact("afflicts", who, name=CHARACTERISTICS[key], rolls=(afflicts,)))
+            points = step.roll("points", D3, who)
+            lost, full = -change_for_good(step, who, key, -points.total), getattr(step[who].sheet, key)
+            step.tell(Fact("lost_for_good", who, name=CHARACTERISTICS[key], amount=lost, limit=full, rolls=(points,)))
+        elif at_dusk.wounds == "stabilized" and step[who].state.lost == at_dusk.lost:
+            regained = min(at_dusk.lost, 1 + self.rested)
+            wounds.mend(step, who, regained, stabilizes=False)
+            step.tell(Fact("mends", who, amount=regained, limit=scores.health(step[who])[0]))
+        state = step[who].state
+        step.change(who, foe=None, state=State(lost=state.lost, wounds=state.wounds, bonus_due=state.bonus_due))
+        for held in step[who].conditions:
+            if not held.lasting:
+                conditions.take_off(step, who, held.name)
+
+    def title(self, fight: Battle) -> str:
+        return "A night passes"
+
+    def wagers(self, fight: Battle) -> list[Wager]:
+        def wager(who: Fighter) -> Wager:
+            poison = [partial(_work_oldest_dose, who=who.id)] * _poison_rounds(who)
+            return Wager(
+                "to be infected tonight", who.id, lambda step: (_catches_infection(step, who.id), 0), False, poison
+            )
+
+        at_risk = [who for who in fight.everyone() if _alive(who) and (wounds.is_open(who) or who.state.doses)]
+        return [wager(who) for who in sorted(at_risk, key=lambda who: who.side != "party")]
+
+
+class Experience(Effort, frozen=True):
+    verb: ClassVar[str] = "gains experience"
+    award: int
+
+    def run(self, step: Step) -> None:
+        sheet = step[self.actor].sheet
+        modifier = sum(sheet.intelligence >= least for least in (6, 9, 13, 16)) - 2
+        gain = explain("Experience", ("award", self.award)).plus(("Intelligence", modifier)).at_least(0)
+        total = sheet.experience + gain.value
+        step.change(self.actor, sheet=replace(sheet, experience=total))
+        step.tell(Fact("experience", self.actor, amount=gain.value, limit=total, terms=gain.terms))
+
+
+class RankUp(Effort, frozen=True):
+    verb: ClassVar[str] = "rises in Rank"
+    characteristic: str | None = None
+    new_scores: dict[str, int] = {}  # from the rulebook's table, before any gain in a Characteristic
+
+    def run(self, step: Step) -> None:
+        sheet = step[self.actor].sheet
+        step.change(self.actor, sheet=replace(sheet, rank=sheet.rank + 1, **self.new_scores))
+        step.tell(Fact("rank", self.actor, amount=sheet.rank + 1))
+        if self.characteristic and sheet.rank + 1 in GAIN_RANKS:
+            change_for_good(step, self.actor, self.characteristic, 1)
+            full = getattr(step[self.actor].sheet, self.characteristic)
+            step.tell(Fact("gain", self.actor, name=CHARACTERISTICS[self.characteristic], limit=full))
+
+
+class AdjustBonus(Effort, frozen=True):
+    nature: ClassVar[str] = "edit"
+    verb: ClassVar[str] = "has weapon bonuses reviewed"
+    accept: bool = True
+
+    def run(self, step: Step) -> None:
+        sheet, due = step[self.actor].sheet, step[self.actor].state.bonus_due
+        step.track(self.actor, bonus_due=0)
+        step.tell(Fact("bonus_adjusted" if self.accept else "bonus_kept", self.actor, amount=due))
+        if self.accept:
+            weapons = tuple(w if w.missile else replace(w, bonus=w.bonus + due) for w in sheet.weapons)
+            step.change(self.actor, sheet=replace(sheet, weapons=weapons))
+
+
+def carry(who: Fighter, rested: bool) -> State:
+    state = who.state
+    fought = 0 if rested else state.rounds_fought
+    kept = {name: getattr(state, name) for name in ("lost", "spent", "wounds", "doses", "tended", "bonus_due")}
+    return State(rounds_fought=fought, **kept)

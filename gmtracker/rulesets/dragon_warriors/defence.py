@@ -1,0 +1,27 @@
+"""Splitting DEFENCE among melee attackers."""
+
+from gmtracker.core.explained import Term
+from gmtracker.rulesets.dragon_warriors import scores
+from gmtracker.rulesets.dragon_warriors.sheet import Battle, Fighter
+
+PLACES = 3
+
+
+def meeting_blow(fight: Battle, attacker: str, target: Fighter, typed: int | None) -> Term:
+    """The DEFENCE that meets a melee blow, and where it comes from."""
+    if typed is not None:
+        return "typed DEFENCE", typed
+    defence = scores.score(target, "defence").value
+    if not fight.options.split_defence:
+        return "DEFENCE", defence
+    shares = target.state.shares
+    if attacker in shares:
+        return "DEFENCE share as before", min(shares[attacker], defence)
+    if len(shares) >= PLACES:
+        return "DEFENCE left after three attackers", 0
+    others = sum(
+        who.foe == target.id and who.id != attacker and who.id not in shares and scores.status(who) == "up"
+        for who in fight.combatants.values()
+    )
+    waiting, left = min(1 + others, PLACES - len(shares)), max(0, defence - sum(shares.values()))
+    return f"DEFENCE share ({left} left, among {waiting})", -(-left // waiting)

@@ -1,0 +1,144 @@
+"""Casting, and the effects that traps and breath share with spells."""
+
+from functools import partial
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from gmtracker.core import actions, conditions, objections
+from gmtracker.core.actions import Aimed, Deed
+from gmtracker.core.dice import parse_dice
+from gmtracker.core.encounter import Condition, Expiry
+from gmtracker.core.explained import Explained, arithmetic, explain, minus
+from gmtracker.core.facts import PARAGRAPH, Fact
+from gmtracker.core.step import Brief, Wager
+from gmtracker.rulesets.dragon_warriors import activities, rolls, scores
+from gmtracker.rulesets.dragon_warriors.sheet import Battle, Fighter, Spell, Step
+
+
+def _to_hit(fight: Battle, spell: Spell, caster: str, target: str) -> Explained:
+    if spell.effect == "evade":
+        return explain("To hit", ("SPEED", spell.speed), ("EVASION", -scores.score(fight[target], "evasion").value))
+    attack, defence = scores.score(fight[caster], "magical_attack"), scores.score(fight[target], "magical_defence")
+    return explain("To hit", (attack.label, attack.value), (defence.label, -defence.value))
+
+
+def _strike(step: Step, spell: Spell, caster: str, target: str) -> tuple[bool, int]:
+    """A `magical` or `evade` effect on one target. A trap has no caster."""
+    needed, roller = _to_hit(step.fight, spell, caster, target), caster or target
+    hit = rolls.roll_to_hit(step, "hit", roller, target, needed, criticals=False).hit
+    damage = 0
+    if hit and spell.amount:
+        roll = step.roll("damage", parse_dice(spell.amount), roller, target)
+        armour = scores.armour(step[target]).value if spell.less_armour and spell.effect == "evade" else 0
+        total = (
+            explain("Damage", (f"{roll.dice}:" if roll.faces else "", roll.total)).plus(("armour", -armour)).at_least(0)
+        )
+        damage = total.value
+        step.tell(Fact("effect_harms", caster, target, spell.name, damage, terms=total.terms, rolls=(roll,)))
+        step.harm(target, damage, caster)
+    else:
+        step.tell(Fact("effect_hits" if hit else "evaded" if spell.effect == "evade" else "resisted", caster, target))
+    step.report = {"to_hit": needed.value, "outcome": "hit" if hit else "miss", "damage": damage}
+    return hit, damage
+
+
+def _needs(fight: Battle, spell: Spell, caster: str, target: str) -> Brief:
+    if fight[target].has("shocked"):
+        return Brief("Hits with no roll", f"{fight[target].name} is shocked.")
+    needed = _to_hit(fight, spell, caster, target)
+    return Brief(f"Needs {minus(needed.value)} or less", f"{arithmetic(needed.terms)}.")
+
+
+def _wager(spell: Spell, caster: str, target: str) -> Wager:
+    return Wager("to hit", target, partial(_strike, spell=spell, caster=caster, target=target), bool(spell.amount))
+
+
+class Evade(Aimed, frozen=True):
+    verb: ClassVar[str] = "Trap or breath on"
+    speed: int
+    damage: int | str = ""
+    less_armour: bool = False
+
+    def _effect(self) -> Spell:
+        return Spell("trap", effect="evade", amount=str(self.damage), speed=self.speed, less_armour=self.less_armour)
+
+    def run(self, step: Step) -> None:
+        step.tell(Fact("trap", whom=self.target))
+        _strike(step, self._effect(), "", self.target)
+
+    def brief(self, fight: Battle) -> Brief:
+        return _needs(fight, self._effect(), "", self.target)
+
+    def wagers(self, fight: Battle) -> list[Wager]:
+        return [_wager(self._effect(), "", self.target)]
+
+
+class Cast(Deed, frozen=True):
+    verb: ClassVar[str] = "casts"
+    spell: Spell
+    targets: tuple[str, ...] = ()
+    boost: int = 0
+
+    def cost(self, caster: Fighter) -> Explained:
+        gap = max(0, caster.sheet.rank - self.spell.level)
+        base = 3 if gap == 0 else 2 if gap <= 2 else 1 if gap <= 5 else 0
+        doubled = base if caster.sheet.profession in ("mystic", "warlock") else 0
+        first = (f"level {self.spell.level} at Rank {caster.sheet.rank}:", base)
+        return explain("Cost", first).plus((f"doubled for a {caster.sheet.profession}", doubled), ("boost", self.boost))
+
+    def run(self, step: Step) -> None:
+        cost = self.cost(step[self.actor])
+        step.tell(Fact("cast", self.actor, name=self.spell.name, amount=cost.value, terms=cost.terms))
+        activities.exert(step, self.actor)
+        for target in self.targets:
+            if len(self.targets) > 1:
+                step.tell(PARAGRAPH)
+            self._take_effect(step, target)
+        step.track(self.actor, spent=step[self.actor].state.spent + cost.value)
+        if any(spell.name == self.spell.name for spell in step[self.actor].sheet.spells):
+            step.change(self.actor, habits=step[self.actor].habits | {"spell": self.spell.name})
+        step.report["cost"] = cost.value
+
+    def _take_effect(self, step: Step, target: str) -> None:
+        spell = self.spell
+        if spell.effect == "heal":
+            actions.heal(
+                step, target, actions.roll_amount(step, "healing", spell.amount or 0, self.actor, target), True
+            )
+        elif spell.effect and not _strike(step, spell, self.actor, target)[0]:
+            return
+        elif not spell.effect and not spell.condition:
+            step.tell(Fact("effect_hits", self.actor, target))
+        if spell.condition:
+            until = Expiry(spell.ends_dice, spell.ends_on) if spell.ends_dice else None
+            changes = {str(key): by for key, by in spell.changes.items()}
+            conditions.put_on(
+                step, target, Condition(spell.condition, changes, until=until, lasting=spell.lasting), spell.rounds
+            )
+
+    def objections(self, fight: Battle) -> list[str]:
+        caster, found = fight[self.actor], objections.to_acting(fight, self.actor)
+        if self.spell.level > caster.sheet.rank:
+            found.append(f"A level {self.spell.level} spell is above {caster.name}'s Rank of {caster.sheet.rank}.")
+        return found + [reason for target in self.targets for reason in objections.if_dead(fight, target)]
+
+    def brief(self, fight: Battle) -> Brief:
+        caster = fight[self.actor]
+        cost = self.cost(caster)
+        paid = replace(caster, state=replace(caster.state, spent=caster.state.spent + cost.value))
+        was, left = (minus(scores.characteristic(who, "psychic_talent").value) for who in (caster, paid))
+        reason = f"{was} → {left} ({arithmetic(cost.terms)})."
+        if len(self.targets) == 1 and self.spell.effect in ("magical", "evade"):
+            needs = _needs(fight, self.spell, self.actor, self.targets[0])
+            reason += f"\n{needs.headline}: {needs.reason}"
+        warning = ""
+        if scores.is_down(paid) and scores.status(paid) != scores.status(caster):
+            warning = (
+                f"Paying for this will {'kill' if scores.status(paid) == 'dead' else 'incapacitate'} {caster.name}."
+            )
+        return Brief(f"Costs {cost.value} Psychic Talent", reason, warning)
+
+    def wagers(self, fight: Battle) -> list[Wager]:
+        rolled = self.spell.effect in ("magical", "evade")
+        return [_wager(self.spell, self.actor, target) for target in self.targets] if rolled else []

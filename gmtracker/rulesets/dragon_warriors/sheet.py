@@ -1,0 +1,194 @@
+"""What is stored for Dragon Warriors: the sheet, what has happened to its owner, and the options."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from gmtracker.core.dice import Dice, parse_dice
+from gmtracker.core.encounter import CombatantOf, EncounterOf
+from gmtracker.core.fields import LISTED, SHORT, about, between, require_unique_names
+from gmtracker.core.limits import MAX_COUNT, MAX_SCORE, Count, Id, Modifier, Name, Record
+from gmtracker.core.step import StepOf
+
+CHARACTERISTICS = {
+    "strength": "Strength",
+    "reflexes": "Reflexes",
+    "intelligence": "Intelligence",
+    "psychic_talent": "Psychic Talent",
+    "looks": "Looks",
+}
+SCORES = {
+    "attack": "ATTACK",
+    "defence": "DEFENCE",
+    "magical_attack": "MAGICAL ATTACK",
+    "magical_defence": "MAGICAL DEFENCE",
+    "evasion": "EVASION",
+}
+SIZES = ("tiny", "small", "medium", "large", "huge")
+EFFECTS = {"magical": "Magical attack", "evade": "Can be evaded", "heal": "Healing"}
+
+Profession = Literal["knight", "barbarian", "sorcerer", "elementalist", "mystic", "warlock", "assassin"]
+Size = Literal["tiny", "small", "medium", "large", "huge"]
+Poison = Literal["weak", "normal", "strong"]
+Effect = Literal["magical", "evade", "heal"]
+Wounds = Literal["none", "unstabilized", "infected", "stabilized"]
+Activity = Literal["resting", "bandaging", "picking", "freeing"]
+Characteristic = Annotated[int, between(1, MAX_SCORE)]
+Score = Annotated[int, between(0, MAX_SCORE)]
+Level = Annotated[int, between(1, 99)]
+DiceOrNothing = Annotated[str, SHORT]
+
+POISONS: dict[Poison, str] = {"weak": "Weak", "normal": "Normal", "strong": "Strong"}
+
+
+class Weapon(Record, frozen=True, omit_defaults=True):
+    name: Annotated[Name, about("Name", span=3)]
+    bypass: Annotated[Name, about("Bypass dice", kind="code", hint="Without the bonus.")]
+    damage: Annotated[Score, about("Damage")]
+    type: Annotated[Literal["slashing", "piercing", "bludgeoning"], about("Type", span=2)] = "bludgeoning"
+    missile: Annotated[bool, about("Missile", "ranged")] = False
+    bonus: Annotated[Modifier, about("Bonus", hint="To bypass and damage.")] = 0
+    to_hit: Annotated[Modifier, about("To hit")] = 0
+    poison: Annotated[Poison | None, about("Poison", "venom", names=POISONS, span=2)] = None
+
+    def __post_init__(self) -> None:
+        parse_dice(self.bypass)
+
+    def figures(self) -> str:
+        """As players write them, with the bonus already added."""
+        dice = parse_dice(self.bypass)
+        return f"({Dice(dice.count, dice.sides, dice.flat + self.bonus)}, {self.damage + self.bonus})"
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.figures()}" + (f", {self.poison} poison" if self.poison else "")
+
+
+class Spell(Record, frozen=True, omit_defaults=True):
+    name: Annotated[Name, about("Name", span=3)]
+    level: Annotated[Level, about("Level")] = 1
+    effect: Annotated[Effect | None, about("Effect", names=EFFECTS, blank="No roll", span=2)] = None
+    amount: Annotated[DiceOrNothing, about("Damage or healing", "damage", kind="code", blank="none", span=2)] = ""
+    speed: Annotated[Score, about("SPEED", hint="If it can be evaded.")] = 0
+    less_armour: Annotated[bool, about("Armour reduces it", span=3)] = False
+    condition: Annotated[str, SHORT, about("Leaves the condition", blank="none", span=2)] = ""
+    rounds: Annotated[Characteristic | None, about("For rounds", blank="no limit")] = None
+    ends_dice: Annotated[DiceOrNothing, about("Or until a roll of", kind="code", blank="no roll", span=2)] = ""
+    ends_on: Annotated[Score, about("Reaches")] = 12
+    lasting: Annotated[bool, about("Lasting: it outlives the night", span=6)] = False
+    changes: Annotated[
+        dict[Literal["attack", "defence", "magical_attack", "magical_defence", "evasion"], Modifier],
+        about("Score changes while it lasts", kind="table", names=SCORES, low=-MAX_SCORE, high=MAX_SCORE, span=6),
+    ] = {}
+
+    def __post_init__(self) -> None:
+        for dice in filter(None, (self.amount, self.ends_dice)):
+            parse_dice(dice)
+
+    def __str__(self) -> str:
+        does = [self.effect and EFFECTS[self.effect].lower(), self.amount, self.condition]
+        return f"{self.name} ({', '.join([f'level {self.level}', *filter(None, does)])})"
+
+
+class Sheet(Record, frozen=True):
+    profession: Annotated[Profession | None, about("Profession", "class", blank="Creature", span=2)] = None
+    rank: Annotated[Level, about("Rank", "level")] = 1
+    experience: Annotated[Count, about("Experience", "XP", "EP", "exp")] = 0
+    size: Annotated[Size, about("Size", names={size: size.capitalize() for size in SIZES})] = "medium"
+    tireless: Annotated[bool, about("Tireless")] = False
+    strength: Annotated[Characteristic, about("Strength", "STR", "HP", "health points", "health", new_row=True)] = 10
+    reflexes: Annotated[Characteristic, about("Reflexes", "REF", "reflex")] = 10
+    intelligence: Annotated[Characteristic, about("Intelligence", "INT")] = 10
+    psychic_talent: Annotated[Characteristic, about("Psychic Talent", "PT", "PSY", "psychic")] = 10
+    looks: Annotated[Characteristic, about("Looks", "LKS")] = 10
+    attack: Annotated[Score, about("ATTACK", "ATT", "ATK", new_row=True)] = 0
+    defence: Annotated[Score, about("DEFENCE", "DEF", "defense", hint="Without a shield.")] = 0
+    magical_attack: Annotated[Score, about("MAGICAL ATTACK", "MA", "MATT", "mag att", "magic attack")] = 0
+    magical_defence: Annotated[
+        Score, about("MAGICAL DEFENCE", "MD", "MDEF", "mag def", "magical defense", "magic defence", "magic defense")
+    ] = 0
+    evasion: Annotated[Score, about("EVASION", "EV", "EVA")] = 0
+    armour: Annotated[Score, about("Armour worn", "AF", "armor", "armour factor", "armor factor", new_row=True)] = 0
+    natural_armour: Annotated[Score, about("Natural armour", "natural armor", "natural AF", "hide")] = 0
+    shield: Annotated[
+        Literal["none", "small", "large"], about("Shield", names={"none": "None", "small": "Small", "large": "Large"})
+    ] = "none"
+    items: Annotated[Score, about("Items carried", "encumbrance", hint="Not the shield.")] = 0
+    weapons: Annotated[tuple[Weapon, ...], LISTED, about("Weapons", "weapon", hint="bite (d4, 4) piercing")] = ()
+    spells: Annotated[tuple[Spell, ...], LISTED, about("Spells", "spell")] = ()
+
+    def __post_init__(self) -> None:
+        require_unique_names(self.weapons, "weapons")
+        require_unique_names(self.spells, "spells")
+
+
+class Dose(Record, frozen=True):
+    poison: Poison
+    rounds_run: Annotated[int, between(0, 2)] = 0
+
+
+class State(Record, frozen=True, omit_defaults=True):
+    lost: Count = 0  # Strength
+    spent: Count = 0  # Psychic Talent
+    wounds: Wounds = "none"
+    rounds_fought: Count = 0
+    rounds_rested: Annotated[int, between(0, 10)] = 0
+    fought: bool = False  # in this round
+    activity: Activity | None = None
+    activity_rounds: Count = 0
+    patient: Id | None = None
+    doses: Annotated[tuple[Dose, ...], Meta(max_length=200)] = ()
+    stuck: tuple[Name, ...] = ()
+    shares: dict[Id, Annotated[int, between(0, MAX_COUNT)]] = {}  # of DEFENCE given this round, by attacker
+    tended: tuple[Id, ...] = ()  # patients tried since the last night
+    bonus_due: Modifier = 0  # to melee weapons, since full Strength crossed 16 or 19
+
+    def __post_init__(self) -> None:
+        if (self.wounds == "none") != (self.lost == 0):
+            raise ValueError("`wounds` must be “none” exactly when no Strength is `lost`")
+
+
+def _option(label: str, choices: dict[str, tuple[str, str]]) -> Meta:
+    names = {value: name for value, (name, _) in choices.items()}
+    return about(label, names=names, meanings={value: meaning for value, (_, meaning) in choices.items()})
+
+
+_HIT_DIE = {
+    "twenty_is_zero": ("20 counts as 0", "A 20 is the critical and always hits; a 19 always misses."),
+    "one_is_critical": ("1 is the critical", "As in the base game: a 1 always hits, and a 20 always misses."),
+}
+_CRITICAL = {
+    "house": ("House rule", "Full damage even if armour stops it, and double if it gets through."),
+    "escalating": ("Escalating", "Ignores armour. Each confirming roll adds the damage again, without limit."),
+    "by_weapon": ("By weapon type", "Ignores armour. Points impale and may stick; edges and clubs knock back."),
+}
+_MARGIN = {
+    "off": ("Off", "How well the hit roll went makes no difference."),
+    "damage": ("Adds to damage", "+1 damage for every full 5 by which the roll beats the number."),
+    "bypass": ("Adds to bypass", "+1 to the bypass roll for every full 5 by which the roll beats the number."),
+    "both": ("Adds to both", "+1 to bypass and damage for every full 5 by which the roll beats the number."),
+}
+_KNOCKBACK = {
+    "off": ("Off", "Blows throw nobody, except criticals by weapon type."),
+    "by_target_size": ("By the target's size", "Heavy blows throw the target, and small targets fly furthest."),
+    "by_attacker_size": ("By the attacker's size", "As published: small attackers throw their targets furthest."),
+}
+_TIRING = {
+    "fighters": ("Only those who fight", "A round tires those who attack or cast, or are attacked in melee."),
+    "everyone": ("Everyone", "Every round tires all but those who rest, bandage or pick a lock."),
+}
+
+
+class Options(Record, frozen=True):
+    hit_die: Annotated[Literal["twenty_is_zero", "one_is_critical"], _option("Hit die", _HIT_DIE)] = "twenty_is_zero"
+    critical: Annotated[Literal["house", "escalating", "by_weapon"], _option("Criticals", _CRITICAL)] = "house"
+    success_margin: Annotated[Literal["off", "damage", "bypass", "both"], _option("Success Margin", _MARGIN)] = "off"
+    knockback: Annotated[Literal["off", "by_target_size", "by_attacker_size"], _option("Knockback", _KNOCKBACK)] = "off"
+    tiring: Annotated[Literal["fighters", "everyone"], _option("Who tires", _TIRING)] = "fighters"
+    split_defence: Annotated[
+        bool, about("Split DEFENCE", hint="DEFENCE is a pool for the round, shared among up to three melee attackers.")
+    ] = False
+
+
+Fighter = CombatantOf[Sheet, State]
+Battle = EncounterOf[Sheet, State, Options]
+Step = StepOf[Sheet, State, Options]

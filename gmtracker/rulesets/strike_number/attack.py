@@ -1,0 +1,78 @@
+"""One d20 against the Damage Chance."""
+
+from gmtracker.core import targeting
+from gmtracker.core.actions import Strike
+from gmtracker.core.dice import D20, parse_dice
+from gmtracker.core.explained import Explained, arithmetic, explain, minus
+from gmtracker.core.facts import SAME, SHARED_WORDING, Fact, Wording
+from gmtracker.core.forms import Asker
+from gmtracker.core.step import Action, Brief, Wager
+from gmtracker.rulesets.strike_number.sheet import Battle, Fighter, Step, score
+
+_CHANCE = "Damage Chance {total} ({sum}), rolled {roll}"
+
+WORDING = SHARED_WORDING | {
+    "made": Wording(detail=_CHANCE + ".", verdict="It does damage.", tone="good"),
+    "failed": Wording(detail=_CHANCE + ".", verdict="No damage."),
+    "always": Wording(detail=_CHANCE + ", which always does damage.", verdict="A 20 always does damage.", tone="good"),
+    "never": Wording(detail=_CHANCE + ", which never does damage.", verdict="A 1 never does damage."),
+    "miss": Wording("{who} attacks {whom} with {weapon}: no damage.", public=SAME, tally="miss"),
+    "hit": Wording(
+        "{who} does {amount} damage to {whom} with {weapon}.",
+        "Damage roll {roll}, and at least 1.",
+        "{amount} damage.",
+        "bad",
+        "{who} damages {whom}.",
+        "hit",
+    ),
+}
+
+
+def _read_face(face: int, chance: int) -> str:
+    return "always" if face == 20 else "never" if face == 1 else "made" if face <= chance else "failed"
+
+
+class Attack(Strike, frozen=True):
+    def damage_chance(self, fight: Battle) -> Explained:
+        skill, protection = score(fight[self.actor], "strike_number"), score(fight[self.target], "protective_rating")
+        against = protection.label if protection.value >= 0 else f"negative {protection.label}"
+        chance = explain("Damage Chance", (skill.label, skill.value), (against, -protection.value))
+        return chance.plus(("weapon", self.weapon_of(fight[self.actor]).to_hit), ("modifier", self.modifier))
+
+    def _blow(self, step: Step) -> tuple[bool, int]:
+        weapon, chance = self.weapon_of(step[self.actor]), self.damage_chance(step.fight)
+        roll = step.roll("hit", D20, self.actor, self.target, lambda face: _read_face(face, chance.value))
+        kind = _read_face(roll.total, chance.value)
+        step.tell(Fact(kind, self.actor, self.target, terms=chance.terms, rolls=(roll,)))
+        damage = 0
+        if kind in ("made", "always"):
+            roll = step.roll("damage", parse_dice(weapon.damage), self.actor, self.target)
+            damage = max(1, roll.total)
+            step.tell(Fact("hit", self.actor, self.target, weapon.name, damage, rolls=(roll,)))
+            step.harm(self.target, damage, self.actor)
+        else:
+            step.tell(Fact("miss", self.actor, self.target, weapon.name))
+        step.report = {"to_hit": chance.value, "outcome": "hit" if damage else "miss", "damage": damage}
+        return bool(damage), damage
+
+    def run(self, step: Step) -> None:
+        self._blow(step)
+        self.remember(step, True, weapon=self.weapon_of(step[self.actor]).name)
+
+    def brief(self, fight: Battle) -> Brief:
+        chance = self.damage_chance(fight)
+        return Brief(
+            f"Damage Chance {minus(chance.value)}", f"{arithmetic(chance.terms)}. 20 always does damage; 1 never does."
+        )
+
+    def wagers(self, fight: Battle) -> list[Wager]:
+        return [Wager("to do damage", self.target, self._blow, harms=True)]
+
+
+def attack_form(ask: Asker) -> Action:
+    actor, target, weapon, modifier = targeting.ask_attack(ask)
+    return Attack(actor.id, target.id, weapon.name, modifier)
+
+
+def tactic(fight: Battle, who: Fighter, target: str) -> Action | None:
+    return Attack(who.id, target) if who.sheet.weapons else None

@@ -1,0 +1,65 @@
+"""What is stored for Strike Number, and the scores derived from it."""
+
+from typing import Annotated
+
+from gmtracker.core.conditions import with_changes
+from gmtracker.core.dice import parse_dice
+from gmtracker.core.encounter import CombatantOf, EncounterOf
+from gmtracker.core.explained import Explained, explain, signed
+from gmtracker.core.fields import LISTED, about, between, require_unique_names
+from gmtracker.core.limits import MAX_SCORE, Count, Modifier, Name, Record
+from gmtracker.core.step import StepOf
+
+SCORES = {"strike_number": "Strike Number", "protective_rating": "Protective Rating"}
+
+
+class Weapon(Record, frozen=True, omit_defaults=True):
+    name: Annotated[Name, about("Name", span=3)]
+    damage: Annotated[Name, about("Damage dice", kind="code", span=2)]
+    to_hit: Annotated[Modifier, about("To hit")] = 0
+
+    def __post_init__(self) -> None:
+        parse_dice(self.damage)
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.damage}{f', {signed(self.to_hit)} to hit' if self.to_hit else ''})"
+
+
+class Sheet(Record, frozen=True):
+    strike_number: Annotated[Modifier, about("Strike Number", "SN", "strike", hint="A novice has 10.")] = 10
+    protective_rating: Annotated[Modifier, about("Protective Rating", "PR", "protection", "armour", "armor")] = 0
+    hit_points: Annotated[int, between(1, MAX_SCORE), about("Hit points", "HP", "health", "hits")] = 10
+    initiative_bonus: Annotated[Modifier, about("Initiative bonus", "init bonus", "init mod")] = 0
+    weapons: Annotated[tuple[Weapon, ...], LISTED, about("Weapons", "weapon", hint="sword (d8, to hit +1)")] = ()
+
+    def __post_init__(self) -> None:
+        require_unique_names(self.weapons, "weapons")
+
+
+class State(Record, frozen=True, omit_defaults=True):
+    lost: Count = 0
+
+
+class Options(Record, frozen=True):
+    """The method has none."""
+
+
+Fighter = CombatantOf[Sheet, State]
+Battle = EncounterOf[Sheet, State, Options]
+Step = StepOf[Sheet, State, Options]
+
+
+def score(who: Fighter, key: str) -> Explained:
+    return with_changes(explain(SCORES[key], ("On the sheet", getattr(who.sheet, key))), who, key)
+
+
+def hit_points(who: Fighter) -> Explained:
+    return explain("Hit points", ("On the sheet", who.sheet.hit_points)).plus(("Damage taken", -who.state.lost))
+
+
+def health(who: Fighter) -> tuple[int, int]:
+    return who.sheet.hit_points - who.state.lost, who.sheet.hit_points
+
+
+def status(who: Fighter) -> str:
+    return "dead" if who.killed else "down" if health(who)[0] <= 0 else "up"

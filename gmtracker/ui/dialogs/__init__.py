@@ -1,0 +1,1 @@
+"""Dialogs, which open inside the window."""

@@ -1,0 +1,151 @@
+"""Translates the vocabulary of the case files into actions and readings. It holds no rule."""
+
+from collections import defaultdict
+
+import msgspec
+from msgspec.structs import replace
+
+from gmtracker.core import actions, edits, turn_actions
+from gmtracker.core.dice import DiceSource, roll_of
+from gmtracker.core.encounter import Condition, new_combatant
+from gmtracker.rulesets.degrees_of_success import attack as dos_attack
+from gmtracker.rulesets.degrees_of_success import d100
+from gmtracker.rulesets.degrees_of_success import sheet as dos
+from gmtracker.rulesets.dragon_warriors import activities, aftermath, hazards, magic, scores
+from gmtracker.rulesets.dragon_warriors import attack as dw_attack
+from gmtracker.rulesets.dragon_warriors import sheet as dw
+from gmtracker.rulesets.strike_number import attack as sn_attack
+from gmtracker.rulesets.strike_number import sheet as sn
+
+
+class ScriptedDice(DiceSource):
+    """Faces by purpose, or by purpose and then by who rolls."""
+
+    def __init__(self, script):
+        self.faces = defaultdict(list)
+        for purpose, given in script.items():
+            for roller, faces in given.items() if isinstance(given, dict) else [(None, given)]:
+                self.faces[purpose, roller] = list(faces)
+
+    def roll(self, need):
+        left = self.faces.get((need.purpose, need.roller)) or self.faces[need.purpose, None]
+        assert len(left) >= need.dice.count, f"the rules ask for {need.purpose} {need.dice} from {need.roller}"
+        faces = tuple(left.pop(0) for _ in range(need.dice.count))
+        assert all(1 <= face <= need.dice.sides for face in faces), f"{faces} is not a roll of {need.dice}"
+        return roll_of(need.dice, faces)
+
+    def unused(self):
+        return {key: faces for key, faces in self.faces.items() if faces}
+
+
+def _flatten(sheet, sheets):
+    own = {key: value for key, value in sheet.items() if key != "like"}
+    return _flatten(sheets[sheet["like"]], sheets) | own if "like" in sheet else own
+
+
+def combatant(rules, name, sheet, sheets=None):
+    """Ids are names here, so that cases can use the names throughout."""
+    values = _flatten(sheet, sheets or {})
+    presence = "reserve" if values.pop("reserve", False) else "present"
+    rest = {key: values.pop(key) for key in ("initiative", "side", "hidden", "notes") if key in values}
+    if values.get("profession") == "none":
+        del values["profession"]
+    for weapon in values.get("weapons", ()):
+        weapon |= {key: str(weapon[key]) for key in DICE_FIELDS[rules.id] if key in weapon}
+    return new_combatant(rules, name, msgspec.convert(values, rules.sheet_type), id=name, presence=presence, **rest)
+
+
+DICE_FIELDS = {"dragon-warriors": ["bypass"], "strike-number": ["damage"], "degrees-of-success": ["damage"]}
+
+
+def _condition(target, name, changes=None, rounds=None, lasting=False):
+    return actions.AddCondition(target, Condition(name, changes or {}, lasting=lasting), rounds)
+
+
+def _cast(actor, level, boost=0, target=None, damage="", amount="", **spell):
+    spell = dw.Spell("a spell", level, amount=str(amount if damage == "" else damage), **spell)
+    return magic.Cast(actor, spell, (target,) if target else (), boost)
+
+
+SHARED_ACTIONS = {
+    "next_turn": turn_actions.NextTurn,
+    "end_round": turn_actions.EndRound,
+    "delay": turn_actions.Delay,
+    "remove": lambda target: turn_actions.Remove((target,)),
+    "withdraw": lambda target: turn_actions.Withdraw((target,)),
+    "enter": lambda target: turn_actions.Enter((target,)),
+    "condition": _condition,
+    "clear": actions.ClearCondition,
+    "damage": actions.Damage,
+    "heal": actions.Heal,
+    "kill": actions.Kill,
+    "revive": actions.Revive,
+    "engage": actions.Engage,
+}
+ACTIONS = {
+    "dragon-warriors": {
+        "attack": dw_attack.Attack,
+        "shock": dw_attack.Shock,
+        "cast": _cast,
+        "evade": magic.Evade,
+        "rest": activities.Rest,
+        "stop": activities.Stop,
+        "bandage": activities.Bandage,
+        "pick_lock": activities.PickLock,
+        "free_weapon": activities.FreeWeapon,
+        "poison": hazards.GivePoison,
+        "fall": hazards.Fall,
+        "check": hazards.Check,
+        "fright": hazards.Fright,
+        "tend": aftermath.Tend,
+        "night": aftermath.Night,
+        "experience": aftermath.Experience,
+        "rank_up": aftermath.RankUp,
+    },
+    "strike-number": {"attack": sn_attack.Attack},
+    "degrees-of-success": {"attack": dos_attack.Attack, "test": d100.SkillTest, "clear_jam": dos_attack.ClearJam},
+}
+
+
+def action(fight, name, arguments, sheets=None):
+    if name == "add":
+        return turn_actions.Add((combatant(fight.rules, arguments["name"], arguments.get("sheet", {}), sheets),))
+    if name == "options":
+        return edits.SetOptions(replace(fight.options, **arguments))
+    return (SHARED_ACTIONS | ACTIONS[fight.rules.id])[name](**arguments)
+
+
+def _dragon_warriors(who):
+    return {
+        **{key: scores.characteristic(who, key).value for key in dw.CHARACTERISTICS},
+        **{f"full_{key}": getattr(who.sheet, key) for key in dw.CHARACTERISTICS},
+        **{key: scores.score(who, key).value for key in dw.SCORES},
+        "exhaustion": scores.exhaustion(who).value,
+        "wounds": who.state.wounds,
+        "activity": who.state.activity or "none",
+        "rank": who.sheet.rank,
+        "experience": who.sheet.experience,
+        "qualifies": not scores.shortfalls(who.sheet),
+    }
+
+
+def _strike_number(who):
+    return {"hit_points": sn.hit_points(who).value, **{key: sn.score(who, key).value for key in sn.SCORES}}
+
+
+def _degrees_of_success(who):
+    current = {key: dos.score(who, key).value for key in dos.SCORES}
+    return {"wounds": dos.wounds(who).value, "critical_damage": dos.critical_damage(who), **current}
+
+
+READERS = {
+    "dragon-warriors": _dragon_warriors,
+    "strike-number": _strike_number,
+    "degrees-of-success": _degrees_of_success,
+}
+
+
+def reading(fight, name):
+    who = fight[name]
+    shared = {"status": fight.rules.status(who), "conditions": sorted(held.name for held in who.conditions)}
+    return {**shared, "initiative": who.initiative, **READERS[fight.rules.id](who)}
