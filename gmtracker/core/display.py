@@ -13,14 +13,13 @@ class Column(NamedTuple):
     kind: Literal["gauge", "number", "text", "chips"]
     width: float  # in digits of the list's font
     full_title: str = ""
-    public: bool = True  # shown to players for their own characters
 
 
 class Chip(NamedTuple):
     text: str
     tone: Tone = "info"
     meaning: str = ""
-    public: bool = False  # shown to players on anyone, so it holds no name and no number of a foe's
+    public: str = ""  # what players see of it on a foe: no name and no number
 
 
 class Gauge(NamedTuple):
@@ -64,15 +63,19 @@ def condition_chips(fight: Encounter, who: Combatant, *own: Chip) -> Cell:
     """Status and conditions, followed by the ruleset's `own` chips."""
     rules, chips = fight.rules, []
     if (status := rules.status(who)) != "up":
-        chips.append(Chip(("✖ " if status == "dead" else "") + capital(status), "bad", rules.statuses[status], True))
+        chips.append(
+            Chip(("✖ " if status == "dead" else "") + capital(status), "bad", rules.statuses[status], capital(status))
+        )
     if who.presence != "present":
-        chips.append(Chip(capital(who.presence), "faint", "Off the scene: no turn until brought in.", True))
+        chips.append(
+            Chip(capital(who.presence), "faint", "Off the scene: no turn until brought in.", capital(who.presence))
+        )
     for held in who.conditions:
         known = rules.conditions.get(held.name)
         meaning = " ".join(filter(None, (known, conditions.describe(fight, held))))
         left = f" · {held.ends_round - fight.round}" if held.ends_round and held.ends_round > fight.round else ""
         name = capital(held.name) if known else held.name
-        chips.append(Chip(name + left, "warn" if known else "info", meaning, True))
+        chips.append(Chip(name + left, "warn" if known else "info", meaning, name))
     if status != "dead":
         chips += own
     if who.hidden:

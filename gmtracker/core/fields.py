@@ -28,6 +28,7 @@ class Field(Struct, frozen=True):
     blank: str = ""  # what an empty field stands for
     new_row: bool = False
     aliases: tuple[str, ...] = ()  # other names for it in a spreadsheet
+    stand_ins: tuple[str, ...] = ()  # spreadsheet columns that count only where its own is empty
     item_type: Any = None  # of "items"
     scope: str = ""  # an answer holds only while this stays the same
     more: bool = False  # folded away until asked for

@@ -74,17 +74,18 @@ def _chips(fight: Battle, who: Fighter) -> list[Chip]:
         meaning = f"Bandaging {patient.name}." if patient else ""
         chips.append(Chip(f"Bandaging {state.activity_rounds}/{BANDAGING_ROUNDS}", "info", meaning))
     elif state.activity in ("picking", "freeing"):
-        chips.append(Chip("Picking a lock" if state.activity == "picking" else "Freeing a weapon", public=True))
+        doing = "Picking a lock" if state.activity == "picking" else "Freeing a weapon"
+        chips.append(Chip(doing, public=doing))
     elif state.activity or (scores.status(who) == "immobilized" and state.rounds_fought):
         chips.append(
             Chip(f"Resting {state.rounds_rested}/{RESTING_ROUNDS}", "info", "Ten in a row undo the rounds fought.")
         )
     if state.doses:
         left = max(len(wounds.still_to_come(dose)) for dose in state.doses)
-        chips.append(Chip(f"Poisoned · {left}", "bad", _poison_to_come(who)))
+        chips.append(Chip(f"Poisoned · {left}", "bad", _poison_to_come(who), "Poisoned"))
     if scores.status(who) == "up":
         if scores.fatigue(who):
-            chips.append(Chip("Tired", "warn", "Exhaustion is above Strength: Reflexes is halved.", public=True))
+            chips.append(Chip("Tired", "warn", "Exhaustion is above Strength: Reflexes is halved.", "Tired"))
         if fight.phase != "ended" and scores.fatigue(_if_they_fight(fight, who)) > scores.fatigue(who):
             text = "Spent this round" if scores.fatigue(who) else "Tires this round"
             chips.append(Chip(text, "warn", "If they fight in this round, Reflexes drops when it ends."))

@@ -95,7 +95,10 @@ class Sheet(Record, frozen=True):
     experience: Annotated[Count, about("Experience", "XP", "EP", "exp")] = 0
     size: Annotated[Size, about("Size", names={size: size.capitalize() for size in SIZES})] = "medium"
     tireless: Annotated[bool, about("Tireless")] = False
-    strength: Annotated[Characteristic, about("Strength", "STR", "HP", "health points", "health", new_row=True)] = 10
+    strength: Annotated[
+        Characteristic,
+        about("Strength", "STR", stand_ins=("HP", "health points", "health", "hit points"), new_row=True),
+    ] = 10
     reflexes: Annotated[Characteristic, about("Reflexes", "REF", "reflex")] = 10
     intelligence: Annotated[Characteristic, about("Intelligence", "INT")] = 10
     psychic_talent: Annotated[Characteristic, about("Psychic Talent", "PT", "PSY", "psychic")] = 10

@@ -1,0 +1,136 @@
+"""The command line. Each command imports only what it needs, and Qt only for the window and for PDF."""
+
+import argparse
+import io
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from gmtracker import __version__
+
+_COMMANDS = ("summary", "import", "forecast")
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message}\n")
+
+
+def _window_parser() -> _Parser:
+    parser = _Parser(
+        prog="gmtracker",
+        description="A combat tracker for game masters. With no FILE it carries on with the last fight.",
+        epilog="commands, each with its own --help:\n"
+        "  gmtracker summary FILE [--round N | --all] [--players] [-o OUT]\n"
+        "  gmtracker import ROSTER -o FILE [--ruleset ID]\n"
+        "  gmtracker forecast FILE [--fights N] [--seed S] [--json]",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("file", metavar="FILE", nargs="?", type=Path, help="an .encounter file to open")
+    parser.add_argument("--version", action="version", version=f"GM Tracker {__version__}")
+    return parser
+
+
+def _command_parser() -> _Parser:
+    parser = _Parser(prog="gmtracker")
+    commands = parser.add_subparsers(required=True)
+
+    summary = commands.add_parser("summary", description="Summarise the current round, as Markdown on standard output.")
+    summary.add_argument("file", metavar="FILE", type=Path)
+    scope = summary.add_mutually_exclusive_group()
+    scope.add_argument("--round", metavar="N", type=int, help="this round instead")
+    scope.add_argument("--all", action="store_true", help="the whole fight, with the after-action report")
+    summary.add_argument("--players", action="store_true", help="only what the players may see")
+    summary.add_argument("-o", "--output", metavar="OUT", type=Path, help="a file ending in .pdf, .html or .md")
+    summary.set_defaults(run=_summary)
+
+    roster = commands.add_parser("import", description="Make an encounter from a CSV, TSV, xlsx or ods roster.")
+    roster.add_argument("roster", metavar="ROSTER", type=Path)
+    roster.add_argument("-o", "--output", metavar="FILE", type=Path, required=True, help="the .encounter file to write")
+    roster.add_argument("--ruleset", metavar="ID", help="by default, the one that fits the columns best")
+    roster.set_defaults(run=_import)
+
+    forecast = commands.add_parser("forecast", description="Play an encounter to its end many times.")
+    forecast.add_argument("file", metavar="FILE", type=Path)
+    forecast.add_argument("--fights", metavar="N", type=int, help="how many times; 1,000 by default")
+    forecast.add_argument("--seed", metavar="S", type=int, default=1, help="the same seed gives the same result")
+    forecast.add_argument("--json", action="store_true", help="print JSON")
+    forecast.set_defaults(run=_forecast)
+    return parser
+
+
+def _summary(arguments: argparse.Namespace) -> None:
+    from gmtracker.core.limits import Refused
+    from gmtracker.reports import render, summary
+    from gmtracker.storage import encounter_file, files
+
+    output: Path | None = arguments.output
+    if output and output.suffix.lower() not in (".pdf", ".html", ".md"):
+        raise Refused(f"{output.name} must end in .pdf, .html or .md")
+    scope: summary.Scope = "all" if arguments.all else "current" if arguments.round is None else arguments.round
+    summarised = summary.summarise(encounter_file.read(arguments.file)[0], scope, arguments.players)
+    if output is None:
+        sys.stdout.write(render.as_markdown(summarised))
+    elif output.suffix.lower() == ".pdf":
+        from gmtracker.ui import printing
+
+        files.write_file(output, printing.as_pdf_without_display(summarised))
+    else:
+        files.write_file(
+            output, (render.as_html if output.suffix.lower() == ".html" else render.as_markdown)(summarised).encode()
+        )
+
+
+def _import(arguments: argparse.Namespace) -> None:
+    from gmtracker import rulesets
+    from gmtracker.storage import roster_encounter
+
+    rules = rulesets.find(arguments.ruleset) if arguments.ruleset else None
+    fight, warnings = roster_encounter.convert(arguments.roster, arguments.output, rules)
+    for warning in warnings:
+        print(f"gmtracker: {' '.join(warning.split())}", file=sys.stderr)
+    print(f"{arguments.output}: {len(fight.roster)} combatants, {fight.rules.title}")
+
+
+def _forecast(arguments: argparse.Namespace) -> None:
+    import json
+
+    from gmtracker.analysis import forecast, runner
+    from gmtracker.core.limits import Refused
+    from gmtracker.storage import encounter_file
+
+    fight = encounter_file.read(arguments.file)[0].fight
+    running = runner.Runner(
+        fight, runner.DEFAULT_FIGHTS if arguments.fights is None else arguments.fights, arguments.seed
+    )
+    running.run()
+    if running.tally.fights < running.fights:
+        raise Refused("the forecast's processes stopped before they were done")
+    figures = forecast.forecast_of(fight, running.tally)
+    if arguments.json:
+        print(json.dumps(forecast.as_json(figures, arguments.seed), indent=2))
+    else:
+        sys.stdout.write(forecast.as_text(figures, arguments.seed))
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    if not words or words[0] not in _COMMANDS:
+        file = _window_parser().parse_args(words).file
+        from gmtracker.ui import app
+
+        return app.run(file)
+    arguments = _command_parser().parse_args(words)
+    from gmtracker.core.limits import Refused
+
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="\n")
+    try:
+        arguments.run(arguments)
+    except Refused as refusal:
+        print(f"gmtracker: {' '.join(str(refusal).split())}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0

@@ -1,0 +1,113 @@
+"""The `.encounter` format, which docs/file-format.md describes."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any, Generic
+
+import msgspec
+
+from gmtracker.core.encounter import CombatantOf, EncounterOf, OptionsT, Phase, SheetT, StateT
+from gmtracker.core.history import Entry, EntryOf, History, Ids
+from gmtracker.core.limits import MAX_COMBATANTS, MAX_FILE_BYTES, Id, Name, Record, Refused, Round
+from gmtracker.core.ruleset import Ruleset
+from gmtracker.storage import documents, files, integrity
+
+FORMAT = "gmtracker-encounter"
+VERSION = 1
+SUFFIX = ".encounter"
+
+
+class _Stored(Record, Generic[SheetT, StateT, OptionsT], frozen=True, omit_defaults=True):
+    format: str
+    version: int
+    ruleset: str
+    id: Id
+    title: Name
+    party: Name
+    options: OptionsT
+    phase: Phase
+    round: Round
+    turn: Id | None
+    order: Ids
+    sitting_out: Ids
+    combatants: Annotated[tuple[CombatantOf[SheetT, StateT], ...], msgspec.Meta(max_length=MAX_COMBATANTS)]
+    history: list[EntryOf[SheetT, StateT, OptionsT]] | msgspec.UnsetType = msgspec.UNSET
+    undone: list[EntryOf[SheetT, StateT, OptionsT]] | msgspec.UnsetType = msgspec.UNSET
+
+
+_SHARED_FIELDS = ("id", "title", "party", "options", "phase", "round", "turn", "order", "sitting_out")
+_ENCODER = msgspec.json.Encoder()
+
+
+@cache
+def _decoder(generic: Any, rules: Ruleset) -> msgspec.json.Decoder[Any]:
+    return msgspec.json.Decoder(generic[rules.sheet_type, rules.state_type, rules.options_type])
+
+
+def _one_a_line(entries: Sequence[Entry]) -> bytes:
+    return _ENCODER.encode_lines(entries).removesuffix(b"\n").replace(b"\n", b",\n")
+
+
+def encode(history: History) -> bytes:
+    fight = history.fight
+    shared = {name: getattr(fight, name) for name in _SHARED_FIELDS}
+    stored: Any = _Stored(
+        FORMAT, VERSION, fight.rules.id, combatants=tuple(map(fight.__getitem__, fight.roster)), **shared
+    )
+    head = msgspec.json.format(_ENCODER.encode(stored), indent=2).removesuffix(b"\n}")
+    done, undone = _one_a_line(history.done), _one_a_line(history.undone)
+    return b'%b,\n  "history": [\n%b\n  ],\n  "undone": [\n%b\n  ]\n}\n' % (head, done, undone)
+
+
+def decode(data: bytes) -> History:
+    text, rules = documents.open_document(data, FORMAT, VERSION)
+    stored = documents.parse(text, _decoder(_Stored, rules))
+    combatants = {}
+    for index, who in enumerate(stored.combatants):
+        if who.id in combatants:
+            raise Refused(f"duplicate id “{who.id}”, at combatants[{index}]")
+        combatants[who.id] = who
+    for name in ("history", "undone"):
+        if getattr(stored, name) is msgspec.UNSET:
+            raise Refused(f"the field “{name}” is missing, at the top level")
+    shared = {name: getattr(stored, name) for name in _SHARED_FIELDS}
+    history = History(
+        EncounterOf(rules, roster=tuple(combatants), combatants=combatants, **shared), stored.history, stored.undone
+    )
+    integrity.check(history)
+    return history
+
+
+def decode_entry(rules: Ruleset, data: bytes) -> Entry:
+    entry: Entry = _decoder(EntryOf, rules).decode(data)
+    return entry
+
+
+def encode_entry(rules: Ruleset, entry: Entry) -> bytes:
+    """Read back as it is made, so that nothing enters a fight that would stop its file from opening."""
+    try:
+        data = _ENCODER.encode(entry)
+        decode_entry(rules, data)
+    except msgspec.ValidationError as error:
+        problem, place = documents.plain_words(error)
+        raise Refused(f"That cannot be stored ({place.rpartition('.')[2]}): {problem}.") from None
+    except UnicodeEncodeError:
+        raise Refused("That text holds a broken character, and cannot be stored.") from None
+    return data
+
+
+def read(path: Path) -> tuple[History, bytes]:
+    try:
+        data = files.read_file(path)
+        return decode(data), data
+    except Refused as refusal:
+        raise Refused(f"{path.name} cannot be opened: {refusal}.") from None
+
+
+def write(path: Path, history: History) -> bytes:
+    data = encode(history)
+    if len(data) > MAX_FILE_BYTES:
+        raise Refused(f"{path.name} was not saved: with its history it would be {files.TOO_BIG}.")
+    files.write_file(path, data)
+    return data

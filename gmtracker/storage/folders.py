@@ -1,0 +1,23 @@
+"""Where the app keeps what is its own."""
+
+import os
+import time
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from gmtracker.core.encounter import new_id
+
+
+def data_folder() -> Path:
+    return Path(os.environ.get("GMTRACKER_DATA") or user_data_path("gmtracker", appauthor=False))
+
+
+def set_aside(path: Path) -> Path:
+    """Move a damaged file, with any database journal beside it, to where it does no harm. Returns that folder."""
+    folder = data_folder() / "damaged"
+    folder.mkdir(parents=True, exist_ok=True)
+    prefix = f"{time.strftime('%Y-%m-%d')}-{new_id()}"
+    for part in list(path.parent.glob(f"{path.name}*")):
+        part.replace(folder / f"{prefix}-{part.name}")
+    return folder

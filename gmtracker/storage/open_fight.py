@@ -1,0 +1,178 @@
+"""The fight in a window: its history, its own file and its working copy, kept in step."""
+
+import os
+import sqlite3
+from contextlib import suppress
+from functools import partial
+from hashlib import sha256
+from pathlib import Path
+
+from gmtracker.core.bundled import bundled
+from gmtracker.core.history import Entry, History
+from gmtracker.core.limits import Refused
+from gmtracker.storage import encounter_file, files, working_copy
+from gmtracker.storage.working_copy import About, Move, Waiting, WorkingCopy
+
+FIRST_EXAMPLE = "ambush-on-the-axbridge-road.encounter"
+_NEVER = object()
+
+
+class ChangedElsewhere(Refused):
+    """The file is no longer as it was when this window opened or saved it."""
+
+
+def _fingerprint(data: bytes) -> str:
+    return sha256(data).hexdigest()
+
+
+class OpenFight:
+    def __init__(self, history: History, path: Path | None, fingerprint: str | None, copy: WorkingCopy) -> None:
+        self.history = history
+        self.path = path
+        self.recovered = False
+        self.copy_problem = ""  # why the working copy is behind, while it is
+        self._fingerprint = fingerprint
+        self._copy = copy
+        self._saved_at: object = self._position()
+
+    @classmethod
+    def new(cls, history: History) -> "OpenFight":
+        fight = cls(history, None, None, WorkingCopy())
+        fight.rewrite_copy()
+        return fight
+
+    @classmethod
+    def from_file(cls, path: Path) -> "OpenFight":
+        history, data = encounter_file.read(path)
+        fight = cls(history, path.absolute(), _fingerprint(data), WorkingCopy())
+        fight.rewrite_copy(data)
+        return fight
+
+    @classmethod
+    def from_copy(cls, file: Path, only_copy: bool = False) -> "OpenFight":
+        if not file.exists():
+            raise Refused("That unsaved work has been saved or discarded in another window.")
+        copy = WorkingCopy(file)
+        with copy.set_aside_if_damaged():
+            about = copy.about()
+            fight = cls(copy.history(), Path(about.path) if about.path else None, about.fingerprint, copy)
+        if about.unsaved or only_copy:
+            fight.recovered, fight._saved_at = True, _NEVER
+        fight._note(None)
+        return fight
+
+    def _position(self) -> Entry | None:
+        return self.history.done[-1] if self.history.done else None
+
+    @property
+    def modified(self) -> bool:
+        return self._position() is not self._saved_at
+
+    @property
+    def own_path(self) -> Path | None:
+        """Where Save writes: nowhere yet for a new fight or a bundled example."""
+        return self.path if self.path and not files.is_bundled(self.path) else None
+
+    def add(self, entry: Entry) -> None:
+        data = encounter_file.encode_entry(self.history.fight.rules, entry)
+        self.history.add(entry)
+        self._note("add", data)
+
+    def undo(self) -> None:
+        self.history.undo()
+        self._note("undo")
+
+    def redo(self) -> None:
+        self.history.redo()
+        self._note("redo")
+
+    def retract(self, undone: list[Entry]) -> None:
+        """Take the last entry back as if it had never been, with the redo steps that it had cleared."""
+        self.history.undo()
+        self.history.undone = undone
+        self.rewrite_copy()
+
+    def _about(self) -> About:
+        # A path that is not valid Unicode cannot go into JSON; the work is still recovered, as a fight with no file.
+        path = (
+            str(self.path) if self.path and str(self.path).encode(errors="replace").decode() == str(self.path) else None
+        )
+        return About(self.history.fight.title, path, self._fingerprint, self.modified)
+
+    def _note(self, move: Move | None, entry: bytes = b"") -> None:
+        if not self.copy_problem and self._copy.file.exists():
+            with suppress(sqlite3.Error, OSError, Refused):
+                self._copy.append(self._about(), move, entry)
+                return
+        self.rewrite_copy()
+
+    def rewrite_copy(self, data: bytes | None = None) -> None:
+        try:
+            self._copy.replace(self._about(), data or encounter_file.encode(self.history))
+            self.copy_problem = ""
+        except (sqlite3.Error, OSError, Refused) as error:
+            self.copy_problem = files.cause(error) if isinstance(error, OSError) else str(error)
+
+    def save(self, path: Path, overwrite: bool = False) -> None:
+        same = self.path is not None and files.real(path) == files.real(self.path)
+        if same and not overwrite and self._changed_elsewhere(path):
+            raise ChangedElsewhere(f"{path.name} has been changed by something else since it was opened here.")
+        data = encounter_file.write(path, self.history)
+        self.path, self._fingerprint, self._saved_at = path.absolute(), _fingerprint(data), self._position()
+        self.recovered = False
+        self.rewrite_copy(data)
+
+    def _changed_elsewhere(self, path: Path) -> bool:
+        try:
+            return _fingerprint(files.read_file(path)) != self._fingerprint
+        except Refused:
+            return os.access(path, os.F_OK)
+
+    def close(self, keep_copy: bool) -> None:
+        if keep_copy:
+            self._copy.close()
+        else:
+            self._copy.discard()
+
+
+def unsaved_work() -> list[Waiting]:
+    return [each for each in working_copy.waiting([]) if each.about.unsaved]
+
+
+def open_file(path: Path, copies: list[Waiting], problems: list[str]) -> OpenFight:
+    """The file, or the unsaved work on it if that is the last that was done with it."""
+    mine = [each for each in copies if each.about.path and files.real(Path(each.about.path)) == files.real(path)]
+    if mine and mine[0].about.unsaved:
+        try:
+            return OpenFight.from_copy(mine[0].file)
+        except Refused as refusal:
+            problems.append(str(refusal))
+    return OpenFight.from_file(path)
+
+
+def _carry_on(last: Waiting) -> OpenFight:
+    if last.about.path and not last.about.unsaved:
+        try:
+            return OpenFight.from_file(Path(last.about.path))  # it may have been changed since
+        except Refused:
+            return OpenFight.from_copy(last.file, only_copy=True)
+    return OpenFight.from_copy(last.file)
+
+
+def resume(path: Path | None, problems: list[str]) -> OpenFight:
+    """What a window starts with: the given file, or else the last fight, or else an example."""
+    copies = working_copy.waiting(problems)
+    attempts = [partial(open_file, path, copies, problems)] if path else []
+    attempts += [partial(_carry_on, each) for each in copies]
+    for attempt in attempts:
+        try:
+            fight = attempt()
+            break
+        except Refused as refusal:
+            problems.append(str(refusal))
+    else:
+        fight = OpenFight.from_file(bundled("examples", FIRST_EXAMPLE))
+    for each in copies:
+        if not each.about.unsaved:
+            WorkingCopy(each.file).discard_if_spare()
+    return fight
