@@ -118,9 +118,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     if not words or words[0] not in _COMMANDS:
         file = _window_parser().parse_args(words).file
-        from gmtracker.ui import app
+        from gmtracker.ui.app import run
 
-        return app.run(file)
+        return run(file)
     arguments = _command_parser().parse_args(words)
     from gmtracker.core.limits import Refused
 

@@ -80,7 +80,8 @@ def as_json(forecast: Forecast, seed: int) -> dict[str, Any]:
 def as_text(forecast: Forecast, seed: int) -> str:
     lines = [
         f"{forecast.fights:,} fights, seed {seed}, margin of error ±{forecast.margin:.1%}",
-        f"The party wins {forecast.wins['party']:.1%}, the foes {forecast.wins['foes']:.1%}, undecided {forecast.undecided:.1%}",
+        f"The party wins {forecast.wins['party']:.1%}, the foes {forecast.wins['foes']:.1%}, "
+        f"undecided {forecast.undecided:.1%}",
         f"It lasts {forecast.mean_rounds:.1f} rounds on average",
     ]
     if forecast.party_death is not None:

@@ -5,4 +5,13 @@ from pathlib import Path
 
 
 def bundled(*parts: str) -> Path:
-    return Path(next(iter(import_module("gmtracker.resources").__path__)), *parts)
+    return _folder("gmtracker.resources").joinpath(*parts)
+
+
+def rules_page(ruleset_id: str) -> Path:
+    """The manual's page on a ruleset, which is also the window's help."""
+    return _folder("gmtracker.rules_pages") / f"{ruleset_id}.md"
+
+
+def _folder(package: str) -> Path:
+    return Path(next(iter(import_module(package).__path__)))

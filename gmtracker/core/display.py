@@ -22,6 +22,11 @@ class Chip(NamedTuple):
     public: str = ""  # what players see of it on a foe: no name and no number
 
 
+class Upcoming(NamedTuple):
+    text: str
+    soon: bool = False  # worth showing even while someone else is inspected
+
+
 class Gauge(NamedTuple):
     filled: float
     tone: Tone
@@ -83,9 +88,14 @@ def condition_chips(fight: Encounter, who: Combatant, *own: Chip) -> Cell:
     return Cell(chips=tuple(chips))
 
 
-def coming_up(fight: Encounter, who: Combatant) -> list[str]:
+def coming_up(fight: Encounter, who: Combatant) -> list[Upcoming]:
     """What will happen to someone that the GM would otherwise have to remember."""
     if fight.rules.status(who) == "dead":
         return []
     ends = [held for held in who.conditions if held.ends_round or held.until]
-    return fight.rules.coming_up(fight, who) + [f"{held.name}: {conditions.describe(fight, held)}." for held in ends]
+    return fight.rules.coming_up(fight, who) + [
+        Upcoming(
+            f"{capital(held.name)}: {conditions.describe(fight, held)}.", (held.ends_round or 0) <= fight.round + 1
+        )
+        for held in ends
+    ]

@@ -31,7 +31,6 @@ class Field(Struct, frozen=True):
     stand_ins: tuple[str, ...] = ()  # spreadsheet columns that count only where its own is empty
     item_type: Any = None  # of "items"
     scope: str = ""  # an answer holds only while this stays the same
-    more: bool = False  # folded away until asked for
     span: int = 1  # its share of a row of six
 
     def show(self, value: Any) -> str:
@@ -55,8 +54,12 @@ LISTED = Meta(max_length=MAX_LISTED)
 SHORT = Meta(max_length=MAX_NAME)
 
 
+def fields_of(record_type: Any) -> tuple[Field, ...]:
+    return _fields_of(record_type)
+
+
 @cache
-def fields_of(record_type: type) -> tuple[Field, ...]:
+def _fields_of(record_type: Any) -> tuple[Field, ...]:
     info = inspect.type_info(record_type)
     assert isinstance(info, inspect.StructType)
     return tuple(_describe(field) for field in info.fields)

@@ -15,6 +15,7 @@ from gmtracker.core.limits import MAX_NAME, Refused
 from gmtracker.core.step import Action
 
 T = TypeVar("T")
+_USUAL_DICE = tuple((text, text) for text in (*map(str, range(1, 21)), "d4", "d6", "d8", "d10", "2d6", "3d6"))
 Answers = dict[tuple[str, str], Any]
 
 
@@ -59,7 +60,7 @@ class Asker:
     def flag(self, name: str, label: str, default: bool = False, **details: Any) -> bool:
         return bool(self.ask(Field(name, label, "flag", default, **{"span": 2, **details})))
 
-    def choice(self, name: str, label: str, choices: Mapping[T, str], default: T | None = None, **details: Any) -> T:
+    def choice(self, name: str, label: str, choices: Mapping[T, str], default: object = None, **details: Any) -> T:
         first = default if default in choices else next(iter(choices))
         details = {"kind": "choice", "span": 2, **details}
         value: T = self.ask(Field(name, label, default=first, choices=tuple(choices.items()), **details))
@@ -76,7 +77,7 @@ class Asker:
 
     def dice(self, name: str, label: str, default: str = "", **details: Any) -> str:
         """Dice or a plain number; empty only if the field is optional."""
-        value = self.text(name, label, default, **{"kind": "code", "span": 1, **details})
+        value = self.text(name, label, default, **{"kind": "code", "choices": _USUAL_DICE, "span": 1, **details})
         try:
             return value and str(parse_dice(value))
         except Refused as refusal:
@@ -135,5 +136,5 @@ class Form(NamedTuple):
     shortcut: str = ""
     toolbar: bool = False
     takes_turn: bool = False  # offers "Apply and next turn"
-    rolls_for_others: bool = False  # asks only for the party's dice
+    asks_for: Literal["all dice", "party dice", "totals"] = "all dice"  # the app rolls what is not asked for
     starts_in: str = ""  # the field that gets the cursor, if not the first die

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 
 from gmtracker.core.dice import Dice
-from gmtracker.core.display import Cell, Column
+from gmtracker.core.display import Cell, Column, Upcoming
 from gmtracker.core.encounter import Combatant, Encounter
 from gmtracker.core.explained import Explained, Term
 from gmtracker.core.facts import Wording
@@ -27,7 +27,7 @@ def _nothing(*_: object) -> None:
     """For hooks that a ruleset does not need."""
 
 
-def _none_to_tell(*_: object) -> list[str]:
+def _none_to_tell(*_: object) -> list[Any]:
     return []
 
 
@@ -73,13 +73,15 @@ class Ruleset(Struct, frozen=True, kw_only=True, eq=False):
     conditions: Mapping[str, str]  # names that the rules know, each with its meaning
     scores: Mapping[str, str]  # what a condition can change, each with its label
     wording: Mapping[str, Wording]
+    dice_labels: Mapping[str, str] = {}  # for purposes whose own name would not do beside a die's field
     columns: Sequence[Column]
     cells: Callable[[Encounter, Combatant], Sequence[Cell]]
     explain: Callable[[Combatant], Sequence[Explained]]
     readings: Callable[[Combatant], Mapping[str, int | str]]  # the log reports changes in these
     describe: Callable[[Any], str]  # a sheet in one line
-    coming_up: Callable[[Encounter, Combatant], list[str]] = _none_to_tell
+    coming_up: Callable[[Encounter, Combatant], list[Upcoming]] = _none_to_tell
     turn_reminders: Callable[[Combatant], list[str]] = _none_to_tell
+    aftermath_advice: Callable[[Combatant], list[str]] = _none_to_tell
     sheet_warnings: Callable[[Any], list[str]] = _none_to_tell
 
     # What the GM fills in.

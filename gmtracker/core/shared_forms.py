@@ -104,7 +104,7 @@ def _engage(ask: Asker) -> Action:
 def _side(ask: Asker) -> Action:
     first = ask.selected[0] if ask.selected else ask.fight.turn
     opposite = "foes" if first and ask.fight[first].side == "party" else "party"
-    side = ask.choice("side", "New side", SIDES, opposite, kind="buttons", span=6)  # type: ignore[arg-type]
+    side = ask.choice("side", "New side", SIDES, opposite, kind="buttons", span=6)
     return for_each("Change the side of", ask.targets(), lambda who: edits.ChangeSide(who, side))
 
 
@@ -196,7 +196,7 @@ def forms_of(rules: Ruleset) -> list[Form]:
     forms = [
         *rules.forms,
         Form("group_attack", "Attack with several", _group_attack, "act", "G"),
-        Form("delay", "Delay", _delay, "act", "W", rolls_for_others=True, starts_in="after"),
+        Form("delay", "Delay", _delay, "act", "W", asks_for="party dice", starts_in="after"),
         Form("engage", "Set foe", _engage, "act", "F", starts_in="foe"),
         Form("damage", "Damage", _damage, "effect", "D", toolbar=True, starts_in="amount"),
         Form("heal", "Heal", _heal, "effect", "H", starts_in="amount"),
@@ -211,7 +211,7 @@ def forms_of(rules: Ruleset) -> list[Form]:
         Form("rename", "Title and party", _rename, "encounter", starts_in="title"),
     ]
     if rules.initiative_roll:
-        forms.append(Form("initiative", "Initiative", _initiative, "encounter", "I", toolbar=True, starts_in="number"))
+        forms.append(Form("initiative", "Initiative", _initiative, "encounter", "I", toolbar=True, asks_for="totals"))
     if fields_of(rules.options_type):
         forms.append(Form("options", "Rule options", _options, "encounter", "Ctrl+,"))
     return forms

@@ -16,7 +16,8 @@ _MOST_LABELS = 14
 
 
 def _image(body: str, height: int) -> str:
-    svg = f'<svg xmlns="http://www.w3.org/2000/svg" width="{_WIDTH}" height="{height}" font-family="sans-serif">{body}</svg>'
+    size = f'width="{_WIDTH}" height="{height}"'
+    svg = f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif">{body}</svg>'
     return "data:image/svg+xml;base64," + b64encode(svg.encode()).decode()
 
 

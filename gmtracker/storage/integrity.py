@@ -51,9 +51,8 @@ class _Outline:
             raise Refused(_MISFIT)
         if sorted(self.fight["order"]) != sorted(present):
             odd = set(self.fight["order"]) ^ set(present)
-            raise Refused(
-                f"the order must list each who is present once: {f'see “{min(odd)}”' if odd else 'one is there twice'}, at order"
-            )
+            detail = f"see “{min(odd)}”" if odd else "one is there twice"
+            raise Refused(f"the order must list each who is present once: {detail}, at order")
         self.check_turn()
         for who in self.people:
             self.check_pointers(who)

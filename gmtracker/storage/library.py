@@ -1,4 +1,4 @@
-"""The GM's own characters, creatures and weapons, and the bundled bestiary. Entries are templates: play never changes them."""
+"""The GM's own characters, creatures and weapons, and the bundled bestiary. Play never changes them."""
 
 from collections.abc import Iterable
 from functools import cache

@@ -9,9 +9,12 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from gmtracker.core import notation
 from gmtracker.core.encounter import SIDES, Combatant, new_combatant
 from gmtracker.core.fields import Field, fields_of
+from gmtracker.core.history import History
 from gmtracker.core.limits import MAX_COMBATANTS, MAX_NAME, MAX_NOTES, Refused
 from gmtracker.core.naming import numbered
 from gmtracker.core.ruleset import Ruleset
@@ -156,8 +159,8 @@ def _is_detail(field: Field, text: str) -> bool:
         return False
 
 
-def read(rules: Ruleset, grids: Iterable[Grid], own_weapons: Sequence[Any] = (), taken: Iterable[str] = ()) -> Roster:
-    """All of the roster or none of it. `taken` are names already in use, from which crowds go on counting."""
+def read(rules: Ruleset, grids: Iterable[Grid], own_weapons: Sequence[Any] = ()) -> Roster:
+    """All of the roster or none of it."""
     tables = [table for grid in grids if (table := _find_table(rules, grid))]
     if not tables:
         raise Refused(f"no row of headings with a Name column was found in the first {_HEADER_WITHIN} rows")
@@ -168,10 +171,8 @@ def read(rules: Ruleset, grids: Iterable[Grid], own_weapons: Sequence[Any] = (),
         if other.grid.sheet and other is not table
     ]
     combatants: list[Combatant] = []
-    names, unread = (
-        list(taken),
-        {index for index, field in enumerate(table.columns) if not field and table.titles[index]},
-    )
+    names: list[str] = []
+    unread = {index for index, field in enumerate(table.columns) if not field and table.titles[index]}
     for number, row in enumerate(table.rows, table.header_row + 1):
         cells = [_clean(cell) for cell in row]
         if not any(cells) or cells == table.titles:
@@ -199,13 +200,25 @@ def read(rules: Ruleset, grids: Iterable[Grid], own_weapons: Sequence[Any] = (),
     return Roster(combatants, unknown + warnings)
 
 
+def joining(history: History, combatants: Iterable[Combatant]) -> list[Combatant]:
+    """A roster as it joins a fight: its crowds go on counting, and a character who is already there is refused."""
+    joined, taken = [], list(history.names().values())
+    here = {who.name.casefold() for who in history.fight.everyone()}
+    for who in combatants:
+        if who.side == "party" and who.name.casefold() in here:
+            raise Refused(f"{who.name} is already in this encounter, so nothing was imported")
+        joined.append(who if who.side == "party" else replace(who, name=numbered(who.name, 1, taken)[0]))
+        taken.append(joined[-1].name)
+    return joined
+
+
 def _guarded(cell: str) -> str:
     """With an apostrophe before anything that a spreadsheet would run."""
     return f"'{cell}" if _FORMULA.match(cell) and not re.fullmatch(r"-[0-9]+", cell) else cell
 
 
 def _cell(rules: Ruleset, who: Combatant, field: Field) -> str:
-    own = {"count": 1, "reserve": who.presence != "present"}
+    own: dict[str, Any] = {"count": 1, "reserve": who.presence != "present"}
     value = (
         own[field.name]
         if field.name in own

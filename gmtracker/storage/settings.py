@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
-from gmtracker.core.limits import Name, Refused
+from gmtracker.core.limits import Refused
 from gmtracker.core.ruleset import Ruleset
 from gmtracker.storage import files, folders
 
@@ -16,8 +16,6 @@ MAX_RECENT = 10
 
 class Settings(msgspec.Struct, frozen=True):
     recent: tuple[str, ...] = ()
-    ruleset: str = ""
-    party: Name | None = None
     options: dict[str, dict[str, Any]] = {}  # by ruleset, as last chosen
     roll_for_others: bool = True
     theme: Literal["system", "light", "dark"] = "system"

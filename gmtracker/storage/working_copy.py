@@ -9,7 +9,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 import msgspec
 
@@ -30,7 +30,7 @@ class About(msgspec.Struct, frozen=True):
     path: str | None  # of the GM's own file
     fingerprint: str | None  # of that file, as it was last opened or saved
     unsaved: bool
-    touched: float = msgspec.field(default_factory=time.time)
+    touched: Annotated[float, msgspec.Meta(ge=0, le=1e11)] = msgspec.field(default_factory=time.time)
 
 
 class Waiting(NamedTuple):
@@ -38,6 +38,9 @@ class Waiting(NamedTuple):
 
     file: Path
     about: About
+
+    def when(self) -> str:
+        return time.strftime("%d %b, %H:%M", time.localtime(self.about.touched))
 
 
 class InUse(Refused):

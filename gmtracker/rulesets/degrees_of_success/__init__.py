@@ -68,5 +68,6 @@ RULES = Ruleset(
     correct=forms.correct,
     tactic=_tactic,
     left_out=_left_out,
-    forecast_remark="Targets dodge when they can. Nobody aims, charges or gets a range bonus. Critical damage counts as down.",
+    forecast_remark="Targets dodge when they can. Nobody aims, charges or gets a range bonus. "
+    "Critical damage counts as down.",
 )

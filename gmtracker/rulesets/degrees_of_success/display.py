@@ -1,6 +1,15 @@
 """How a Degrees of Success combatant is shown."""
 
-from gmtracker.core.display import Cell, Chip, Column, condition_chips, health_cell, initiative_cell, score_cell
+from gmtracker.core.display import (
+    Cell,
+    Chip,
+    Column,
+    Upcoming,
+    condition_chips,
+    health_cell,
+    initiative_cell,
+    score_cell,
+)
 from gmtracker.core.explained import Explained, explain
 from gmtracker.rulesets.degrees_of_success.attack import unaware_of_all
 from gmtracker.rulesets.degrees_of_success.sheet import (
@@ -80,11 +89,12 @@ def explain_all(who: Fighter) -> list[Explained]:
     return [wounds(who), _critical(who), *(score(who, key) for key in SCORES), *bonuses]
 
 
-def coming_up(fight: Battle, who: Fighter) -> list[str]:
+def coming_up(fight: Battle, who: Fighter) -> list[Upcoming]:
     lines = [f"{name.capitalize()} ends with this round." for name in ("surprised", "flanked") if who.has(name)]
     if len(who.state.attacked_from) == 1:
         lines.append(f"Attacked from the {who.state.attacked_from[0]}: one from the other side flanks them.")
-    return lines + [f"{health(who)[0] + 1} more damage is critical."] * (status(who) == "up")
+    lines += [f"{health(who)[0] + 1} more damage is critical."] * (status(who) == "up")
+    return [Upcoming(line) for line in lines]
 
 
 def turn_reminders(who: Fighter) -> list[str]:

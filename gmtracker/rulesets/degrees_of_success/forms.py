@@ -41,12 +41,12 @@ def _attack(ask: Asker) -> Action:
     chosen["reaction"] = ask.choice(
         "reaction", "Their reaction", reactions, kind="buttons", scope=target.id, span=2 if len(modes) > 1 else 3
     )
-    side = ask.choice("side", "From the", _FACINGS, more=True, span=1, new_row=True)
-    chosen["aim"] = ask.choice("aim", "Aim", {0: "None", 10: "+10", 20: "+20"}, more=True, span=1)
+    side = ask.choice("side", "From the", _FACINGS, span=1, new_row=True)
+    chosen["aim"] = ask.choice("aim", "Aim", {0: "None", 10: "+10", 20: "+20"}, span=1)
     suggested = attack.suggest_edge(ask.fight, actor, target, side)[0]
     edges: dict[Edge | None, str] = {None: f"Suggested: {_EDGES[suggested]}"}
-    chosen["edge"] = ask.choice("edge", "Edge", edges | _EDGES, more=True)
-    chosen["charge"] = not weapon.ranged and ask.flag("charge", "Charge +10", more=True)
+    chosen["edge"] = ask.choice("edge", "Edge", edges | _EDGES)
+    chosen["charge"] = not weapon.ranged and ask.flag("charge", "Charge +10")
     return attack.Attack(actor.id, target.id, weapon.name, modifier, side=side, **chosen)
 
 

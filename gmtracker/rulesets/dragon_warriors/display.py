@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from gmtracker.core.display import Cell, Chip, Column, Gauge, condition_chips, health_cell, score_cell
+from gmtracker.core.display import Cell, Chip, Column, Gauge, Upcoming, condition_chips, health_cell, score_cell
 from gmtracker.core.explained import Explained, minus, signed
 from gmtracker.core.facts import Tone
 from gmtracker.rulesets.dragon_warriors import round_end, scores, wounds
@@ -154,7 +154,7 @@ def _rounds(count: int) -> str:
     return "when this round ends" if count <= 1 else f"after {count} more rounds"
 
 
-def _tiring(fight: Battle, who: Fighter) -> list[str]:
+def _tiring(fight: Battle, who: Fighter) -> list[Upcoming]:
     if who.sheet.tireless or who.presence != "present" or round_end.is_resting(who) or scores.status(who) != "up":
         return []
     rounds = (1 + scores.fatigue(who)) * scores.health(who)[0] - scores.exhaustion(who).value + 1
@@ -162,12 +162,17 @@ def _tiring(fight: Battle, who: Fighter) -> list[str]:
     effect = f"Reflexes {scores.reflexes(then)}, DEFENCE {scores.score(then, 'defence').value}"
     verb = "Immobilized" if scores.status(then) == "immobilized" else "Tires"
     if scores.fatigue(_with(who, round_end.after_round(who, fight.options))) > scores.fatigue(who):
-        return [f"{verb} when this round ends: {effect}."]
-    return [f"{verb} after {'one more round' if rounds == 1 else f'{rounds} more rounds'} of fighting: {effect}."]
+        return [Upcoming(f"{verb} when this round ends: {effect}.", soon=True)]
+    return [
+        Upcoming(
+            f"{verb} after {'one more round' if rounds == 1 else f'{rounds} more rounds'} of fighting: {effect}.",
+            soon=rounds == 1,
+        )
+    ]
 
 
-def coming_up(fight: Battle, who: Fighter) -> list[str]:
-    state, lines = who.state, _tiring(fight, who) if fight.phase != "ended" else []
+def coming_up(fight: Battle, who: Fighter) -> list[Upcoming]:
+    state, lines = who.state, []
     if state.activity == "bandaging" and (patient := fight.combatants.get(state.patient or "")):
         when = _rounds(BANDAGING_ROUNDS - state.activity_rounds)
         lines.append(f"Rolls to stabilize {patient.name} {when}: {who.sheet.rank} or less on a d10.")
@@ -181,13 +186,18 @@ def coming_up(fight: Battle, who: Fighter) -> list[str]:
         )
     if state.doses:
         lines.append(_poison_to_come(who))
-    strength = scores.health(who)[0]
-    if scores.is_down(who) or strength <= 1:
+    soon = [Upcoming(line, soon=True) for line in lines]
+    return (_tiring(fight, who) if fight.phase != "ended" else []) + soon + [Upcoming(line) for line in _dangers(who)]
+
+
+def _dangers(who: Fighter) -> list[str]:
+    strength, lines = scores.health(who)[0], []
+    if scores.is_down(who) or strength <= 0:
         lines.append(f"{strength + 1} more damage kills them.")
     else:
         lines.append(f"{max(1, strength - scores.HELPLESS_AT)} more damage incapacitates them.")
     if wounds.is_open(who):
-        lines.append(f"Unbandaged tonight: infected on {state.lost} or less on a d20.")
+        lines.append(f"Unbandaged tonight: infected on {who.state.lost} or less on a d20.")
     return lines
 
 
@@ -198,3 +208,8 @@ def turn_reminders(who: Fighter) -> list[str]:
     if who.state.stuck:
         lines.append(f"Stuck: {', '.join(who.state.stuck)}.")
     return lines
+
+
+def aftermath_advice(who: Fighter) -> list[str]:
+    due = who.state.bonus_due
+    return [f"full Strength is now worth {signed(due)} in melee; see Adjust weapon bonus."] if due else []

@@ -232,7 +232,8 @@ def correct(ask: Asker, who: Fighter) -> State:
     talent = sheet.psychic_talent
     spent = talent - number("spent", "Current Psychic Talent", talent - state.spent, -MAX_SCORE, talent)
     kinds: dict[Wounds, str] = {"unstabilized": "Unstabilized", "stabilized": "Stabilized", "infected": "Infected"}
-    wound = ask.choice("wounds", "Wounds", kinds if lost else {"none": "None"}, state.wounds, scope=who.id)
+    unhurt: dict[Wounds, str] = {"none": "None"}
+    wound = ask.choice("wounds", "Wounds", kinds if lost else unhurt, state.wounds, scope=who.id)
     fought = number("rounds_fought", "Rounds fought", state.rounds_fought, 0, MAX_COUNT)
     rested = number("rounds_rested", "Rounds of rest in a row", state.rounds_rested, 0, activities.RESTING_ROUNDS)
     state = replace(state, lost=lost, spent=spent, wounds=wound, rounds_fought=fought, rounds_rested=rested)
@@ -270,7 +271,7 @@ FORMS = (
     Form("check", "Ability check", _check, "hazard", "K", starts_in="difficulty"),
     Form("fright", "Fright", _fright, "hazard", starts_in="difficulty"),
     Form("tend", "Tend wounds", _tend, "aftermath"),
-    Form("night", "Pass nights", _night, "aftermath", rolls_for_others=True, starts_in="nights"),
+    Form("night", "Pass nights", _night, "aftermath", asks_for="party dice", starts_in="nights"),
     Form("experience", "Award experience", _experience, "aftermath", starts_in="award"),
     Form("rank_up", "Raise a Rank", _rank_up, "aftermath", starts_in="attack"),
     Form("adjust_bonus", "Adjust weapon bonus", _adjust_bonus, "aftermath"),

@@ -152,7 +152,7 @@ def armour(who: Fighter) -> Explained:
 
 def shortfalls(sheet: Sheet) -> list[str]:
     return [
-        f"{str(sheet.profession).capitalize()}s need {CHARACTERISTICS[key]} {least}; this sheet has {getattr(sheet, key)}."
+        f"{str(sheet.profession).capitalize()}s need {CHARACTERISTICS[key]} {least}, not {getattr(sheet, key)}."
         for key, least in PROFESSION_NEEDS.get(sheet.profession or "", {}).items()
         if getattr(sheet, key) < least
     ]

@@ -117,7 +117,9 @@ class Sheet(Record, frozen=True):
     ] = "none"
     items: Annotated[Score, about("Items carried", "encumbrance", hint="Not the shield.")] = 0
     weapons: Annotated[tuple[Weapon, ...], LISTED, about("Weapons", "weapon", hint="bite (d4, 4) piercing")] = ()
-    spells: Annotated[tuple[Spell, ...], LISTED, about("Spells", "spell")] = ()
+    spells: Annotated[
+        tuple[Spell, ...], LISTED, about("Spells", "spell", hint="Mend (level 1, healing, amount d4)")
+    ] = ()
 
     def __post_init__(self) -> None:
         require_unique_names(self.weapons, "weapons")

@@ -1,7 +1,7 @@
 """Strike Number: a small fan-written d20 method."""
 
 from gmtracker.core.dice import D20
-from gmtracker.core.display import Cell, Column, condition_chips, health_cell, initiative_cell, score_cell
+from gmtracker.core.display import Cell, Column, Upcoming, condition_chips, health_cell, initiative_cell, score_cell
 from gmtracker.core.explained import Explained
 from gmtracker.core.forms import Asker, Form
 from gmtracker.core.limits import MAX_COUNT
@@ -73,7 +73,7 @@ RULES = Ruleset(
     explain=_explain,
     readings=lambda who: {explained.label: explained.value for explained in _explain(who)},
     describe=lambda sheet: ", ".join(map(str, sheet.weapons)),
-    coming_up=lambda fight, who: [f"{health(who)[0]} more damage puts them down."] * (status(who) == "up"),
+    coming_up=lambda fight, who: [Upcoming(f"{health(who)[0]} more damage puts them down.")] * (status(who) == "up"),
     forms=(Form("attack", "Attack", attack.attack_form, "act", "A", toolbar=True, takes_turn=True),),
     correct=_correct,
     tactic=attack.tactic,

@@ -1,0 +1,1 @@
+"""These pages ship with the program, as its help."""

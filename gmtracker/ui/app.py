@@ -1,0 +1,59 @@
+"""Starting the window, and what happens when something goes wrong in it."""
+
+import gc
+import os
+import signal
+import sys
+import time
+import traceback
+from contextlib import suppress
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtWidgets import QApplication
+
+from gmtracker import __version__
+from gmtracker.storage import folders, open_fight, settings
+from gmtracker.ui.desk import Desk
+from gmtracker.ui.window import MainWindow
+
+
+def report_failure(window: MainWindow, error: BaseException) -> None:
+    log = folders.data_folder() / "errors.log"
+    where = "The details could not be written to a log"
+    with suppress(OSError), log.open("a", encoding="utf-8", errors="replace") as stream:
+        stream.write(f"\n{time.strftime('%Y-%m-%d %H:%M:%S')}, GM Tracker {__version__}\n")
+        traceback.print_exception(error, file=stream)
+        where = f"The details are in {log}"
+    message = f"Something went wrong ({type(error).__name__}). The fight is as it was before that step. {where}."
+    window.banners.announce("failure", message, "bad")
+    if window.dialogs.top:
+        window.dialogs.top.complain(message)
+
+
+def open_window(file: Path | None) -> MainWindow:
+    problems: list[str] = []
+    preferences = settings.load(problems)
+    window = MainWindow(Desk(open_fight.resume(file, problems), preferences))
+    window.banners.announce("start", " ".join(dict.fromkeys(problems)), "bad")
+    window.show()
+    window.activateWindow()
+    window.files.remember()
+    return window
+
+
+def run(file: Path | None) -> int:
+    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+        print("gmtracker: there is no display for the window; see --help for commands that need none", file=sys.stderr)
+        return 1
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # the working copy makes stopping at any moment safe
+    app = QApplication(["gmtracker"])
+    app.setDesktopFileName("gmtracker")
+    window = open_window(file)
+
+    def on_failure(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        report_failure(window, error)
+
+    sys.excepthook = on_failure
+    gc.freeze()  # what start-up made lives to the end, and a full collection of it would drop a frame
+    return app.exec()

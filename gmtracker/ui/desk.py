@@ -1,0 +1,106 @@
+"""The GM's desk: the open fight and the settings, and the only place where either changes."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from msgspec import to_builtins
+
+from gmtracker.core.dice import DiceSource, Need, RandomDice
+from gmtracker.core.encounter import Encounter
+from gmtracker.core.facts import Fact
+from gmtracker.core.history import History, changes_nothing, make_entry
+from gmtracker.core.limits import Refused
+from gmtracker.core.resolution import Resolution
+from gmtracker.core.step import Action
+from gmtracker.core.table_dice import TableDice
+from gmtracker.storage import parties, settings
+from gmtracker.storage.open_fight import OpenFight
+from gmtracker.storage.settings import Settings
+
+
+class Desk:
+    def __init__(self, opened: OpenFight, preferences: Settings) -> None:
+        self.opened = opened
+        self.settings = preferences
+        self.random: DiceSource = RandomDice()
+        # Plain calls, not Qt signals: a signal would swallow the exception on which an action is taken back.
+        self.listeners: list[Callable[[], None]] = []
+        self.record_trouble = ""  # why the party's record does not match this fight's aftermath
+        self._recorded: set[str] = set()
+
+    @property
+    def history(self) -> History:
+        return self.opened.history
+
+    @property
+    def fight(self) -> Encounter:
+        return self.opened.history.fight
+
+    def notify(self) -> None:
+        for listener in list(self.listeners):
+            listener()
+
+    def prefer(self, **changes: Any) -> None:
+        self.settings = settings.update(self.settings, **changes)
+
+    def switch_to(self, opened: OpenFight, keep_old: bool) -> None:
+        self.opened.close(keep_copy=keep_old)
+        self.opened, self.record_trouble, self._recorded = opened, "", set()
+        self.notify()
+
+    def dice(self, asks_for: str = "all dice") -> TableDice:
+        def rolls_itself(need: Need) -> bool:
+            if need.purpose == "initiative":
+                return True
+            return (
+                asks_for == "party dice" and self.settings.roll_for_others and self.fight[need.roller].side != "party"
+            )
+
+        return TableDice(self.random, rolls_itself)
+
+    def commit(self, action: Action, resolution: Resolution, overruled: Sequence[str] = ()) -> None:
+        before, undone = self.fight, list(self.history.undone)
+        facts = [*resolution.facts, *(Fact("overruled", name=reason) for reason in overruled)]
+        entry = make_entry(action.title(before), before, resolution.fight, facts)
+        if changes_nothing(entry):
+            return
+        self.opened.add(entry)
+        self._show_or(lambda: self.opened.retract(undone))
+        if entry.restarts:
+            self._recorded = set()
+        elif self.fight.options != before.options:
+            self.prefer(options=self.settings.options | {before.rules.id: to_builtins(self.fight.options)})
+        self.update_record(before)
+
+    def undo(self) -> None:
+        self._travel(self.opened.undo, self.opened.redo)
+
+    def redo(self) -> None:
+        self._travel(self.opened.redo, self.opened.undo)
+
+    def _travel(self, there: Callable[[], None], back: Callable[[], None]) -> None:
+        before = self.fight
+        there()
+        self._show_or(back)
+        if self._recorded:  # merely leafing through an old fight leaves the record alone
+            self.update_record(before)
+
+    def _show_or(self, take_back: Callable[[], None]) -> None:
+        try:
+            self.notify()
+        except Exception:
+            take_back()
+            self.notify()
+            raise
+
+    def update_record(self, before: Encounter, force: bool = False) -> None:
+        trouble = ""
+        if self.fight.phase == "ended":
+            try:
+                if behind := parties.bring_up_to_date(self.fight, before, self._recorded, force):
+                    trouble = f"The party's record holds another version of {', '.join(behind)}, and was left as it is."
+            except Refused as refusal:
+                trouble = f"The party's record was not updated. {refusal}"
+        if trouble != self.record_trouble:
+            self.record_trouble = trouble
+            self.notify()

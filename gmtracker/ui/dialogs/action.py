@@ -1,0 +1,212 @@
+"""The dialog of every action, attacks included: its form, its odds, its dice and its outcome.
+
+It knows no rule. After each change it fills the form and resolves the action again from the start.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QApplication, QCheckBox
+
+from gmtracker.core.fields import Field
+from gmtracker.core.forms import Answers, Asker, Form
+from gmtracker.core.history import make_entry
+from gmtracker.core.limits import Refused
+from gmtracker.core.resolution import Resolution, resolve
+from gmtracker.core.step import Action
+from gmtracker.core.table_dice import TableDice
+from gmtracker.ui.desk import Desk
+from gmtracker.ui.dialogs.base import Dialog
+from gmtracker.ui.dialogs.dice_rows import DiceRows, put_cursor_in
+from gmtracker.ui.dialogs.outcome import Outcome
+from gmtracker.ui.dialogs.prospects import Prospects
+from gmtracker.ui.field_grid import FieldGrid
+from gmtracker.ui.theme import theme
+from gmtracker.ui.widgets import Label, Tinted, column
+
+Sequel = tuple[str, str, Callable[[Action], None]]  # a button's title and key, and what follows the applying
+
+
+class ActionDialog(Dialog):
+    width_in_ems = 46
+
+    def __init__(
+        self,
+        desk: Desk,
+        form: Form,
+        selected: Sequence[str] = (),
+        subject: str | None = None,
+        dice: TableDice | None = None,
+        sequels: Sequence[Sequel] = (),
+    ) -> None:
+        self._ask = partial(Asker, desk.fight, selected, subject)
+        form.fill(self._ask())  # refuses before anything is built, if it cannot be done at all
+        super().__init__(form.title)
+        self._desk, self._form = desk, form
+        self._answers: Answers = {}
+        self._values: dict[str, Any] = {}
+        self._dice = dice or desk.dice(form.asks_for)
+        self._action: Action | None = None
+        self._resolution: Resolution | None = None
+        self._objections: list[str] = []
+        self._problems: list[str] = []
+        self.grid, self.prospects = FieldGrid(self._answered), Prospects()
+        self.dice_rows, self.outcome = DiceRows(self._dice, self._refresh), Outcome()
+        self.objections = Label()
+        self.overrule = QCheckBox("&Overrule, and go ahead anyway")
+        self.overrule.toggled.connect(self._offer_buttons)
+        self._objection_box = Tinted(column(self.objections, self.overrule, spacing=0.1, margin=0.5), "warn")
+        for widget in (self.grid, self._objection_box, self.prospects, self.dice_rows, self.outcome):
+            self.body.addWidget(widget)
+        self.body.addStretch(1)
+        self._sequels = [self.add_button(title, partial(self._apply, then), key) for title, key, then in sequels]
+        self.go = self.add_button("Apply", self._go, "Enter")
+        self.go.setMinimumWidth(theme.px(7))
+        self._refresh()
+
+    def left_edge(self, room: int, width: int) -> int:
+        """To the right, which leaves names and health in view."""
+        return max((room - width) // 2, room - width - theme.px(6))
+
+    def _answered(self, field: Field, value: Any) -> None:
+        if field.name in ("actor", "target") and field.kind == "choice":
+            self._dice.hand_over(self._values[field.name], value)
+        self._answers[field.name, field.scope] = value
+        in_dice = self.dice_rows.focused()
+        self._refresh()
+        if in_dice and not self.dice_rows.focused():
+            self._advance()
+
+    def _refresh(self, roll_all: bool = False) -> None:
+        fight, ask = self._desk.fight, self._ask(self._answers)
+        self._action = self._resolution = None
+        self._dice.rewind(roll_all)
+        try:
+            action = self._form.fill(ask)
+            if not ask.problems:
+                self._action, self._resolution = action, resolve(fight, action, self._dice)
+        except Refused as refusal:
+            ask.problems.append(str(refusal))
+        self._values = {field.name: value for field, value in ask.fields}
+        self.grid.show_fields(ask.fields)
+        self.grid.setVisible(bool(ask.fields))
+        self._problems = ask.problems
+        self.complain(ask.problems[0] if ask.problems and self._answers else "")
+        self._show_resolution()
+
+    def _show_resolution(self) -> None:
+        fight, action, resolution = self._desk.fight, self._action, self._resolution
+        if action and self._form.takes_turn:
+            self.set_title(action.title(fight))
+        if (objections := action.objections(fight) if action else []) != self._objections:
+            self._objections = objections
+            self.overrule.setChecked(False)
+        self.objections.setText("\n".join(self._objections[:8]))
+        self._objection_box.setVisible(bool(self._objections))
+        self.prospects.weigh(fight, action)
+        self.dice_rows.show_rolls(fight, resolution.facts if resolution else (), self._values.get("actor"))
+        entry = (
+            make_entry("", fight, resolution.fight, resolution.facts) if resolution and resolution.complete else None
+        )
+        self.outcome.preview(self._desk.history, entry, with_details=not self.dice_rows.rows)
+        self._offer_buttons()
+
+    @property
+    def resolved(self) -> bool:
+        return self._resolution is not None and self._resolution.complete
+
+    def _allowed(self) -> bool:
+        return self.resolved and (not self._objections or self.overrule.isChecked())
+
+    def _offer_buttons(self) -> None:
+        self.go.retitle("Roll" if self._resolution and not self.resolved else "Apply", "Enter")
+        for button in self._sequels:
+            button.setEnabled(self._allowed())
+
+    def take_focus(self) -> None:
+        totals = [field.name for field in self.grid.fields() if field.kind == "number"] * (
+            self._form.asks_for == "totals"
+        )
+        if not self.grid.focus(totals[0] if totals else self._form.starts_in):
+            self._advance()
+
+    def _advance(self) -> None:
+        """Put the cursor on whatever is wanted next."""
+        if die := self.dice_rows.pending():
+            put_cursor_in(die)
+        elif self._problems:
+            super().take_focus()
+        else:
+            (self.go if self._allowed() else self.overrule).setFocus()
+        QTimer.singleShot(0, self, self._scroll_on)
+
+    def _scroll_on(self) -> None:
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        wanted = self._objection_box if self.overrule.hasFocus() else self.dice_rows.pending() or self.outcome
+        if wanted.isVisible():
+            self.scroller.ensureWidgetVisible(wanted, 0, 0)
+
+    def _roll_the_rest(self) -> None:
+        self.dice_rows.settle()
+        self._refresh(roll_all=True)
+        self._advance()
+
+    def _go(self) -> None:
+        if self._problems:
+            self.complain(self._problems[0])
+        elif die := self.dice_rows.first_wrong():
+            put_cursor_in(die)
+        elif not self.resolved:
+            self._roll_the_rest()
+        elif self._allowed():
+            self._apply()
+        else:
+            self.complain("The rules object. Tick Overrule (Alt+O) to go ahead, or cancel")
+            self._advance()
+
+    def enter_pressed(self) -> None:
+        die, focused = self.dice_rows.focused(), QApplication.focusWidget()
+        if die and die.flag_if_wrong():
+            put_cursor_in(die)
+        elif die:
+            self._advance() if die.field.text().strip() else self._roll_the_rest()
+        elif self._form.asks_for == "totals" and focused and self._values.get(focused.objectName()) is not None:
+            self._next_total(focused.objectName())
+        elif self._resolution and not self.resolved:
+            self._advance()
+        else:
+            self.go.click()
+
+    def _next_total(self, name: str) -> None:
+        names = [field.name for field in self.grid.fields()]
+        later = [field.name for field in self.grid.fields()[names.index(name) + 1 :] if field.kind == "number"]
+        if not (later and self.grid.focus(later[0])):
+            self._advance()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        step = {Qt.Key.Key_Up.value: -1, Qt.Key.Key_Down.value: 1}.get(event.key())
+        if step and self.dice_rows.focused():
+            modifiers = event.modifiers()
+            held = Qt.KeyboardModifier
+            self.grid.step(
+                "actor"
+                if modifiers & held.ControlModifier
+                else "weapon"
+                if modifiers & held.ShiftModifier
+                else "target",
+                step,
+            )
+        else:
+            super().keyPressEvent(event)
+
+    def _apply(self, then: Callable[[Action], None] | None = None) -> None:
+        if die := self.dice_rows.first_wrong():
+            put_cursor_in(die)
+        elif self._action and self._resolution and self._allowed():
+            self._desk.commit(self._action, self._resolution, self._objections)
+            self.accept()
+            if then:
+                then(self._action)

@@ -1,0 +1,85 @@
+"""One screen for all that follows a fight."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from gmtracker.core import narration
+from gmtracker.core.forms import Form
+from gmtracker.core.shared_forms import forms_of
+from gmtracker.ui.desk import Desk
+from gmtracker.ui.dialogs.base import Dialog
+from gmtracker.ui.panels.initiative import InitiativeView
+from gmtracker.ui.text import html
+from gmtracker.ui.theme import theme
+from gmtracker.ui.widgets import STRETCH, Button, Label, card, column, reader, row
+
+
+class Aftermath(Dialog):
+    width_in_ems = 74
+    fills_height = True
+
+    def __init__(
+        self,
+        desk: Desk,
+        open_form: Callable[[Form, Sequence[str]], None],
+        print_it: Callable[[], None],
+        force_record: Callable[[], None],
+    ) -> None:
+        super().__init__("Aftermath")
+        self._desk = desk
+        self.list = InitiativeView(desk.fight)
+        self.list.set_compact(True)
+        forms = [
+            form for form in forms_of(desk.fight.rules) if form.menu == "aftermath" or form.key in ("heal", "clear")
+        ]
+        buttons = [
+            Button(f"{form.title}…", partial(self.attempt, partial(self._open, open_form, form))) for form in forms
+        ]
+        self.record, self.advice = Label(), Label(tone="warn")
+        self._force = Button("Overwrite the record…", force_record)
+        self.story = reader("What has happened since the fight")
+        self.story.setMinimumHeight(theme.px(8))
+        self.body.addLayout(row(*buttons, STRETCH, spacing=0.35))
+        self.body.addWidget(card(column(self.list, margin=0.2)), 1)
+        self.body.addWidget(self.advice)
+        self.body.addWidget(self.story, 1)
+        self.footer.insertWidget(1, self.record, 100)
+        self.footer.addWidget(self._force)
+        self.cancel.retitle("Close", "Esc")
+        self.undo = self.add_button("Undo", self._undo, "Ctrl+Z")
+        self.add_button("Print…", print_it, "Ctrl+P")
+        desk.listeners.append(self._follow)
+        self.finished.connect(lambda: desk.listeners.remove(self._follow))
+        self._follow()
+
+    def _open(self, open_form: Callable[[Form, Sequence[str]], None], form: Form) -> None:
+        self.complain("")
+        open_form(form, self.list.selected())
+
+    def _undo(self) -> None:
+        self._desk.undo()
+        if self._desk.fight.phase != "ended":
+            self.reject()
+
+    def _follow(self) -> None:
+        history, fight = self._desk.history, self._desk.fight
+        self.list.follow(fight)
+        self.undo.setEnabled(bool(history.done))
+        trouble = self._desk.record_trouble
+        self.record.say(trouble or f"All of this goes into the record of {fight.party}.", "bad" if trouble else "faint")
+        self._force.setVisible(bool(trouble))
+        party = [who for who in fight.everyone() if who.side == "party"]
+        self.advice.say(" ".join(f"{who.name}: {line}" for who in party for line in fight.rules.aftermath_advice(who)))
+        names, last = history.names(), narration.sections(history)[-1]
+        told = [
+            p
+            for index in last.entries
+            if last.aftermath
+            for p in narration.narrate(fight.rules, history.done[index], names)
+        ]
+        lines = [f"{html(p.text)} {html(p.detail, 'faint', small=True)}" for p in told]
+        nothing = html(
+            "What happens from here on is told in this place. Select rows to aim a command at them.", "faint"
+        )
+        self.story.setHtml("".join(f'<p style="margin: 2px">{line}</p>' for line in lines or [nothing]))
+        self.story.moveCursor(self.story.textCursor().MoveOperation.End)

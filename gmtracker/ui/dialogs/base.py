@@ -1,0 +1,239 @@
+"""Dialogs open inside the window, over the fight.
+
+A separate window gets the keyboard only once the window system says so, and keys pressed before then are dropped.
+Here the cursor moves within the same key press, so `A`, `Enter`, `N` at any speed is a whole turn.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QShortcut, QWheelEvent
+from PySide6.QtWidgets import QApplication, QDialog, QLayout, QScrollArea, QWidget
+from shiboken6 import isValid
+
+from gmtracker.core.limits import Refused
+from gmtracker.ui.theme import theme
+from gmtracker.ui.widgets import STRETCH, Button, ElidedLabel, Label, column, row
+
+ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+
+
+def _tab_stops(layout: QLayout | None) -> Iterator[QWidget]:
+    """In reading order, which Qt's own chain is not once fields have come and gone."""
+    for index in range(layout.count() if layout else 0):
+        item = layout.itemAt(index) if layout else None
+        widget = item.widget() if item else None
+        if item and widget is None:
+            yield from _tab_stops(item.layout())
+        elif widget and widget.isVisible() and widget.isEnabled():
+            if widget.focusPolicy().value & Qt.FocusPolicy.TabFocus.value:
+                yield widget
+            else:
+                inner = widget.widget() if isinstance(widget, QScrollArea) else widget
+                yield from _tab_stops(inner.layout() if inner else None)
+
+
+class Dialog(QDialog):
+    width_in_ems = 36.0
+    fills_height = False
+
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        self.setWindowFlags(Qt.WindowType.Widget)
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.stack: DialogStack | None = None
+        self.title = ElidedLabel(font="heading")
+        self.set_title(title)
+        self.problem = Label(tone="bad")
+        self.problem.hide()
+        self.body = column(spacing=0.55)
+        self._page = QWidget()
+        self._page.setLayout(self.body)
+        self.scroller = QScrollArea()
+        self.scroller.setObjectName("bare")
+        self.scroller.setWidget(self._page)
+        self.scroller.setWidgetResizable(True)
+        self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.cancel = Button("Cancel", self.reject, "Esc")
+        self.footer = row(self.cancel, STRETCH)
+        self.default: Button | None = None
+        self._frame = column(self.title, self.scroller, self.problem, self.footer, spacing=0.6, margin=1)
+        self._frame.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        self.setLayout(self._frame)
+
+    def set_title(self, title: str) -> None:
+        self.title.setText(title)
+        self.setAccessibleName(title)
+
+    def add_button(self, title: str, run: Callable[[], Any], key: str = "") -> Button:
+        """The one whose key is Enter is the default. Any other key presses its button while that is enabled."""
+        button = Button(title, lambda: self.attempt(run), key, primary=key == "Enter")
+        self.footer.addWidget(button)
+        if key == "Enter":
+            self.default = button
+        elif key:
+            shortcut = QShortcut(QKeySequence(key), self)
+            shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+            shortcut.setAutoRepeat(False)
+            shortcut.activated.connect(button.click)
+        return button
+
+    def attempt(self, run: Callable[[], Any]) -> None:
+        """A refusal is shown in place, and all that was typed stays."""
+        try:
+            run()
+        except Refused as refusal:
+            self.complain(str(refusal))
+
+    def complain(self, problem: str) -> None:
+        self.problem.say(problem and problem.rstrip(".") + ".")
+
+    def open_another(self, dialog: "Dialog") -> None:
+        assert self.stack
+        self.stack.open(dialog)
+
+    def take_focus(self) -> None:
+        (next(_tab_stops(self.body), None) or self.default or self.cancel).setFocus(Qt.FocusReason.TabFocusReason)
+
+    def fit(self) -> None:
+        """As tall as its contents, up to the window's height; it grows downwards, so nothing in it jumps."""
+        if (room := self.parentWidget()) is None:
+            return
+        margin, pad = theme.px(0.6), theme.px(1) + 1
+        width = min(theme.px(self.width_in_ems), room.width() - 2 * margin)
+        inner = width - 2 * pad
+        page = (
+            self.body.totalHeightForWidth(inner)
+            if self.body.hasHeightForWidth()
+            else self.body.totalSizeHint().height()
+        )
+        parts = [self.title.sizeHint().height(), page, self.footer.sizeHint().height()]
+        parts += [] if self.problem.isHidden() else [self.problem.heightForWidth(inner)]
+        wanted = sum(parts) + 2 * pad + self._frame.spacing() * (len(parts) - 1)
+        height = min(room.height() if self.fills_height else wanted, room.height() - 2 * margin)
+        top = max(margin, min(theme.px(3.4), room.height() - margin - height))
+        self.setGeometry(self.left_edge(room.width(), width), top, width, height)
+
+    def left_edge(self, room: int, width: int) -> int:
+        return (room - width) // 2
+
+    def event(self, event: QEvent) -> bool:
+        handled = super().event(event)
+        if event.type() == QEvent.Type.LayoutRequest:
+            self.fit()
+        return handled
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        stops, focused = list(_tab_stops(self._frame)), QApplication.focusWidget()
+        place = next(
+            (i for i, stop in enumerate(stops) if stop is focused or (focused and stop.isAncestorOf(focused))), -1
+        )
+        stop = stops[(place + (1 if forwards else -1)) % len(stops)]
+        stop.setFocus(Qt.FocusReason.TabFocusReason if forwards else Qt.FocusReason.BacktabFocusReason)
+        self.scroller.ensureWidgetVisible(stop)
+        return True
+
+    def enter_pressed(self) -> None:
+        if self.default:
+            self.default.click()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        focused = QApplication.focusWidget()
+        if event.key() == Qt.Key.Key_Escape:
+            self.reject()
+        elif event.key() in ENTER_KEYS and not event.isAutoRepeat():
+            focused.click() if isinstance(focused, Button) and not focused.isCheckable() else self.enter_pressed()
+
+
+class _Scrim(QWidget):
+    """Dims what is behind a dialog, and keeps the mouse from it."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), QColor(10, 14, 20, 60))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        event.accept()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.accept()
+
+
+class DialogStack(QObject):
+    changed = Signal()
+
+    def __init__(self, stage: QWidget, home: Callable[[], QWidget]) -> None:
+        super().__init__(stage)
+        self._stage, self._home = stage, home
+        self._open: list[tuple[Dialog, _Scrim, QWidget | None]] = []
+        stage.installEventFilter(self)
+
+    @property
+    def top(self) -> Dialog | None:
+        return self._open[-1][0] if self._open else None
+
+    def open(self, dialog: Dialog) -> None:
+        scrim = _Scrim(self._stage)
+        scrim.setGeometry(self._stage.rect())
+        dialog.setParent(scrim, Qt.WindowType.Widget)
+        dialog.stack = self
+        dialog.finished.connect(lambda: self._closed(dialog))
+        self._open.append((dialog, scrim, self._stage.window().focusWidget()))
+        dialog.body.parentWidget().installEventFilter(self)
+        dialog.ensurePolished()
+        scrim.show()
+        dialog.fit()
+        dialog.take_focus()
+        self.changed.emit()
+
+    def _closed(self, dialog: Dialog) -> None:
+        for entry in [entry for entry in self._open if entry[0] is dialog]:
+            self._open.remove(entry)
+            _, scrim, focused = entry
+            scrim.hide()
+            scrim.deleteLater()
+            within = self.top or self._stage
+            if focused and isValid(focused) and within.isAncestorOf(focused) and focused.isVisible():
+                focused.setFocus()
+            elif self.top:
+                self.top.take_focus()
+            else:
+                self._home().setFocus()
+            self.changed.emit()
+
+    def close_all(self) -> None:
+        while self.top:
+            self.top.reject()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == (QEvent.Type.Resize if watched is self._stage else QEvent.Type.LayoutRequest):
+            for dialog, scrim, _ in self._open:
+                scrim.setGeometry(self._stage.rect())
+                dialog.fit()
+        return False
+
+
+class Question(Dialog):
+    """A message with answers, of which the last is the default. With none it only informs."""
+
+    def __init__(
+        self, title: str, message: str, answers: Sequence[tuple[str, Callable[[], Any]]] = (), safe: bool = False
+    ) -> None:
+        super().__init__(title)
+        self.message = Label(message)
+        self.body.addWidget(self.message)
+        for place, (answer, run) in enumerate(answers or [("OK", lambda: None)], 1):
+            is_default = place >= len(answers) and not safe
+            self.add_button(answer, lambda run=run: self._answer(run), "Enter" * is_default)  # type: ignore[misc]
+        if not answers:
+            self.cancel.hide()
+
+    def _answer(self, run: Callable[[], Any]) -> None:
+        self.accept()
+        try:
+            run()
+        except Refused as refusal:
+            self.open_another(Question("That did not work", str(refusal)))

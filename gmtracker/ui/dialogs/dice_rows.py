@@ -1,0 +1,149 @@
+"""A field for each roll that the rules have reached."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QEvent, QRegularExpression, Qt
+from PySide6.QtGui import QRegularExpressionValidator
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from gmtracker.core import narration
+from gmtracker.core.dice import Dice, Need, Roll
+from gmtracker.core.encounter import Encounter
+from gmtracker.core.explained import signed
+from gmtracker.core.facts import Fact
+from gmtracker.core.limits import Refused
+from gmtracker.core.table_dice import Slot, TableDice, read_faces
+from gmtracker.ui.field_editors import leaves_letters_alone
+from gmtracker.ui.theme import theme
+from gmtracker.ui.widgets import ElidedLabel, Label, column, row
+
+_MOST_ROWS = 60  # of a crowd's rolls the earliest are left to the outcome below
+_MOST_UNASKED = 8
+_HOW = "Type the roll, or leave it empty to have the rest rolled."
+
+
+class DieField(QLineEdit):
+    def event(self, event: QEvent) -> bool:
+        return False if leaves_letters_alone(event) else super().event(event)
+
+
+class DieRow(QWidget):
+    def __init__(self, need: Need, edited: Callable[["DieRow"], None]) -> None:
+        super().__init__()
+        self.need = need
+        self.field = DieField()
+        self.field.setObjectName(need.purpose)
+        self.field.setFixedWidth(theme.px(5.5))
+        self.field.setValidator(QRegularExpressionValidator(QRegularExpression("[0-9 ,+]*"), self))
+        self.field.textEdited.connect(lambda: edited(self))
+        self.field.editingFinished.connect(self.flag_if_wrong)
+        self.label, self.verdict = ElidedLabel(), Label()
+        layout = row(self.label, self.field, self.verdict, spacing=0.6)
+        layout.setStretch(0, 2)
+        layout.setStretch(2, 3)
+        self.setLayout(layout)
+
+    def typed(self) -> tuple[tuple[int, ...] | None, str]:
+        """The faces, or else what is wrong with them."""
+        try:
+            return (read_faces(self.field.text(), self.need) if self.field.text().strip() else None), ""
+        except Refused as refusal:
+            return None, str(refusal)
+
+    def flag_if_wrong(self) -> bool:
+        if problem := self.typed()[1]:
+            self.verdict.say(problem, "bad")
+        self.mark(bool(problem))
+        return bool(problem)
+
+    def mark(self, wrong: bool) -> None:
+        if wrong != bool(self.field.property("wrong")):
+            self.field.setProperty("wrong", wrong)
+            self.field.style().polish(self.field)
+
+
+def _label(fight: Encounter, need: Need, name_roller: bool, name_subject: bool) -> str:
+    purpose = fight.rules.dice_labels.get(need.purpose, f"{need.purpose.capitalize()} roll")
+    dice = str(Dice(need.dice.count, need.dice.sides)) + (f", then {signed(need.dice.flat)}" if need.dice.flat else "")
+    people = [
+        fight[who].name
+        for who, named in ((need.roller, name_roller), (need.about, name_subject))
+        if named and who in fight.combatants
+    ]
+    return f"{' → '.join(dict.fromkeys(people))}: {purpose.lower()}, {dice}" if people else f"{purpose}, {dice}"
+
+
+class DiceRows(QWidget):
+    def __init__(self, dice: TableDice, changed: Callable[[], None]) -> None:
+        super().__init__()
+        self._dice, self._changed = dice, changed
+        self.rows: dict[Slot, DieRow] = {}
+        self._layout = column(spacing=0.25)
+        self.setLayout(self._layout)
+
+    def _edited(self, die: DieRow) -> None:
+        slot = next(slot for slot, each in self.rows.items() if each is die)
+        if faces := die.typed()[0]:
+            self._dice.faces[slot] = faces
+        else:
+            self._dice.faces.pop(slot, None)
+        die.mark(False)
+        self._changed()
+
+    def show_rolls(self, fight: Encounter, facts: Sequence[Fact], actor: str | None) -> None:
+        asked = list(self._dice.asked.items())
+        if sum(self._dice.rolls_itself(need) for _, (need, _) in asked) > _MOST_UNASKED:
+            asked = [each for each in asked if not self._dice.rolls_itself(each[1][0])]
+        asked = [each for each in asked if each[1][0].purpose != "initiative"][-_MOST_ROWS:]
+        verdicts = {id(fact.rolls[-1]): fact for fact in facts if fact.rolls}
+        several = len({need.about for _, (need, _) in asked} - {""}) > 1
+        names = {who.id: who.name for who in fight.combatants.values()}
+        old, self.rows = self.rows, {}
+        for place, (slot, (need, roll)) in enumerate(asked):
+            die = self.rows[slot] = old.pop(slot) if slot in old else DieRow(need, self._edited)
+            if self._layout.indexOf(die) != place:
+                self._layout.insertWidget(place, die)
+                die.show()
+            die.need = need
+            die.label.setText(_label(fight, need, need.roller != actor, several))
+            die.field.setAccessibleName(die.label.text())
+            self._show_roll(die, roll, fight, verdicts.get(id(roll)), names)
+        for die in old.values():
+            self._layout.removeWidget(die)
+            die.hide()
+            die.deleteLater()
+        self.setVisible(bool(self.rows))
+
+    def _show_roll(
+        self, die: DieRow, roll: Roll | None, fight: Encounter, fact: Fact | None, names: narration.Names
+    ) -> None:
+        # A roll of the app's own is not written over while the GM is clearing the field to correct it.
+        if roll and die.typed()[0] != roll.faces and not (die.field.hasFocus() and die.field.isModified()):
+            die.field.setText(" ".join(map(str, roll.faces)))
+        if fact:
+            wording = fight.rules.wording[fact.kind]
+            die.verdict.say(narration.fill(wording.verdict, fact, names) or " ", wording.tone)
+        elif not die.field.property("wrong"):
+            several = die.need.dice.count > 1
+            die.verdict.say(
+                " " if roll else _HOW.replace("the roll", "the total or the faces") if several else _HOW, "faint"
+            )
+
+    def pending(self) -> DieRow | None:
+        return next((self.rows.get(slot) for slot, (_, roll) in self._dice.asked.items() if roll is None), None)
+
+    def focused(self) -> DieRow | None:
+        return next((die for die in self.rows.values() if die.field.hasFocus()), None)
+
+    def first_wrong(self) -> DieRow | None:
+        return next((die for die in self.rows.values() if die.flag_if_wrong()), None)
+
+    def settle(self) -> None:
+        """The GM has finished typing, so the app's rolls may fill the empty fields."""
+        for die in self.rows.values():
+            die.field.setModified(False)
+
+
+def put_cursor_in(die: DieRow) -> None:
+    die.field.setFocus(Qt.FocusReason.TabFocusReason)
+    die.field.selectAll()

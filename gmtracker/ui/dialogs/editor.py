@@ -1,0 +1,109 @@
+"""The sheet editor, built from the ruleset's description of its sheet."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from msgspec.structs import asdict, replace
+
+from gmtracker.core import notation
+from gmtracker.core.encounter import SIDES, Combatant
+from gmtracker.core.fields import Field, fields_of
+from gmtracker.core.limits import MAX_COMBATANTS, MAX_NAME, MAX_NOTES, Refused
+from gmtracker.core.ruleset import Ruleset
+from gmtracker.core.weapons import known_weapons, read_listed
+from gmtracker.storage import library
+from gmtracker.ui.dialogs.item_list import ItemList
+from gmtracker.ui.dialogs.record_form import RecordForm
+from gmtracker.ui.field_grid import FieldGrid
+from gmtracker.ui.widgets import Label, row
+
+_NAME = Field("name", "Name", "text", high=MAX_NAME, span=2)
+_SIDE = Field("side", "Side", "choice", choices=tuple(SIDES.items()))
+_NOTES = Field("notes", "Notes, shown on their turn", "notes", high=MAX_NOTES, optional=True, span=6)
+HIDDEN = Field("hidden", "Hidden from players", "flag", False, span=2)
+
+
+def newcomer_fields(rules: Ruleset) -> list[Field]:
+    fields = [Field("count", "How many", "number", 1, 1, MAX_COMBATANTS)]
+    if rules.initiative_roll:
+        fields.append(Field("initiative", "Initiative", "number", None, -9999, 9999, optional=True, blank="rolled"))
+    fields += [replace(HIDDEN, new_row=True), Field("reserve", "In reserve", "flag", False)]
+    return fields + [Field("surprised", "Surprised", "flag", False)] * ("surprised" in rules.conditions)
+
+
+class Editor(RecordForm):
+    """`keep` gets the edited combatant and the values of the `extra` fields, and may refuse them."""
+
+    width_in_ems = 60
+
+    def __init__(
+        self,
+        title: str,
+        rules: Ruleset,
+        who: Combatant,
+        extra: Sequence[Field],
+        keep: Callable[[Combatant, dict[str, Any]], None],
+    ) -> None:
+        scores = [field for field in fields_of(rules.sheet_type) if field.kind != "items"]
+        fields = [_NAME, _SIDE, *extra, replace(scores[0], new_row=True), *scores[1:]]
+        super().__init__(title, fields, asdict(who.sheet) | {"name": who.name, "side": who.side, "hidden": who.hidden})
+        self._rules, self._who, self._keep = rules, who, keep
+        self._score_names, self._extra_names = [field.name for field in scores], [field.name for field in extra]
+        own: list[Any] = []
+        with suppress(Refused):  # the listed weapons will do
+            own = library.weapons(rules)
+        self.lists = {
+            field.name: ItemList(
+                self,
+                field,
+                getattr(who.sheet, field.name),
+                known_weapons(rules, own) if field.name == "weapons" else (),
+                partial(self._read, field, own),
+            )
+            for field in fields_of(rules.sheet_type)
+            if field.kind == "items"
+        }
+        self._notes = who.notes
+        notes = FieldGrid(lambda field, value: setattr(self, "_notes", value))
+        notes.show_fields([(_NOTES, who.notes)])
+        self.warning = Label(tone="warn")
+        self.body.addLayout(row(*self.lists.values(), spacing=0.6))
+        self.body.addWidget(notes)
+        self.footer.insertWidget(1, self.warning, 100)
+        self.add_button("OK", self._finish, "Enter")
+        self.changed()
+
+    def _sheet(self, point: bool = False, **lists: Any) -> Any:
+        return notation.build(self._rules.sheet_type, self.checked(self._score_names, point) | lists)
+
+    def _read(self, field: Field, own: Sequence[Any], text: str) -> Any:
+        return read_listed(self._rules, field, text, self._sheet(), own)
+
+    def changed(self) -> None:
+        for items in self.lists.values():
+            items.follow_sheet()
+        with suppress(Refused):
+            self.warning.setText(" ".join(self._rules.sheet_warnings(self._sheet())))
+
+    def enter_pressed(self) -> None:
+        typing = [items for items in self.lists.values() if items.picker.hasFocus() and items.typed.text().strip()]
+        self.attempt(typing[0].add_typed) if typing else super().enter_pressed()
+
+    def _finish(self) -> None:
+        values = self.checked()
+        for items in self.lists.values():
+            items.add_typed()
+        if len(notes := self._notes.strip()) > MAX_NOTES:
+            raise Refused(f"Notes can be {MAX_NOTES:,} characters at most")
+        sheet = self._sheet(True, **{name: items.items() for name, items in self.lists.items()})
+        shared = {
+            "name": " ".join(values["name"].split()),
+            "side": values["side"],
+            "hidden": values.get("hidden", False),
+        }
+        self._keep(
+            replace(self._who, sheet=sheet, notes=notes, **shared), {name: values[name] for name in self._extra_names}
+        )
+        self.accept()

@@ -1,0 +1,54 @@
+"""F1: the keys, and the rules that apply."""
+
+from collections.abc import Iterable
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from gmtracker.core.bundled import rules_page
+from gmtracker.core.encounter import Encounter
+from gmtracker.core.fields import fields_of
+from gmtracker.ui.dialogs.base import Dialog
+from gmtracker.ui.text import html
+from gmtracker.ui.widgets import reader, row
+
+if TYPE_CHECKING:
+    from gmtracker.ui.commands import Command
+
+DIALOG_KEYS = (
+    ("Enter", "In a die's field: take the roll, or if it is empty roll the rest. Once resolved: apply."),
+    ("N", "Apply and pass the turn"),
+    ("A", "Apply and attack again"),
+    ("Up, Down", "In a die's field: another target. With Shift, another weapon; with Ctrl, another attacker."),
+    ("Alt+O", "Overrule an objection"),
+    ("Esc", "Cancel, with nothing changed"),
+)
+
+
+def _keys(title: str, keys: Iterable[tuple[str, str]]) -> str:
+    rows = "".join(f'<tr><td width="34%">{html(key, bold=True)}</td><td>{html(does)}</td></tr>' for key, does in keys)
+    return f'<h3>{html(title)}</h3><table width="100%" cellpadding="1">{rows}</table>'
+
+
+class Help(Dialog):
+    width_in_ems = 80
+    fills_height = True
+
+    def __init__(self, fight: Encounter, commands: Iterable["Command"]) -> None:
+        super().__init__("Keys and rules")
+        self.keys, self.rules = reader("Keys"), reader("Rules")
+        keyed = [command for command in commands if command.shortcut]
+        keyed.sort(key=lambda command: not command.menu.startswith(("Fight", "Act")))
+        menus = groupby(keyed, lambda command: command.menu.partition("/")[0])
+        tables = [_keys(menu, ((c.shown_key, c.title) for c in commands)) for menu, commands in menus]
+        self.keys.setHtml("".join([*tables[:2], _keys("In a dialog", DIALOG_KEYS), *tables[2:]]))
+        chosen = [(field, getattr(fight.options, field.name)) for field in fields_of(fight.rules.options_type)]
+        in_force = "".join(
+            f"- **{field.label}: {field.show(value)}.** {field.meanings.get(value, field.hint)}\n"
+            for field, value in chosen
+        )
+        page = rules_page(fight.rules.id).read_text(encoding="utf-8")
+        self.rules.setMarkdown(f"## Options in this encounter\n\n{in_force}\n" * bool(in_force) + page)
+        self.body.addLayout(layout := row(self.keys, self.rules))
+        layout.setStretch(0, 2)
+        layout.setStretch(1, 3)
+        self.cancel.retitle("Close", "Esc")

@@ -1,0 +1,220 @@
+"""The library: the GM's characters, creatures and weapons, the parties' records and the bestiary."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from gmtracker.core.encounter import Combatant, new_combatant
+from gmtracker.core.limits import Refused
+from gmtracker.core.ruleset import Ruleset
+from gmtracker.core.weapons import known_weapons, weapons_field
+from gmtracker.storage import library, parties, roster
+from gmtracker.storage.library import TemplateOf
+from gmtracker.storage.quick_add import BESTIARY, fold
+from gmtracker.ui import file_choosers
+from gmtracker.ui.dialogs.base import Dialog, Question
+from gmtracker.ui.dialogs.editor import Editor
+from gmtracker.ui.dialogs.quick_add import in_brief
+from gmtracker.ui.dialogs.record_form import ItemDialog
+from gmtracker.ui.dialogs.searching import SearchDialog
+from gmtracker.ui.field_editors import Combo
+from gmtracker.ui.widgets import STRETCH, Button, row
+
+_SHELVES = ("Everything", "Characters", "Creatures", "Weapons", "Party records", BESTIARY)
+
+
+class _Entry(NamedTuple):
+    shelf: str
+    kind: str
+    brief: str
+    item: Any
+    own: bool = True
+    party: str = ""
+
+
+def store_asking(
+    open_dialog: Callable[[Dialog], None], rules: Ruleset, entries: Sequence[Any], then: Callable[[], None]
+) -> None:
+    """Stores entries in the library, asking first if that would replace different ones."""
+
+    def store(kept: Sequence[Any]) -> None:
+        library.store(rules, kept)
+        then()
+
+    if clashes := library.clashes(rules, entries):
+        fresh = [entry for entry in entries if entry.name not in clashes]
+        answers = [("Add only the new", partial(store, fresh))] * bool(fresh) + [("Replace", partial(store, entries))]
+        open_dialog(
+            Question("Replace in the library?", f"It has a different {', '.join(clashes[:12])}.", answers, safe=True)
+        )
+    else:
+        store(entries)
+
+
+class LibraryDialog(SearchDialog):
+    width_in_ems = 62
+    fills_height = True
+
+    def __init__(self, rules: Ruleset, add: Callable[[str], None], import_roster: Callable[[Path], None]) -> None:
+        super().__init__(f"Library: {rules.title}", "Search", {"Name": 14, "Kind": 13, "Sheet": 10}, several=True)
+        self._rules, self._add, self._import_roster = rules, add, import_roster
+        self._entries: list[_Entry] = []
+        self._found: list[_Entry] = []
+        self.shelf = Combo()
+        self.shelf.addItems(_SHELVES)
+        self.shelf.setMinimumContentsLength(14)
+        self.shelf.setAccessibleName("Show")
+        self.shelf.activated.connect(self.searched)
+        self.search_row.addWidget(self.shelf)
+        tools = {
+            "New sheet…": lambda: self._edit_sheet(new_combatant(rules, "", rules.sheet_type()), None),
+            "New weapon…": lambda: self._edit_weapon(None, None),
+            "Edit…": self._edit,
+            "Delete…": self._delete,
+            "Import…": self._import,
+            "Export…": self._export,
+        }
+        self.body.addLayout(row(*(Button(title, partial(self.attempt, run)) for title, run in tools.items()), STRETCH))
+        self.cancel.retitle("Close", "Esc")
+        self.add_button("Add to the fight…", self._add_to_fight, "Enter")
+        self.reload()
+
+    def reload(self) -> None:
+        rules = self._rules
+
+        def sheet(shelf: str, kind: str, template: Any, own: bool) -> _Entry:
+            return _Entry(shelf, kind, in_brief(rules, [library.combatant_from(rules, template)]), template, own)
+
+        own_weapons = library.weapons(rules)
+        self._entries = [
+            *(
+                sheet(*("Characters", "Character") if t.side == "party" else ("Creatures", "Creature"), t, True)
+                for t in library.templates(rules)
+            ),
+            *(
+                _Entry("Party records", f"Record: {party}", in_brief(rules, [who]), who, party=party)
+                for party in parties.names(rules)
+                for who in parties.members(rules, party)
+            ),
+            *(sheet(BESTIARY, "Bestiary (our own making)", template, False) for template in library.bestiary(rules)),
+            *(
+                _Entry(
+                    "Weapons",
+                    "Your weapon" if weapon in own_weapons else "Listed weapon",
+                    str(weapon),
+                    weapon,
+                    weapon in own_weapons,
+                )
+                for weapon in known_weapons(rules, own_weapons)
+            ),
+        ]
+        self.searched()
+
+    def searched(self) -> None:
+        words, shelf = fold(self.search.text()).split(), self.shelf.currentText()
+        self._found = [
+            entry
+            for entry in self._entries
+            if shelf in (_SHELVES[0], entry.shelf) and all(word in fold(entry.item.name) for word in words)
+        ]
+        self.list_results((entry.item.name, entry.kind, entry.brief) for entry in self._found)
+        self.complain("")
+
+    def _chosen(self) -> list[_Entry]:
+        if not (chosen := [self._found[place] for place in self.picked()]):
+            raise Refused("Select an entry first")
+        return chosen
+
+    def _add_to_fight(self) -> None:
+        if not (names := [entry.item.name.replace(",", " ") for entry in self._chosen() if entry.shelf != "Weapons"]):
+            raise Refused("A weapon is added in a combatant's editor")
+        self.accept()
+        self._add(", ".join(f"1 {name}" for name in names))
+
+    def _keep(self, old: Any, new: Any) -> None:
+        renamed = old is None or old.name.casefold() != new.name.casefold()
+        if renamed and library.clashes(self._rules, [new]):
+            raise Refused(f"The library already has a {new.name}")
+        library.store(self._rules, [new], instead_of=[old] if old else [])
+        self.reload()
+
+    def _edit_sheet(self, who: Combatant, old: Any) -> None:
+        self.open_another(
+            Editor("Library sheet", self._rules, who, (), lambda new, _: self._keep(old, library.template_of(new)))
+        )
+
+    def _edit_weapon(self, weapon: Any, old: Any) -> None:
+        self.open_another(ItemDialog(weapons_field(self._rules).item_type, weapon, partial(self._keep, old)))
+
+    def _edit(self) -> None:
+        """Editing something bundled makes a copy of the GM's own, which then takes its place."""
+        entry = self._chosen()[0]
+        old = entry.item if entry.own else None
+        if entry.party:
+            raise Refused(
+                "A party's record changes through play: add them to an encounter, edit them, and end the fight"
+            )
+        if isinstance(entry.item, TemplateOf):
+            self._edit_sheet(library.combatant_from(self._rules, entry.item), old)
+        else:
+            self._edit_weapon(entry.item, old)
+
+    def _delete(self) -> None:
+        if not (own := [entry for entry in self._chosen() if entry.own]):
+            raise Refused("What comes with the program cannot be deleted")
+
+        def delete() -> None:
+            library.store(self._rules, [], instead_of=[entry.item for entry in own if not entry.party])
+            for entry in own:
+                if entry.party:
+                    parties.remove(self._rules, entry.party, entry.item)
+            self.reload()
+
+        names = ", ".join(entry.item.name for entry in own[:12])
+        self.open_another(
+            Question(
+                f"Delete {len(own)} from the library?",
+                f"{names}. This cannot be undone.",
+                [("Delete", delete)],
+                safe=True,
+            )
+        )
+
+    def _import(self) -> None:
+        if path := file_choosers.to_open(self, "Import into the library", file_choosers.LIBRARY_OR_ROSTER):
+            if path.suffix.lower() == ".json":
+                store_asking(self.open_another, self._rules, library.read_export(self._rules, path), self.reload)
+            else:
+                self.accept()
+                self._import_roster(path)
+
+    def _export(self) -> None:
+        """Several selected entries, or else all of the GM's own that are listed."""
+        chosen = [self._found[place] for place in self.picked()]
+        entries = [
+            entry.item
+            for entry in (chosen if len(chosen) > 1 else [e for e in self._found if e.own])
+            if not entry.party
+        ]
+        if not entries:
+            raise Refused("None of your own sheets or weapons is listed, so there is nothing to export")
+
+        def write(path: Path) -> None:
+            if path.suffix.lower() == ".json":
+                library.export(self._rules, path, entries)
+            else:
+                sheets = [
+                    library.combatant_from(self._rules, entry) for entry in entries if isinstance(entry, TemplateOf)
+                ]
+                roster.export(self._rules, sheets, path)
+            self.open_another(Question("Exported", f"{path.name} has been written."))
+
+        file_choosers.to_save(
+            self,
+            self.open_another,
+            "Export from the library",
+            f"{self._rules.id}-library",
+            file_choosers.LIBRARY_OUT,
+            write,
+        )

@@ -1,0 +1,72 @@
+"""A new encounter: its title, its ruleset and the party that comes into it."""
+
+from collections.abc import Callable
+from typing import Any
+
+from gmtracker import rulesets
+from gmtracker.core.encounter import DEFAULT_PARTY, DEFAULT_TITLE, Encounter, new_encounter
+from gmtracker.core.fields import Field
+from gmtracker.core.forms import Answers, Asker
+from gmtracker.core.limits import Refused
+from gmtracker.core.resolution import resolve
+from gmtracker.core.turn_actions import Add
+from gmtracker.storage import parties
+from gmtracker.ui.desk import Desk
+from gmtracker.ui.dialogs.base import Dialog
+from gmtracker.ui.field_grid import FieldGrid
+
+
+class NewEncounter(Dialog):
+    def __init__(self, desk: Desk, begin: Callable[[Encounter], None]) -> None:
+        super().__init__("New encounter")
+        self._desk, self._begin = desk, begin
+        self._answers: Answers = {}
+        self.grid = FieldGrid(self._answered)
+        self.body.addWidget(self.grid)
+        self.add_button("Create", self._finish, "Enter")
+        self._fill()
+
+    def _answered(self, field: Field, value: Any) -> None:
+        self._answers[field.name, field.scope] = value
+        self._fill()
+
+    def _fill(self) -> tuple[Encounter, list[str]]:
+        desk, ask = self._desk, Asker(self._desk.fight, answers=self._answers)
+        title = ask.text("title", "Title", optional=True, blank=DEFAULT_TITLE, span=6) or DEFAULT_TITLE
+        titles = {rules.id: rules.title for rules in rulesets.RULESETS.values()}
+        rules = rulesets.find(ask.choice("ruleset", "Ruleset", titles, desk.fight.rules.id, span=3))
+        known, members = [], []
+        try:
+            known = parties.names(rules)
+            usual = desk.fight.party if desk.fight.party in known else known[0] if known else DEFAULT_PARTY
+            hint = "Type a new name to start another party." if known else "Ending a fight starts its record."
+            party = ask.text(
+                "party",
+                "Party",
+                usual,
+                choices=tuple(zip(known, known, strict=True)),
+                hint=hint,
+                scope=rules.id,
+                span=3,
+            )
+            members = parties.living(rules, party)
+        except Refused as refusal:  # a fight can still be run without the library
+            party = DEFAULT_PARTY
+            ask.remark("library", str(refusal))
+        fight = new_encounter(rules, title=title, party=party, options=desk.settings.options_for(rules))
+        if members and ask.flag(
+            "bring", "Bring them in from the record", True, hint=", ".join(who.name for who in members), span=6
+        ):
+            rested = bool(rules.rest_question) and ask.flag("rested", rules.rest_question, True, span=6)
+            fight = resolve(
+                fight, Add(tuple(parties.for_next_fight(rules, who, rested) for who in members)), desk.random
+            ).fight
+        self.grid.show_fields(ask.fields)
+        return fight, ask.problems
+
+    def _finish(self) -> None:
+        fight, problems = self._fill()
+        if problems:
+            raise Refused(problems[0])
+        self.accept()
+        self._begin(fight)

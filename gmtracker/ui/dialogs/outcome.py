@@ -1,0 +1,54 @@
+"""After the dice: what will happen if the GM applies it."""
+
+from PySide6.QtCore import Qt
+
+from gmtracker.core import narration
+from gmtracker.core.history import Entry, History
+from gmtracker.core.narration import Paragraph
+from gmtracker.ui.text import html
+from gmtracker.ui.widgets import Label, Tinted, column
+
+_MOST_PARAGRAPHS = 80
+
+
+class Outcome(Tinted):
+    def __init__(self) -> None:
+        self.words = Label()
+        super().__init__(column(self.words, margin=0.6))
+        self.words.setTextFormat(Qt.TextFormat.RichText)
+
+    def preview(self, history: History, entry: Entry | None, with_details: bool) -> None:
+        lines = self._lines(history, entry, with_details) if entry else []
+        self.words.setText(
+            "".join(f'<div style="margin-top: {3 * bool(n)}px">{line}</div>' for n, line in enumerate(lines))
+        )
+        self.setVisible(bool(lines))
+
+    def _lines(self, history: History, entry: Entry, with_details: bool) -> list[str]:
+        rules = history.fight.rules
+        names = history.names() | {who.id: who.name for who in entry.after.only_here}
+        told = narration.tell_facts(rules, entry.facts, names)
+        tones = [paragraph.tone for paragraph in told if paragraph.tone != "plain"]
+        tone = "bad" if "bad" in tones else tones[0] if tones else "plain"
+        self.set_tone(tone)
+        if len(told) > _MOST_PARAGRAPHS:
+            told = [
+                *told[:_MOST_PARAGRAPHS],
+                Paragraph(f"And {len(told) - _MOST_PARAGRAPHS} more, which the log will have."),
+            ]
+        lines = []
+        for paragraph in told:
+            lines += [html(paragraph.text, paragraph.tone, bold=len(told) == 1)] * bool(paragraph.text)
+            lines += [html(paragraph.detail, "faint", small=True)] * bool(paragraph.detail and with_details)
+        # Arithmetic that belongs to no die, such as each hit of a burst, has no row above to be shown in.
+        lines += [
+            html(narration.fill(verdict, fact, names), small=True)
+            for fact in entry.facts[: 4 * _MOST_PARAGRAPHS]
+            if fact.kind != "initiative"
+            and not fact.rolls
+            and not with_details
+            and (verdict := rules.wording[fact.kind].verdict)
+        ]
+        if statuses := narration.tell_statuses(entry.shifts, names):
+            lines.append(html(statuses, tone, bold=True))
+        return lines + [html(line) for line in narration.tell_shifts(entry.shifts, names)[:_MOST_PARAGRAPHS]]

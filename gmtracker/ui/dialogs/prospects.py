@@ -1,0 +1,64 @@
+"""Before the dice: the number needed, why, and the odds."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame
+
+from gmtracker.analysis.odds import TooManyOutcomes, odds_of, percent
+from gmtracker.core.encounter import Encounter
+from gmtracker.core.step import Action, Wager
+from gmtracker.ui.charts import BarChart
+from gmtracker.ui.text import html
+from gmtracker.ui.theme import theme
+from gmtracker.ui.widgets import Label, column, row
+
+_MOST_WAGERS = 8
+
+
+class Prospects(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self.headline, self.reason, self.warning = (
+            Label(font="large", tone="info"),
+            Label(tone="faint"),
+            Label(font="bold", tone="bad"),
+        )
+        self.odds = Label()
+        self.odds.setTextFormat(Qt.TextFormat.RichText)
+        self.chart = BarChart("Chance of each amount of damage", most_bars=18)
+        self.chart.setFixedSize(theme.px(11.5), theme.px(3.4))
+        self._caption = Label("Damage", "small", "faint")
+        words = column(self.headline, self.reason, self.warning, self.odds, spacing=0.2)
+        self.setLayout(layout := row(words, column(self._caption, self.chart, None, spacing=0), margin=0.6))
+        layout.setStretch(0, 1)
+        self._shown: object = None
+
+    def _odds_line(self, fight: Encounter, wager: Wager, alone: bool) -> str:
+        name = "" if alone else html(f"{fight[wager.subject].name}: ")
+        try:
+            odds = odds_of(fight, wager)
+        except TooManyOutcomes:
+            return name + html("too many outcomes to work the odds out exactly", "faint")
+        figures = [(percent(odds.chance), wager.label)]
+        if wager.harms:
+            figures += [(f"{odds.mean_damage:.1f}", "damage on average"), (percent(odds.down), fight.rules.down_label)]
+            if alone:
+                self.chart.plot(odds.damage)
+        return name + " &nbsp; ".join(
+            f"{html(figure, bold=True)}&nbsp;{html(label, 'faint', small=True)}" for figure, label in figures
+        )
+
+    def weigh(self, fight: Encounter, action: Action | None) -> None:
+        if action is not None and action == self._shown:
+            return
+        self._shown = action
+        brief, wagers = (action.brief(fight), action.wagers(fight)) if action else (None, [])
+        for label, words in zip((self.headline, self.reason, self.warning), brief or ("", "", ""), strict=True):
+            label.say(words)
+        self.chart.bars = []
+        alone = len(wagers) == 1 and brief is not None
+        lines = [self._odds_line(fight, wager, alone) for wager in wagers[:_MOST_WAGERS]]
+        self.odds.say("<br>".join(lines + [f"And {len(wagers) - _MOST_WAGERS} more."] * (len(wagers) > _MOST_WAGERS)))
+        for widget in (self.chart, self._caption):
+            widget.setVisible(bool(self.chart.bars))
+        self.setVisible(bool(brief or wagers))

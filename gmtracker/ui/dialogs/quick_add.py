@@ -1,0 +1,101 @@
+"""Quick add."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtWidgets import QCheckBox
+
+from gmtracker.core.encounter import Combatant
+from gmtracker.core.explained import minus
+from gmtracker.core.limits import MAX_COMBATANTS, Refused
+from gmtracker.core.ruleset import Ruleset
+from gmtracker.storage import quick_add
+from gmtracker.storage.quick_add import Offer
+from gmtracker.ui.desk import Desk
+from gmtracker.ui.dialogs.searching import SearchDialog
+from gmtracker.ui.field_editors import NumberBox
+from gmtracker.ui.widgets import STRETCH, ElidedLabel, Label, row
+
+
+def in_brief(rules: Ruleset, combatants: Sequence[Combatant]) -> str:
+    if len(combatants) > 1:
+        return ", ".join(who.name for who in combatants)
+    who = combatants[0]
+    current, full = rules.health(who)
+    status = rules.status(who)
+    health = (
+        f"{rules.health_label} {minus(current)}" + f" / {full}" * (current != full) + f", {status}" * (status != "up")
+    )
+    return " · ".join(filter(None, (health, rules.describe(who.sheet))))
+
+
+class QuickAdd(SearchDialog):
+    width_in_ems = 54
+
+    def __init__(self, desk: Desk, add: Callable[[Sequence[Combatant]], None], text: str = "") -> None:
+        offers = quick_add.offers(desk.fight)
+        super().__init__(
+            "Quick add",
+            "A number and a name, such as 4 ban. Part several with commas.",
+            {"Name": 13, "From": 7, "Sheet": 10},
+        )
+        self._desk, self._add, self._offers = desk, add, offers
+        self._found: list[Offer] = []
+        self.count = NumberBox(1, MAX_COMBATANTS)
+        self.count.set_value(1)
+        self.count.setAccessibleName("How many")
+        self.reserve = QCheckBox("Into &reserve, to enter later")
+        self.rested = QCheckBox(desk.fight.rules.rest_question)
+        self.rested.setChecked(True)
+        self.preview = ElidedLabel(font="bold", tone="info")
+        self.search_row.setStretch(0, 1)
+        self.search_row.addWidget(Label("How many", tone="faint", wrap=False))
+        self.search_row.addWidget(self.count)
+        self.body.addLayout(row(self.reserve, self.rested, STRETCH))
+        self.body.addWidget(self.preview)
+        self.add_button("Add", self._finish, "Enter")
+        self.results.itemSelectionChanged.connect(self._show_preview)
+        self.count.edited.connect(self._show_preview)
+        self.search.setText(text)
+        self.searched()
+
+    def searched(self) -> None:
+        count, wanted = quick_add.parse(self.search.text())[-1]
+        self.count.set_value(count)
+        self._found = quick_add.search(self._offers, wanted)
+        rules = self._desk.fight.rules
+        self.list_results((offer.name, offer.source, in_brief(rules, offer.combatants)) for offer in self._found)
+        self._show_preview()
+
+    def _picks(self) -> list[tuple[int, Offer]]:
+        *earlier, (_, last) = quick_add.parse(self.search.text())
+        picks = []
+        for count, wanted in earlier:
+            if not (found := quick_add.search(self._offers, wanted)):
+                raise Refused(f"Nothing is called “{wanted}”")
+            picks += [(count, found[0])] if wanted else []
+        if picks and not last:
+            return picks
+        if not (picked := self.picked()):
+            raise Refused(f"Nothing is called “{last}”")
+        return [*picks, (self.count.value() or 0, self._found[picked[0]])]
+
+    def _newcomers(self) -> list[Combatant]:
+        taken = self._desk.history.names().values()
+        return quick_add.newcomers(
+            self._desk.fight, self._picks(), taken, self.rested.isChecked(), self.reserve.isChecked()
+        )
+
+    def _show_preview(self) -> None:
+        self.complain("")
+        try:
+            newcomers = self._newcomers()
+        except Refused as refusal:
+            self.preview.say(str(refusal), "faint")
+            newcomers = []
+        else:
+            self.preview.say("Adds " + ", ".join(who.name for who in newcomers[:20]), "info")
+        self.rested.setVisible(bool(self.rested.text()) and any(who.origin for who in newcomers))
+
+    def _finish(self) -> None:
+        self._add(self._newcomers())
+        self.accept()

@@ -1,0 +1,84 @@
+"""A dialog whose fields are fixed and read all at once, and the dialog for one weapon or spell."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from msgspec.structs import asdict
+
+from gmtracker.core import notation
+from gmtracker.core.explained import minus
+from gmtracker.core.fields import Field, fields_of
+from gmtracker.core.limits import Refused
+from gmtracker.ui.dialogs.base import Dialog
+from gmtracker.ui.field_grid import FieldGrid
+from gmtracker.ui.widgets import Label
+
+
+def _checked(field: Field, value: Any) -> Any:
+    if field.kind in ("text", "code", "notes"):
+        value = (value or "").strip()
+    if value in (None, "") and not field.optional and field.kind != "choice":
+        raise Refused(f"{field.label}: fill this in")
+    if isinstance(value, str) and field.kind != "choice" and field.high and len(value) > field.high:
+        raise Refused(f"{field.label} can be {field.high:,} characters at most")
+    numbers = value.values() if isinstance(value, dict) else [value]
+    if field.kind in ("number", "table") and any(n is not None and not field.low <= n <= field.high for n in numbers):
+        raise Refused(f"{field.label} must be between {minus(field.low)} and {field.high:,}")
+    return value
+
+
+class RecordForm(Dialog):
+    def __init__(self, title: str, fields: Sequence[Field], values: Mapping[str, Any]) -> None:
+        super().__init__(title)
+        self._fields = fields
+        self.values = {field.name: values.get(field.name, field.default) for field in fields}
+        self.grid = FieldGrid(self._edited)
+        self.grid.show_fields([(field, self.values[field.name]) for field in fields])
+        self.body.addWidget(self.grid)
+
+    def _edited(self, field: Field, value: Any) -> None:
+        self.values[field.name] = value
+        self.complain("")
+        self.changed()
+
+    def changed(self) -> None:
+        pass
+
+    def checked(self, names: Sequence[str] | None = None, point: bool = True) -> dict[str, Any]:
+        """The values, or a refusal with the cursor put on the field at fault."""
+        found = {}
+        for field in self._fields:
+            if names is None or field.name in names:
+                try:
+                    found[field.name] = _checked(field, self.values[field.name])
+                except Refused:
+                    if point:
+                        self.grid.focus(field.name)
+                    raise
+        return found
+
+    def take_focus(self) -> None:
+        self.grid.focus(self._fields[0].name)
+
+
+class ItemDialog(RecordForm):
+    width_in_ems = 48
+
+    def __init__(self, item_type: type, item: Any, keep: Callable[[Any], None]) -> None:
+        title = f"{'Edit' if item else 'New'} {item_type.__name__.lower()}"
+        super().__init__(title, fields_of(item_type), asdict(item) if item else {})
+        self._type, self._keep = item_type, keep
+        self.preview = Label(font="bold", tone="info")
+        self.body.addWidget(self.preview)
+        self.add_button("OK", self._finish, "Enter")
+        self.changed()
+
+    def changed(self) -> None:
+        try:
+            self.preview.setText(str(notation.build(self._type, self.checked(point=False))))
+        except Refused:
+            self.preview.setText(" ")
+
+    def _finish(self) -> None:
+        self._keep(notation.build(self._type, self.checked()))
+        self.accept()

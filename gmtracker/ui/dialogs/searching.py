@@ -1,0 +1,48 @@
+"""A dialog with a search field above a list, which the arrow keys move through while the GM types."""
+
+from collections.abc import Iterable, Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QLineEdit, QTreeWidgetItem
+
+from gmtracker.ui.dialogs.base import Dialog
+from gmtracker.ui.theme import theme
+from gmtracker.ui.widgets import listing, row
+
+_LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
+
+
+class SearchDialog(Dialog):
+    def __init__(self, title: str, prompt: str, columns: dict[str, float], several: bool = False) -> None:
+        super().__init__(title)
+        self.search = QLineEdit()
+        self.search.setPlaceholderText(prompt)
+        self.search.setAccessibleName("Search")
+        self.search.textEdited.connect(self.searched)
+        self.results = listing("Results", list(columns), several)
+        self.results.setMinimumHeight(theme.px(17))
+        self.results.itemDoubleClicked.connect(self.enter_pressed)
+        for index, width in enumerate(columns.values()):
+            self.results.setColumnWidth(index, theme.px(width))
+        self.search_row = row(self.search)
+        self.body.addLayout(self.search_row)
+        self.body.addWidget(self.results, 1)
+
+    def searched(self) -> None:
+        raise NotImplementedError
+
+    def list_results(self, rows: Iterable[Sequence[str]]) -> None:
+        self.results.clear()
+        self.results.addTopLevelItems([QTreeWidgetItem(list(cells)) for cells in rows])
+        if first := self.results.topLevelItem(0):
+            self.results.setCurrentItem(first)
+
+    def picked(self) -> list[int]:
+        return sorted(index.row() for index in self.results.selectionModel().selectedRows())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in _LIST_KEYS and self.search.hasFocus():
+            self.results.keyPressEvent(event)
+        else:
+            super().keyPressEvent(event)

@@ -1,0 +1,345 @@
+"""One editor for each kind of field."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QEvent, QRegularExpression, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QRegularExpressionValidator, QValidator, QWheelEvent
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QButtonGroup,
+    QCheckBox,
+    QComboBox,
+    QLineEdit,
+    QListView,
+    QListWidget,
+    QListWidgetItem,
+    QPlainTextEdit,
+    QSizePolicy,
+    QWidget,
+)
+
+from gmtracker.core.fields import Field
+from gmtracker.ui import text
+from gmtracker.ui.theme import theme
+from gmtracker.ui.widgets import Button, ElidedLabel, Label, column, row
+
+Changed = Callable[[], None]
+
+
+def leaves_letters_alone(event: QEvent) -> bool:
+    """Fields that take no letters let a dialog's single-letter keys through."""
+    if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+        return event.text().isalpha() and event.modifiers() == Qt.KeyboardModifier.NoModifier
+    return False
+
+
+class NumberBox(QAbstractSpinBox):
+    """Unlike QSpinBox it can be empty, and it never turns a number that is out of range into another."""
+
+    edited = Signal()
+
+    def __init__(self, low: int, high: int) -> None:
+        super().__init__()
+        self.low, self.high = low, high
+        self._validator = QRegularExpressionValidator(QRegularExpression("[+−-]?[0-9]{0,8}"), self)
+        self.lineEdit().textEdited.connect(self.edited)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def value(self) -> int | None:
+        typed = self.text().replace("−", "-")
+        return int(typed) if re.search("[0-9]", typed) else None
+
+    def set_value(self, value: int | None) -> None:
+        self.lineEdit().setText("" if value is None else str(value))
+
+    def validate(self, typed: str, position: int) -> QValidator.State:
+        return self._validator.validate(typed, position)[0]  # type: ignore[index,no-any-return]
+
+    def stepEnabled(self) -> QAbstractSpinBox.StepEnabledFlag:
+        return self.StepEnabledFlag.StepUpEnabled | self.StepEnabledFlag.StepDownEnabled
+
+    def stepBy(self, steps: int) -> None:
+        shown = self.lineEdit().placeholderText()
+        start = self.value() if self.text() else int(shown) if shown.isdecimal() else 0
+        self.set_value(max(self.low, min(self.high, (start or 0) + steps)))
+        self.selectAll()
+        self.edited.emit()
+
+    def sizeHint(self) -> QSize:
+        return QSize(theme.px(5), theme.metrics["body"].height() + 13)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(theme.px(3), self.sizeHint().height())
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        super().wheelEvent(event) if self.hasFocus() else event.ignore()
+
+    def event(self, event: QEvent) -> bool:
+        return False if leaves_letters_alone(event) else super().event(event)
+
+
+class Combo(QComboBox):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMaxVisibleItems(20)
+        self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(theme.px(40), self.view().sizeHintForColumn(0) + theme.px(2)))
+        super().showPopup()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling a long dialog must not change what passes under the pointer."""
+        super().wheelEvent(event) if self.hasFocus() else event.ignore()
+
+
+class Editor:
+    widget: QWidget
+    has_own_label = False
+
+    def value(self) -> Any:
+        return None
+
+    def set_value(self, value: Any) -> None:
+        pass
+
+    def describe(self, field: Field) -> None:
+        """Take on the wording of a field that is otherwise unchanged."""
+
+
+class _Number(Editor):
+    def __init__(self, field: Field, changed: Changed) -> None:
+        self.widget = self._box = NumberBox(field.low, field.high)
+        self._box.edited.connect(changed)
+
+    def value(self) -> int | None:
+        return self._box.value()
+
+    def set_value(self, value: int | None) -> None:
+        self._box.set_value(value)
+
+    def describe(self, field: Field) -> None:
+        self._box.lineEdit().setPlaceholderText(field.blank)
+
+
+class _Flag(Editor):
+    has_own_label = True
+
+    def __init__(self, field: Field, changed: Changed) -> None:
+        self.widget = self._box = QCheckBox()
+        self._box.clicked.connect(changed)
+
+    def value(self) -> bool:
+        return self._box.isChecked()
+
+    def set_value(self, value: bool) -> None:
+        self._box.setChecked(value)
+
+    def describe(self, field: Field) -> None:
+        self._box.setText(text.for_menu(field.label))
+
+
+class _Choice(Editor):
+    def __init__(self, field: Field, changed: Changed) -> None:
+        self.widget = self._box = Combo()
+        self._values: list[Any] = []
+        self._choices: object = None
+        self._box.activated.connect(changed)
+
+    def value(self) -> Any:
+        return self._values[self._box.currentIndex()]
+
+    def set_value(self, value: Any) -> None:
+        self._box.setCurrentIndex(self._values.index(value))
+
+    def describe(self, field: Field) -> None:
+        if field.choices != self._choices:
+            self._choices, self._values = field.choices, [value for value, _ in field.choices]
+            self._box.clear()
+            self._box.addItems([label for _, label in field.choices])
+
+
+class _Buttons(Editor):
+    def __init__(self, field: Field, changed: Changed) -> None:
+        self._values = [value for value, _ in field.choices]
+        self.widget = QWidget()
+        self._group = QButtonGroup(self.widget)
+        buttons = [Button(label) for _, label in field.choices]
+        for index, button in enumerate(buttons):
+            button.setCheckable(True)
+            button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+            self._group.addButton(button, index)
+        self.widget.setLayout(row(*buttons, spacing=0.2))
+        self._group.idClicked.connect(changed)
+
+    def value(self) -> Any:
+        return self._values[self._group.checkedId()] if self._group.checkedId() >= 0 else self
+
+    def set_value(self, value: Any) -> None:
+        button = self._group.button(self._values.index(value))
+        button.setChecked(True)
+
+
+class TickList(QListWidget):
+    """Names in columns. A click anywhere on one, or Space, ticks it."""
+
+    ticked = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFlow(QListView.Flow.LeftToRight)
+        self.setWrapping(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.itemClicked.connect(self._tick)
+        self.itemDoubleClicked.connect(self._tick)
+
+    def _tick(self, item: QListWidgetItem) -> None:
+        item.setCheckState(
+            Qt.CheckState.Unchecked if item.checkState() == Qt.CheckState.Checked else Qt.CheckState.Checked
+        )
+        self.ticked.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space and self.currentRow() >= 0:
+            self._tick(self.currentItem())
+        else:
+            super().keyPressEvent(event)
+
+    def resizeEvent(self, event: Any) -> None:
+        super().resizeEvent(event)
+        size = QSize((self.width() - theme.px(2)) // 3, theme.px(1.45))
+        for index in range(self.count()):
+            self.item(index).setSizeHint(size)
+
+
+class _Several(Editor):
+    def __init__(self, field: Field, changed: Changed) -> None:
+        self._values = [value for value, _ in field.choices]
+        self.widget = self._list = TickList()
+        for _, label in field.choices:
+            item = QListWidgetItem(label, self._list)
+            item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
+            item.setCheckState(Qt.CheckState.Unchecked)
+            item.setToolTip(text.tooltip(label))
+        self._list.setFixedHeight(theme.px(1.45) * min(5, -(-len(field.choices) // 3)) + 12)
+        self._list.ticked.connect(changed)
+
+    def value(self) -> tuple[Any, ...]:
+        return tuple(
+            value for i, value in enumerate(self._values) if self._list.item(i).checkState() == Qt.CheckState.Checked
+        )
+
+    def set_value(self, value: tuple[Any, ...]) -> None:
+        for index, each in enumerate(self._values):
+            self._list.item(index).setCheckState(Qt.CheckState.Checked if each in value else Qt.CheckState.Unchecked)
+
+
+class _Text(Editor):
+    def __init__(self, field: Field, changed: Changed) -> None:
+        self.widget = self._line = QLineEdit()
+        if field.choices:
+            self.widget = combo = Combo()
+            combo.addItems([label for _, label in field.choices])
+            combo.setLineEdit(self._line)
+            combo.setCompleter(None)  # type: ignore[arg-type]  # typing 1 must not become 10
+            self._line.clear()
+            combo.activated.connect(changed)
+        self._line.textEdited.connect(changed)
+
+    def value(self) -> str:
+        return self._line.text()
+
+    def set_value(self, value: str | None) -> None:
+        self._line.setText(value or "")
+
+    def describe(self, field: Field) -> None:
+        self._line.setPlaceholderText(field.blank)
+
+
+class _Notes(Editor):
+    def __init__(self, field: Field, changed: Changed) -> None:
+        self.widget = self._box = QPlainTextEdit()
+        self._box.setTabChangesFocus(True)
+        self._box.setFixedHeight(theme.px(3.2))
+        self._box.setPlaceholderText(field.blank)
+        self._box.textChanged.connect(changed)
+
+    def value(self) -> str:
+        return self._box.toPlainText()
+
+    def set_value(self, value: str) -> None:
+        self._box.blockSignals(True)
+        self._box.setPlainText(value)
+        self._box.blockSignals(False)
+
+
+class _Table(Editor):
+    """A number for each key. Where one number may stand for them all, there is a box for that too."""
+
+    def __init__(self, field: Field, changed: Changed) -> None:
+        self._changed = changed
+        self._boxes = {key: NumberBox(field.low, field.high) for key, _ in field.choices}
+        self._all = NumberBox(field.low, field.high) if isinstance(field.default, int) else None
+        labelled = [(label, self._boxes[key]) for key, label in field.choices]
+        for box in self._boxes.values():
+            box.edited.connect(self._one_edited)
+        if self._all:
+            self._all.edited.connect(self._all_edited)
+            labelled.insert(0, ("All over", self._all))
+        for label, box in labelled:
+            box.setAccessibleName(f"{field.label}: {label}")
+        self.widget = QWidget()
+        self.widget.setLayout(
+            row(*(column(box, ElidedLabel(label, "small", "faint"), spacing=0.1) for label, box in labelled))
+        )
+
+    def _all_edited(self) -> None:
+        for box in self._boxes.values():
+            box.set_value(self._all.value() if self._all else None)
+        self._changed()
+
+    def _one_edited(self) -> None:
+        if self._all:
+            self._all.set_value(value if isinstance(value := self.value(), int) else None)
+        self._changed()
+
+    def value(self) -> int | dict[str, int]:
+        numbers = {key: box.value() or 0 for key, box in self._boxes.items()}
+        if self._all and len(set(numbers.values())) == 1:
+            return next(iter(numbers.values()))
+        return {key: number for key, number in numbers.items() if number}
+
+    def set_value(self, value: int | dict[str, int]) -> None:
+        for key, box in self._boxes.items():
+            box.set_value(value if isinstance(value, int) else value.get(key))
+        if self._all:
+            self._all.set_value(value if isinstance(value, int) else None)
+
+
+class _Words(Editor):
+    has_own_label = True
+
+    def __init__(self, field: Field, changed: Changed) -> None:
+        self.widget = self._label = Label(font="bold") if field.kind == "heading" else Label(tone="info")
+
+    def describe(self, field: Field) -> None:
+        self._label.setText(field.label)
+
+
+EDITORS: dict[str, Callable[[Field, Changed], Editor]] = {
+    "number": _Number,
+    "flag": _Flag,
+    "choice": _Choice,
+    "buttons": _Buttons,
+    "several": _Several,
+    "text": _Text,
+    "code": _Text,
+    "notes": _Notes,
+    "table": _Table,
+    "heading": _Words,
+    "remark": _Words,
+}

@@ -1,0 +1,58 @@
+"""The system's dialogs for picking a file."""
+
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QStandardPaths
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from gmtracker.storage import spreadsheets
+from gmtracker.ui.dialogs.base import Dialog, Question
+
+_ROSTERS = " ".join(f"*{suffix}" for suffix in spreadsheets.SUFFIXES)
+ENCOUNTER = "Encounters (*.encounter)"
+ROSTER = f"Spreadsheets ({_ROSTERS})"
+ROSTER_OUT = "Comma-separated (*.csv);;Tab-separated (*.tsv)"
+LIBRARY_OR_ROSTER = f"Libraries and spreadsheets (*.json {_ROSTERS})"
+LIBRARY_OUT = f"Library, with weapons (*.json);;{ROSTER_OUT}"
+SUMMARY = "PDF (*.pdf);;Web page (*.html);;Markdown (*.md)"
+
+
+def _usual_folder(parent: QWidget) -> Path:
+    """Beside the open fight's own file, or else among the GM's documents."""
+    if own := parent.window().windowFilePath():
+        return Path(own).parent
+    documents = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
+    return documents if documents.is_dir() else Path.home()
+
+
+def to_open(parent: QWidget, title: str, kinds: str) -> Path | None:
+    name, _ = QFileDialog.getOpenFileName(parent.window(), title, str(_usual_folder(parent)), f"{kinds};;All files (*)")
+    return Path(name) if name else None
+
+
+def to_save(
+    parent: QWidget,
+    open_dialog: Callable[[Dialog], None],
+    title: str,
+    name: str,
+    kinds: str,
+    write: Callable[[Path], None],
+) -> None:
+    suffixes = re.findall(r"\*(\.\w+)", kinds)
+    suggested = _usual_folder(parent) / (re.sub(r'[\\/:*?"<>|]', "", name).strip() + suffixes[0])
+    chosen, kind = QFileDialog.getSaveFileName(parent.window(), title, str(suggested), kinds)
+    if not chosen:
+        return
+    if Path(chosen).suffix.lower() in suffixes:
+        write(Path(chosen))
+        return
+    path = Path(chosen + (re.findall(r"\*(\.\w+)", kind) or suffixes)[0])
+    if os.access(path, os.F_OK):  # the system's dialog asked only about the name as it was typed
+        open_dialog(
+            Question("Replace the file?", f"{path.name} already exists.", [("Replace", lambda: write(path))], safe=True)
+        )
+    else:
+        write(path)

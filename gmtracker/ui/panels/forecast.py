@@ -1,0 +1,174 @@
+"""The forecast panel. While it is open it follows the fight; closed or stopped, it uses no processor time."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QComboBox, QProgressBar, QWidget
+
+from gmtracker.analysis.forecast import TACTICS, Forecast, forecast_of
+from gmtracker.analysis.odds import percent
+from gmtracker.core.encounter import Encounter
+from gmtracker.core.limits import Refused
+from gmtracker.ui.charts import BarChart
+from gmtracker.ui.desk import Desk
+from gmtracker.ui.text import html
+from gmtracker.ui.theme import theme
+from gmtracker.ui.widgets import STRETCH, Button, Label, column, reader, row
+
+if TYPE_CHECKING:
+    from gmtracker.analysis.runner import Runner
+
+_POLL_MS = 80
+_SETTLE_MS = 250  # a run of quick changes starts one forecast, not one each
+_SEED = 1  # as on the command line; the same dice also make two set-ups easier to compare
+
+
+class ForecastPanel(QWidget):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk = desk
+        self._runner: Runner | None = None
+        self._fight: Encounter | None = None
+        self._wanted = False
+        self.figures: Forecast | None = None
+        self.fights = QComboBox()
+        self.fights.setAccessibleName("Number of fights")
+        for count in (200, 1_000, 5_000, 20_000):
+            self.fights.addItem(f"{count:,} fights", count)
+        self.fights.setCurrentIndex(1)
+        self.fights.activated.connect(self.ask)
+        self.button = Button("Run", lambda: self.stop() if self._busy() else self.ask())
+        self._progress = QProgressBar()
+        self._progress.setTextVisible(False)
+        self._progress.setAccessibleName("Forecast progress")
+        self.status = Label(font="small", tone="faint")
+        self.headline = Label(font="heading")
+        self._summary = Label()
+        self._chart = BarChart("Rounds that it lasts")
+        self._chart.setFixedHeight(theme.px(3.8))
+        self._details = reader("Forecast for each combatant")
+        self._details.document().setDocumentMargin(0)
+        top = row(self.fights, STRETCH, self.button)
+        parts = (self._progress, self.status, self.headline, self._summary, self._chart, self._details)
+        self.setLayout(column(top, *parts, spacing=0.35, margin=0.6))
+        self._poll = QTimer(self)
+        self._poll.timeout.connect(self._collect)
+        self._settle = QTimer(self)
+        self._settle.setSingleShot(True)
+        self._settle.timeout.connect(self._start)
+        self._before = ""
+
+    def _busy(self) -> bool:
+        return self._runner is not None or self._settle.isActive()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():
+            self.ask()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():
+            self.stop()
+
+    def ask(self) -> None:
+        self._wanted, self._before = True, ""
+        self._start()
+
+    def stop(self) -> None:
+        if self._busy():
+            self._halt()
+            self.status.say(f"Stopped. {self._basis()}")
+        self._wanted = False
+
+    def follow(self) -> None:
+        fight = self._desk.fight
+        if self._fight is None or fight == self._fight:
+            return
+        if self.figures and not self._busy():
+            same = fight.id == self._fight.id
+            self._before = f" Before the last change the party won {percent(self.figures.wins['party'])}." * same
+        self._halt()
+        self._fight = fight
+        self._show(None)
+        self.status.say("The fight has changed." + ("" if self._wanted else " Run it again for new figures."))
+        if self._wanted:
+            self._settle.start(_SETTLE_MS)
+
+    def _halt(self) -> None:
+        if self._runner:
+            self._runner.cancel()
+        self._runner = None
+        self._poll.stop()
+        self._settle.stop()
+        self._progress.setValue(0)
+        self.button.retitle("Run")
+
+    def _start(self) -> None:
+        from gmtracker.analysis.runner import Runner
+
+        self._halt()
+        self._fight = self._desk.fight
+        self._show(None)
+        try:
+            self._runner = Runner(self._fight, self.fights.currentData(), _SEED, yielding=True)
+        except Refused as refusal:
+            self.status.say(str(refusal))
+            return
+        self._progress.setRange(0, self._runner.fights)
+        self.status.say("Playing it out…")
+        self.button.retitle("Stop")
+        self._runner.start()
+        self._poll.start(_POLL_MS)
+
+    def _basis(self) -> str:
+        figures = self.figures
+        return (
+            f"From {figures.fights:,} fights: margin of error ±{figures.margin:.1%}.{self._before}" if figures else ""
+        )
+
+    def _collect(self) -> None:
+        if runner := self._runner:
+            finished, tally = not runner.is_alive(), runner.tally
+            if tally.fights:
+                self._show(forecast_of(runner.fight, tally))
+                self._progress.setValue(tally.fights)
+                self.status.say(self._basis())
+            if finished:
+                self._halt()
+                if tally.fights < runner.fights:
+                    self.status.say(f"The forecast broke off. {self._basis()}")
+
+    def restyle(self) -> None:
+        self._show(self.figures)
+
+    def _show(self, figures: Forecast | None) -> None:
+        self.figures = figures
+        self._chart.setVisible(figures is not None)
+        self.headline.say(f"The party wins {percent(figures.wins['party'])}" if figures else "")
+        tactics = f"<p>{html('Tactics. ', bold=True, small=True)}{html(TACTICS, 'faint', small=True)}</p>"
+        if figures is None:
+            self._summary.say("")
+            self._details.setHtml(tactics)
+            return
+        lines = [f"The foes win {percent(figures.wins['foes'])}; undecided {percent(figures.undecided)}."]
+        if figures.party_death is not None:
+            lines.append(f"Someone in the party dies: {percent(figures.party_death)}.")
+        self._summary.say("\n".join([*lines, f"It lasts {figures.mean_rounds:.1f} more rounds on average:"]))
+        self._chart.plot(figures.rounds)
+        deadly = figures.party_death is not None
+        rows = [
+            '<tr><td></td><td align="right"><b>Down</b></td>' + '<td align="right"><b>Dead</b></td>' * deadly + "</tr>"
+        ]
+        for fate in figures.fates:
+            shares = "".join(
+                f'<td align="right">{html(percent(share))}</td>'
+                for share in (fate.down, fate.dead)
+                if share is not None
+            )
+            rows.append(f"<tr><td>{html(fate.name)} {html(fate.side, 'faint', small=True)}</td>{shares}</tr>")
+        left_out = f"<p>{html('Left out. ', bold=True, small=True)}{html(figures.left_out, 'faint', small=True)}</p>"
+        scrolled = self._details.verticalScrollBar().value()
+        self._details.setHtml(
+            f'<table width="100%" cellspacing="0">{"".join(rows)}</table>{left_out * bool(figures.left_out)}{tactics}'
+        )
+        self._details.verticalScrollBar().setValue(scrolled)

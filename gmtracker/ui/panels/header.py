@@ -1,0 +1,77 @@
+"""The bar above the list: the round, whose turn it is, and the commands used most."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
+
+from gmtracker.core import turns
+from gmtracker.core.history import History
+from gmtracker.ui.theme import theme
+from gmtracker.ui.widgets import Button, ElidedLabel, column, row
+
+
+def button_for(action: QAction, primary: bool = False) -> Button:
+    key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    button = Button(action.iconText(), action.trigger, key, primary)
+    button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return button
+
+
+class Header(QWidget):
+    """Nothing in it moves as the text changes, so a button is always where the mouse left it."""
+
+    def __init__(self, actions: Sequence[QAction], more: QMenu, undo: QAction) -> None:
+        super().__init__()
+        self.round, self.turn = ElidedLabel(font="large"), ElidedLabel(font="name", tone="info")
+        self._next = ElidedLabel(font="small", tone="faint")
+        self.buttons = [button_for(action, primary=not index) for index, action in enumerate(actions)]
+        self.more = Button("More ▾", lambda: more.popup(self.more.mapToGlobal(self.more.rect().bottomLeft())))
+        self.more.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.undo = button_for(undo)
+        self.undo.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        layout = row(
+            self.round, column(self.turn, self._next, spacing=0), *self.buttons, self.more, self.undo, spacing=0.4
+        )
+        layout.setStretch(1, 1)
+        layout.setSizeConstraint(layout.SizeConstraint.SetNoConstraint)
+        self.setLayout(layout)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.restyle()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, theme.px(2.3))
+
+    def restyle(self) -> None:
+        self.round.setFixedWidth(theme.metrics["large"].horizontalAdvance("Round 88") + theme.px(0.6))
+        self.round.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
+        self.undo.setFixedWidth(theme.px(15))
+        self.setFixedHeight(theme.px(2.3))
+        self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        """Buttons for which there is no room are still under More."""
+        free = self.width() - self.round.width() - self.more.sizeHint().width() - theme.px(15 + 11)
+        for index, button in enumerate(self.buttons):
+            free -= button.sizeHint().width() + theme.px(0.4)
+            button.setVisible(free > 0 or index < 2)
+
+    def follow(self, history: History) -> None:
+        fight = history.fight
+        following = turns.up_next(fight) if fight.phase != "ended" else None
+        self.round.setText(f"Round {fight.round}")
+        if fight.phase == "ended":
+            self.turn.setText("The fight is over")
+        else:
+            self.turn.setText(
+                f"{fight[fight.turn].name}'s turn" if fight.turn else "Nobody's turn" * bool(fight.roster)
+            )
+        self._next.setText(
+            "Setting up" if fight.phase == "setup" else f"Next: {fight[following].name}" if following else ""
+        )
+        self.undo.retitle(f"Undo: {history.done[-1].title}" if history.done else "Undo", self.undo.key)
+        self.undo.setEnabled(bool(history.done))

@@ -1,0 +1,114 @@
+"""The view of the initiative list."""
+
+from PySide6.QtCore import QItemSelectionModel, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+
+from gmtracker.core.encounter import Encounter
+from gmtracker.ui.initiative_delegate import InitiativeDelegate
+from gmtracker.ui.initiative_model import InitiativeModel
+from gmtracker.ui.theme import theme
+from gmtracker.ui.widgets import LEFT
+
+
+class RowsView(QTableView):
+    """A table that is used as a list of rows, whose heights it is told rather than asking for each."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.setShowGrid(False)
+        self.setTabKeyNavigation(False)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.verticalHeader().hide()
+        self.verticalHeader().setMinimumSectionSize(1)
+
+    def keyboardSearch(self, search: str) -> None:
+        """Letters are commands here, and one that is disabled must not move the selection."""
+
+
+class InitiativeView(RowsView):
+    def __init__(self, fight: Encounter) -> None:
+        super().__init__("Initiative list")
+        self.rows = InitiativeModel(fight, self)
+        self._delegate = InitiativeDelegate(self.rows, self)
+        self.setModel(self.rows)
+        self.setItemDelegate(self._delegate)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
+        header = self.horizontalHeader()
+        header.setDefaultAlignment(LEFT)
+        header.setSectionsClickable(False)
+        header.setHighlightSections(False)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.rows.modelReset.connect(self._fit_columns)
+        self.restyle()
+
+    def set_compact(self, compact: bool) -> None:
+        self._delegate.compact = compact
+        self.restyle()
+
+    def restyle(self) -> None:
+        self.verticalHeader().setDefaultSectionSize(self._delegate.row_height())
+        self.horizontalHeader().setFont(theme.font["small"])
+        self._fit_columns()
+        self.viewport().update()
+
+    def height_for(self, rows: int) -> int:
+        return self.horizontalHeader().sizeHint().height() + rows * self._delegate.row_height()
+
+    def _fit_columns(self) -> None:
+        digit = theme.metrics["body"].horizontalAdvance("0")
+        widths = [round(column.width * digit) for column in self.rows.columns]
+        spare = max(0, self.viewport().width() - sum(widths))
+        widths[0] += spare * 2 // 5
+        widths[-1] += spare - spare * 2 // 5
+        for section, width in enumerate(widths):
+            self.setColumnWidth(section, width)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_columns()
+
+    def follow(self, fight: Encounter) -> None:
+        before = self.rows.fight
+        leaving = [who for who in self.selected() if who not in fight.combatants]
+        if leaving:  # or Qt would select a neighbour, and the next command would hit the wrong one
+            self.selectionModel().clearCurrentIndex()
+        self.rows.follow(fight)
+        if fight.turn and (fight.turn, fight.id) != (before.turn, before.id):
+            self.show_row(fight.turn)
+
+    def show_row(self, who: str | None) -> None:
+        self.scrollTo(self.rows.index(self.rows.place_of(who), 0))
+
+    def selected(self) -> list[str]:
+        places = [index.row() for index in self.selectionModel().selectedRows()]
+        return [self.rows.rows[place].who.id for place in sorted(places)]
+
+    def select(self, *ids: str) -> None:
+        self.clearSelection()
+        for who in ids:
+            flags = QItemSelectionModel.SelectionFlag.Select | QItemSelectionModel.SelectionFlag.Rows
+            self.selectionModel().setCurrentIndex(self.rows.index(self.rows.place_of(who), 0), flags)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self.selected():
+            self.clearSelection()
+        elif event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down) and self.rows.rows and not self.selected():
+            self.select(self.rows.fight.turn or self.rows.rows[0].who.id)
+        else:
+            super().keyPressEvent(event)
+
+    def selectionCommand(self, index: object, event: object = None) -> QItemSelectionModel.SelectionFlag:
+        # A click in the margin adds to the selection, so that several can be picked without a keyboard.
+        if (
+            isinstance(event, QMouseEvent)
+            and event.button() == Qt.MouseButton.LeftButton
+            and event.position().x() < theme.px(2)
+        ):
+            flag = QItemSelectionModel.SelectionFlag
+            return flag.Toggle | flag.Rows if event.type() == event.Type.MouseButtonPress else flag.NoUpdate
+        return super().selectionCommand(index, event)  # type: ignore[arg-type]

@@ -1,0 +1,84 @@
+"""Explains one combatant's numbers term by term, and says what is coming up."""
+
+from PySide6.QtWidgets import QTextBrowser
+
+from gmtracker.core import display
+from gmtracker.core.display import Upcoming
+from gmtracker.core.encounter import Combatant, Encounter
+from gmtracker.ui.text import explained_rows, html
+from gmtracker.ui.theme import theme
+
+_MOST_OTHERS = 6
+
+
+def opening(notes: str) -> str:
+    """As much of someone's notes as is shown on their turn. The inspector has the rest."""
+    start = "\n".join(notes[:300].splitlines()[:6])
+    return notes if start == notes else f"{start}…"
+
+
+class Inspector(QTextBrowser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Inspector")
+        self.setOpenLinks(False)
+        self.document().setDocumentMargin(theme.px(0.6))
+        self._shown = ""
+        self._subject: str | None = None
+        self._upcoming: dict[str, tuple[object, list[Upcoming]]] = {}
+
+    def _coming_up(self, fight: Encounter, who: Combatant) -> list[Upcoming]:
+        """Kept between actions, because a crowd's would take longer than a frame."""
+        key = (who, fight.options, fight.phase, fight.round, fight.roster)
+        if who.id not in self._upcoming or self._upcoming[who.id][0] != key:
+            self._upcoming[who.id] = key, display.coming_up(fight, who)
+        return self._upcoming[who.id][1]
+
+    def _coming_up_box(self, fight: Encounter, who: Combatant) -> str:
+        lines = [html(each.text) for each in self._coming_up(fight, who)]
+        others = [
+            (other, each)
+            for other in fight.everyone()
+            if other is not who
+            for each in self._coming_up(fight, other)
+            if each.soon
+        ]
+        lines += [
+            html(f"{other.name}: ", bold=True, small=True) + html(each.text, small=True)
+            for other, each in others[:_MOST_OTHERS]
+        ]
+        if len(others) > _MOST_OTHERS:
+            lines.append(
+                html(f"And {len(others) - _MOST_OTHERS} more: select someone to see theirs.", "faint", small=True)
+            )
+        body = "".join(f'<p style="margin: 3px 0 0 0">{line}</p>' for line in lines)
+        tint = theme.hex["warn_tint"]
+        return body and (
+            f'<table width="100%" cellpadding="8" cellspacing="0" bgcolor="{tint}" style="margin-top: 8px">'
+            f"<tr><td>{html('Coming up', 'warn', bold=True)}{body}</td></tr></table>"
+        )
+
+    def _page(self, fight: Encounter, who: Combatant) -> str:
+        rules = fight.rules
+        title = f'<div style="font-size: {theme.font["heading"].pointSizeF():.1f}pt">{html(who.name, bold=True)}</div>'
+        remarks = [html(rules.describe(who.sheet), "faint", small=True)]
+        remarks += (
+            [html(who.notes, small=True)]
+            if who.notes and (who.id != fight.turn or opening(who.notes) != who.notes)
+            else []
+        )
+        rule = f'<tr><td colspan="2" style="font-size: 2px; border-bottom: 1px solid {theme.hex["line"]}"></td></tr>'
+        numbers = rule.join(explained_rows(explained) for explained in rules.explain(who))
+        table = (
+            f'<table width="100%" cellpadding="1" style="margin-top: 8px; border-collapse: collapse">{numbers}</table>'
+        )
+        return title + "".join(f"<div>{remark}</div>" for remark in remarks) + self._coming_up_box(fight, who) + table
+
+    def inspect(self, fight: Encounter, subject: str | None) -> None:
+        nobody = html("Select someone in the list to see where each of their numbers comes from.", "faint")
+        page = self._page(fight, fight[subject]) if subject else nobody
+        if page != self._shown:
+            scrolled = self.verticalScrollBar().value() if subject == self._subject else 0
+            self._shown, self._subject = page, subject
+            self.setHtml(page)
+            self.verticalScrollBar().setValue(scrolled)

@@ -1,0 +1,249 @@
+"""The commands that change who is in the encounter, and the library that they come from."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QApplication
+
+from gmtracker.core import edits, turn_actions
+from gmtracker.core.encounter import Combatant, Condition, Presence, new_combatant, new_id
+from gmtracker.core.limits import Refused
+from gmtracker.core.naming import numbered, split_number
+from gmtracker.core.step import together
+from gmtracker.storage import library, parties, roster, spreadsheets
+from gmtracker.storage.spreadsheets import Grid
+from gmtracker.ui import file_choosers
+from gmtracker.ui.commands import Command
+from gmtracker.ui.dialogs.base import Question
+
+if TYPE_CHECKING:
+    from gmtracker.ui.window import MainWindow
+
+
+class RosterCommands:
+    def __init__(self, window: "MainWindow") -> None:
+        self._window, self._desk = window, window.desk
+
+    def _chosen(self) -> list[Combatant]:
+        """Those selected, or else whoever has the turn."""
+        fight = self._desk.fight
+        if not (ids := self._window.list.selected() or list(filter(None, [fight.turn]))):
+            raise Refused("Select someone in the list first.")
+        return [fight[who] for who in ids]
+
+    def add(self, newcomers: Sequence[Combatant]) -> None:
+        self._window.play.perform(turn_actions.Add(tuple(newcomers)))
+        self._window.list.show_row(newcomers[0].id)
+
+    def _refuse_a_namesake(self, who: Combatant) -> None:
+        if any(
+            other.id != who.id and other.name.casefold() == who.name.casefold() for other in self._desk.fight.everyone()
+        ):
+            raise Refused(f"There is already a {who.name} in this encounter")
+
+    def _copies(self, who: Combatant, count: int, taken: Sequence[str] = ()) -> list[Combatant]:
+        names = numbered(who.name, count, [*self._desk.history.names().values(), *taken])
+        return [replace(who, id=new_id(), name=name) for name in names]
+
+    def new(self) -> None:
+        from gmtracker.ui.dialogs.editor import Editor, newcomer_fields
+
+        def keep(who: Combatant, extra: dict[str, Any]) -> None:
+            who = replace(
+                who,
+                presence="reserve" if extra["reserve"] else "present",
+                initiative=extra.get("initiative"),
+                conditions=(Condition("surprised"),) * extra.get("surprised", False),
+            )
+            if who.side == "party" and extra["count"] == 1:
+                self._refuse_a_namesake(who)
+                self.add([who])
+            else:
+                self.add(self._copies(who, extra["count"]))
+
+        fight = self._desk.fight
+        side = "foes" if any(who.side == "party" for who in fight.everyone()) else "party"
+        blank = new_combatant(fight.rules, "", fight.rules.sheet_type(), side)  # type: ignore[arg-type]
+        self._window.dialogs.open(Editor("Add a combatant", fight.rules, blank, newcomer_fields(fight.rules), keep))
+
+    def edit(self) -> None:
+        from gmtracker.ui.dialogs.editor import HIDDEN, Editor
+
+        old = self._chosen()[0]
+
+        def keep(who: Combatant, extra: dict[str, Any]) -> None:
+            if who.name != old.name:
+                self._refuse_a_namesake(who)
+            self._window.play.perform(edits.Edit(who))
+
+        self._window.dialogs.open(Editor(f"Edit {old.name}", self._desk.fight.rules, old, [HIDDEN], keep))
+
+    def duplicate(self) -> None:
+        copies: list[Combatant] = []
+        for who in self._chosen():
+            presence = "present" if who.presence == "present" else "reserve"
+            fresh = library.combatant_from(
+                self._desk.fight.rules, library.template_of(who), hidden=who.hidden, presence=presence
+            )
+            copies += self._copies(fresh, 1, [copy.name for copy in copies])
+        self.add(copies)
+
+    def remove(self) -> None:
+        self._window.play.perform(turn_actions.Remove(tuple(self._window.list.selected())))
+
+    def withdraw(self, presence: Presence) -> None:
+        chosen = [who.id for who in self._chosen() if presence == "reserve" or who.presence != "reserve"]
+        if not chosen:
+            raise Refused("Someone in reserve is already off the scene.")
+        self._window.play.perform(turn_actions.Withdraw(tuple(chosen), presence))
+
+    def toggle_hidden(self) -> None:
+        chosen = self._chosen()
+        hide = not all(who.hidden for who in chosen)
+        self._window.play.perform(together("Hide" if hide else "Show", [edits.Hide(who.id, hide) for who in chosen]))
+
+    def break_tie(self, earlier: bool) -> None:
+        who = self._chosen()[0]
+        if not (other := turn_actions.tied_with(self._desk.fight, who.id, earlier)):
+            raise Refused(
+                f"{who.name} does not tie with anyone {'before' if earlier else 'after'} them. "
+                "To act later in one round, use Delay."
+            )
+        self._window.play.perform(turn_actions.BreakTie(*(who.id, other) if earlier else (other, who.id)))
+
+    def quick_add(self, text: str = "") -> None:
+        from gmtracker.ui.dialogs.quick_add import QuickAdd
+
+        self._window.dialogs.open(QuickAdd(self._desk, self.add, text))
+
+    def open_library(self) -> None:
+        from gmtracker.ui.dialogs.library import LibraryDialog
+
+        self._window.dialogs.open(LibraryDialog(self._desk.fight.rules, self.quick_add, self.import_roster))
+
+    def _store(self, combatants: Sequence[Combatant]) -> None:
+        """Goblin 1 to Goblin 4 go into the library as one Goblin, unless their sheets differ."""
+        from gmtracker.ui.dialogs.library import store_asking
+
+        templates: dict[str, library.Template] = {}
+        for who in combatants:
+            template = library.template_of(who)
+            plain = replace(template, name=split_number(who.name)[0])
+            if templates.setdefault(plain.name, plain) != plain:
+                templates[who.name] = template
+        done = partial(self._window.tell, f"In the library: {', '.join(list(templates)[:20])}.")
+        store_asking(self._window.dialogs.open, self._desk.fight.rules, list(templates.values()), done)
+
+    def _preview(self, source: str, grids: Callable[[], list[Grid]]) -> None:
+        from gmtracker.ui.dialogs.roster_import import RosterPreview
+
+        rules = self._desk.fight.rules
+        try:
+            weapons = library.weapons(rules)
+            found = roster.read(rules, grids(), weapons)
+        except Refused as refusal:
+            self._window.dialogs.open(Question("Nothing was imported", f"In {source}, {refusal}."))
+            return
+
+        def to_fight() -> None:
+            self.add(roster.joining(self._desk.history, found.combatants))
+
+        self._window.dialogs.open(RosterPreview(rules, source, found, to_fight, partial(self._store, found.combatants)))
+
+    def import_roster(self, path: Path | None = None) -> None:
+        if chosen := path or file_choosers.to_open(self._window, "Import a roster", file_choosers.ROSTER):
+            self._preview(chosen.name, partial(spreadsheets.from_file, chosen))
+
+    def export_roster(self) -> None:
+        fight = self._desk.fight
+
+        def write(path: Path) -> None:
+            roster.export(fight.rules, map(fight.__getitem__, fight.roster), path)
+            self._window.tell(f"{path.name} has been written.")
+
+        file_choosers.to_save(
+            self._window, self._window.dialogs.open, "Export the roster", fight.title, file_choosers.ROSTER_OUT, write
+        )
+
+    def refresh_party(self) -> None:
+        fight = self._desk.fight
+
+        def take(rested: bool) -> None:
+            fresh = [
+                edits.Refresh(who.id, parties.for_next_fight(fight.rules, held, rested))
+                for who, held in parties.stale(fight)
+            ]
+            self._window.play.perform(together("Update the party", fresh))
+
+        if not parties.stale(fight):
+            raise Refused("The party here is the same as in its record.")
+        if fight.rules.rest_question:
+            answers = [("No", partial(take, False)), ("Yes", partial(take, True))]
+            self._window.dialogs.open(
+                Question("Take the party from its record", f"{fight.rules.rest_question}?", answers)
+            )
+        else:
+            take(False)
+
+    def commands(self) -> list[Command]:
+        window, desk = self._window, self._desk
+
+        def peopled() -> bool:
+            return bool(desk.fight.roster)
+
+        def paste() -> None:
+            self._preview("the clipboard", partial(spreadsheets.from_text, QApplication.clipboard().text()))
+
+        return [
+            Command("edit", "Edit…", "Combatant", self.edit, "E", peopled),
+            Command("duplicate", "Duplicate", "Combatant", self.duplicate, "Ctrl+D", peopled),
+            Command("remove", "Remove", "Combatant", self.remove, "Del", window.list.selected),
+            Command("hide", "Hide from players, or show", "Combatant", self.toggle_hidden, "Shift+H", peopled),
+            Command(
+                "withdraw",
+                "Put in reserve",
+                "Combatant",
+                partial(self.withdraw, "reserve"),
+                "V",
+                peopled,
+                starts_group=True,
+            ),
+            Command("flee", "Flee", "Combatant", partial(self.withdraw, "fled"), "", peopled),
+            Command("surrender", "Surrender", "Combatant", partial(self.withdraw, "surrendered"), "", peopled),
+            Command(
+                "earlier",
+                "Go earlier in a tie",
+                "Combatant",
+                partial(self.break_tie, True),
+                "Alt+Up",
+                peopled,
+                starts_group=True,
+            ),
+            Command("later", "Go later in a tie", "Combatant", partial(self.break_tie, False), "Alt+Down", peopled),
+            Command(
+                "give_turn",
+                "Give them the turn",
+                "Combatant",
+                lambda: window.play.perform(turn_actions.GiveTurn(self._chosen()[0].id)),
+                "",
+                window.list.selected,
+            ),
+            Command("quick_add", "Quick add…", "Library", self.quick_add, "Q", toolbar=True),
+            Command("add", "Add a new combatant…", "Library", self.new, "Shift+Q | Ins"),
+            Command("library", "Open the library…", "Library", self.open_library, "Ctrl+L", starts_group=True),
+            Command(
+                "store",
+                "Save the selected to the library",
+                "Library",
+                lambda: self._store(self._chosen()),
+                "Ctrl+Shift+L",
+                peopled,
+            ),
+            Command("refresh_party", "Take the party from its record", "Library", self.refresh_party, "", peopled),
+            Command("import_roster", "Import a roster…", "Library", self.import_roster, "Ctrl+I", starts_group=True),
+            Command("paste_roster", "Paste a roster…", "Library", paste, "Ctrl+V"),
+            Command("export_roster", "Export the roster…", "Library", self.export_roster, "", peopled),
+        ]

@@ -1,0 +1,113 @@
+"""The commands that change how things look, the players' screen, and help."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QGuiApplication
+
+from gmtracker import __version__
+from gmtracker.storage import folders
+from gmtracker.storage.settings import TEXT_SIZES
+from gmtracker.ui.commands import Command
+from gmtracker.ui.dialogs.base import Question
+
+if TYPE_CHECKING:
+    from gmtracker.ui.players_window import PlayersWindow
+    from gmtracker.ui.window import MainWindow
+
+
+class ViewCommands:
+    def __init__(self, window: "MainWindow") -> None:
+        self._window, self._desk = window, window.desk
+        self.players: PlayersWindow | None = None
+
+    def show_players(self) -> None:
+        from gmtracker.ui.players_window import PlayersWindow
+
+        if self.players and self.players.isVisible():
+            self.players.close()
+            return
+        self.players = self.players or PlayersWindow()
+        others = [screen for screen in QGuiApplication.screens() if screen is not self._window.screen()]
+        if others:
+            self.players.setGeometry(others[0].geometry())
+        self.players.showFullScreen() if others else self.players.showNormal()
+        self.follow()
+        self._window.activateWindow()
+
+    def follow(self) -> None:
+        if self.players and self.players.isVisible():
+            from gmtracker.reports import players
+
+            fight = self._desk.fight
+            heading = {"setup": "Get ready", "ended": "The fight is over"}.get(fight.phase, f"Round {fight.round}")
+            self.players.present(heading, players.rows(fight, fight))
+
+    def _restyle(self, **changes: object) -> None:
+        self._desk.prefer(**changes)
+        self._window.apply_look()
+
+    def _zoom(self, steps: int) -> None:
+        size = self._desk.settings.text_size + steps * TEXT_SIZES.step if steps else 100
+        self._restyle(text_size=max(TEXT_SIZES[0], min(TEXT_SIZES[-1], size)))
+
+    def _toggle_compact(self) -> None:
+        self._restyle(compact=not self._desk.settings.compact)
+        self._window.share_height()
+
+    def _next_pane(self) -> None:
+        (self._window.log if self._window.list.hasFocus() else self._window.home()).setFocus()
+
+    def _palette(self) -> None:
+        from gmtracker.ui.dialogs.palette import Palette
+
+        self._window.dialogs.open(Palette(self._window.commands.commands))
+
+    def _help(self) -> None:
+        from gmtracker.ui.dialogs.help import Help
+
+        self._window.dialogs.open(Help(self._desk.fight, self._window.commands.commands))
+
+    def _about(self) -> None:
+        message = (
+            "An unofficial aid for game masters. Each ruleset's authors are credited under Keys and rules.\n\n"
+            f"Working copies, the library, settings and the error log are kept in {folders.data_folder()}"
+        )
+        self._window.dialogs.open(Question(f"GM Tracker {__version__}", message))
+
+    def commands(self) -> list[Command]:
+        side, desk = self._window.side, self._desk
+
+        def theme(name: str, title: str) -> Command:
+            return Command(
+                name,
+                title,
+                "View",
+                partial(self._restyle, theme=name),
+                checked=lambda: desk.settings.theme == name,
+                starts_group=name == "system",
+            )
+
+        return [
+            Command("players", "Players' screen", "View", self.show_players, "F8"),
+            Command(
+                "forecast",
+                "Forecast the fight, or close the forecast",
+                "View",
+                lambda: side.show_forecast(not side.forecasting),
+                "Shift+F",
+            ),
+            Command(
+                "compact", "Compact list", "View", self._toggle_compact, "F9", checked=lambda: desk.settings.compact
+            ),
+            Command("next_pane", "Move between list and log", "View", self._next_pane, "F6"),
+            Command("larger", "Larger text", "View", partial(self._zoom, 1), "Ctrl++ | Ctrl+=", starts_group=True),
+            Command("smaller", "Smaller text", "View", partial(self._zoom, -1), "Ctrl+-"),
+            Command("usual_size", "Usual text size", "View", partial(self._zoom, 0), "Ctrl+0"),
+            theme("system", "Theme of the system"),
+            theme("light", "Light theme"),
+            theme("dark", "Dark theme"),
+            Command("palette", "Find a command…", "Help", self._palette, "Ctrl+K"),
+            Command("help", "Keys and rules", "Help", self._help, "F1"),
+            Command("about", "About GM Tracker", "Help", self._about),
+        ]
