@@ -27,7 +27,7 @@ class Table:
         rules = rulesets.find(ruleset)
         self.slug = title.lower().replace(" ", "-")
         self.dice = RandomDice(Random(seed))
-        party = f"The party of {title}"
+        party = f"Example: {title}"
         self.history = History(
             new_encounter(rules, id=self.slug[:40], title=title, party=party, options=rules.options_type(**options))
         )
@@ -65,7 +65,7 @@ class Table:
         (FOLDER / f"{self.slug}{encounter_file.SUFFIX}").write_bytes(encounter_file.encode(self.history))
 
 
-def ambush(seed: int = 613) -> Table:
+def ambush(seed: int = 2657) -> Table:
     table = Table("dragon-warriors", "Ambush on the Axbridge road", seed)
     plans: dict[tuple[int, str], dict[str, Any]] = {
         (1, "Rogue captain"): {"target": "sir-balin"},

@@ -10,6 +10,7 @@ from gmtracker.core.history import STATUS, Entry, History, Shift
 from gmtracker.core.ruleset import Ruleset
 
 Names = Mapping[str, str]
+_GONE = "someone"
 
 
 class Paragraph(NamedTuple):
@@ -56,8 +57,8 @@ def fill(template: str, fact: Fact, names: Names) -> str:
     if "{" not in template:
         return template
     return template.format(
-        who=names.get(fact.who, "someone"),
-        whom=names.get(fact.whom, "someone"),
+        who=names.get(fact.who, _GONE),
+        whom=names.get(fact.whom, _GONE),
         name=fact.name,
         weapon=_weapon(fact.name),
         amount=minus(fact.amount),
@@ -87,17 +88,26 @@ def tell_facts(rules: Ruleset, facts: Iterable[Fact], names: Names) -> list[Para
 
 def tell_statuses(shifts: Iterable[Shift], names: Names) -> str:
     return " ".join(
-        f"{names.get(shift.who, 'Someone')} is {'up again' if shift.after == 'up' else shift.after}."
+        f"{names.get(shift.who, _GONE)} is {'up again' if shift.after == 'up' else shift.after}."
         for shift in shifts
         if shift.what == STATUS
     )
 
 
+def _span(shift: Shift) -> str:
+    return f"{minus(shift.before)} → {minus(shift.after)}"
+
+
 def tell_shifts(shifts: Iterable[Shift], names: Names) -> list[str]:
-    """`Fenric: Strength 14 → 11, ATTACK 13 → 12.` for each who changed."""
-    return [
-        f"{names.get(who, 'Someone')}: {', '.join(f'{s.what} {minus(s.before)} → {minus(s.after)}' for s in theirs)}."
-        for who, theirs in groupby((shift for shift in shifts if shift.what != STATUS), lambda shift: shift.who)
+    """`Fenric: Strength 14 → 11, ATTACK 13 → 12.` for each, but one list for many who changed in one thing alone."""
+    each = [list(own) for _, own in groupby((s for s in shifts if s.what != STATUS), lambda shift: shift.who)]
+    lone = [own[0] for own in each if len(own) == 1]
+    lines = []
+    if len(lone) > 1 and len({shift.what for shift in lone}) == 1:
+        each = [own for own in each if len(own) > 1]
+        lines.append(f"{lone[0].what}: {', '.join(f'{names.get(s.who, _GONE)} ({_span(s)})' for s in lone)}.")
+    return lines + [
+        f"{names.get(own[0].who, _GONE)}: {', '.join(f'{s.what} {_span(s)}' for s in own)}." for own in each
     ]
 
 

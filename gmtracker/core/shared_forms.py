@@ -171,7 +171,7 @@ def _initiative(ask: Asker) -> Action:
 def _options(ask: Asker) -> Action:
     options = ask.fight.options
     chosen = {
-        field.name: ask.ask(replace(field, default=getattr(options, field.name), span=6))
+        field.name: ask.ask(replace(field, default=getattr(options, field.name), span=3))
         for field in fields_of(type(options))
     }
     return edits.SetOptions(replace(options, **chosen))
@@ -213,5 +213,6 @@ def forms_of(rules: Ruleset) -> list[Form]:
     if rules.initiative_roll:
         forms.append(Form("initiative", "Initiative", _initiative, "encounter", "I", toolbar=True, asks_for="totals"))
     if fields_of(rules.options_type):
-        forms.append(Form("options", "Rule options", _options, "encounter", "Ctrl+,"))
+        first = fields_of(rules.options_type)[0].name
+        forms.append(Form("options", "Rule options", _options, "encounter", "Ctrl+,", starts_in=first))
     return forms

@@ -113,9 +113,9 @@ def summarise(history: History, scope: Scope, for_players: bool = False) -> Summ
     records = []
     if scope == "all" and not for_players:
         entries = [history.done[index] for section in chosen if not section.aftermath for index in section.entries]
-        records = after_action.records(
-            now.rules, history.cast().values(), entries, [history.setup(), *by_round.values()]
-        )
+        places = {who: place for place, who in enumerate(now.roster)}
+        cast = sorted(history.cast().values(), key=lambda who: (places.get(who.id, len(places)), who.name, who.id))
+        records = after_action.records(now.rules, cast, entries, [history.setup(), *by_round.values()])
     rules = now.rules
     has_criticals = any(wording.tally == "critical" for wording in rules.wording.values())
     # The GM's title may give the game away.

@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -64,6 +63,11 @@ def _is_stand_in(field: Field, title: str) -> bool:
     return notation.key(title) in map(notation.key, field.stand_ins)
 
 
+def _failing(refusal: Refused) -> Iterator[list[str]]:
+    yield from ()
+    raise refusal
+
+
 def _find_table(rules: Ruleset, grid: Grid) -> _Table | None:
     by_name = {
         name: field
@@ -72,8 +76,10 @@ def _find_table(rules: Ruleset, grid: Grid) -> _Table | None:
     }
     rows = iter(grid.rows)
     top: list[list[str]] = []
-    with suppress(Refused):  # text split at the wrong separator need not make sense
+    try:
         top.extend(islice(rows, _HEADER_WITHIN))
+    except Refused as refusal:  # it matters only if this turns out to be the right way to split the text
+        rows = _failing(refusal)
     tables = []
     for index, row in enumerate(top):
         columns = [by_name.get(notation.key(title)) for title in row]

@@ -3,7 +3,6 @@
 import csv
 import io
 from collections.abc import Iterable
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +13,7 @@ WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 SUFFIXES = (".csv", ".tsv", ".txt", *WORKBOOKS)
 MAX_BYTES = 10_000_000
 MAX_ROWS = 20_000
+_END = "\uffff"  # a last line: a cell that swallows it has an open quote, which csv would pass in silence
 
 
 class Grid(NamedTuple):
@@ -24,9 +24,16 @@ class Grid(NamedTuple):
 
 
 def _split(text: str, separator: str) -> Iterable[list[str]]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(io.StringIO(f"{text}\n{_END}", newline=""), delimiter=separator, skipinitialspace=True)
     try:
-        yield from islice(reader, MAX_ROWS + 1)
+        for number, row in enumerate(reader, 1):
+            if row == [_END]:
+                return
+            if row and row[-1].endswith(_END):
+                raise Refused(f"row {number} opens a quote that is never closed")
+            if number > MAX_ROWS:
+                raise Refused(f"it is past the limit of {MAX_ROWS:,} rows")
+            yield row
     except csv.Error as error:
         raise Refused(f"line {reader.line_num} cannot be read: {error}") from None
 

@@ -12,18 +12,17 @@ from gmtracker.ui import text
 from gmtracker.ui.theme import theme
 from gmtracker.ui.widgets import CENTRE, draw_pill, draw_text
 
-_TOO_RARE = 0.0005
-
 
 class BarChart(QWidget):
-    def __init__(self, name: str, most_bars: int = 24) -> None:
+    def __init__(self, name: str, most_bars: int = 24, too_rare: float = 0.0005) -> None:
         super().__init__()
         self.setAccessibleName(name)
         self._most_bars = most_bars
+        self._too_rare = too_rare  # values beyond the last that is commoner than this go into the end bars
         self.bars: list[tuple[int, float]] = []  # the lowest value that each stands for, and its share
 
     def plot(self, shares: Mapping[int, float]) -> None:
-        seen = [value for value, share in shares.items() if share >= _TOO_RARE] or list(shares) or [0]
+        seen = [value for value, share in shares.items() if share >= self._too_rare] or list(shares) or [0]
         low, high = min(seen), max(seen)
         width = (high - low) // self._most_bars + 1
         binned: dict[int, float] = defaultdict(float)

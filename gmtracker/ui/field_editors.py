@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QEvent, QRegularExpression, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QRegularExpressionValidator, QValidator, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QRegularExpressionValidator, QResizeEvent, QValidator, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QButtonGroup,
@@ -209,11 +209,15 @@ class TickList(QListWidget):
         else:
             super().keyPressEvent(event)
 
-    def resizeEvent(self, event: Any) -> None:
+    def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        size = QSize((self.width() - theme.px(2)) // 3, theme.px(1.45))
-        for index in range(self.count()):
-            self.item(index).setSizeHint(size)
+        items = [self.item(index) for index in range(self.count())]
+        room = self.width() - theme.px(1.8)
+        widest = max(theme.metrics["body"].horizontalAdvance(item.text()) for item in items) + theme.px(1.8)
+        columns, line = max(2, min(3, room // widest)), theme.px(1.45)
+        for item in items:
+            item.setSizeHint(QSize(room // columns, line))
+        self.setFixedHeight(line * min(5, -(-len(items) // columns)) + 12)
 
 
 class _Several(Editor):
@@ -225,7 +229,6 @@ class _Several(Editor):
             item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
             item.setCheckState(Qt.CheckState.Unchecked)
             item.setToolTip(text.tooltip(label))
-        self._list.setFixedHeight(theme.px(1.45) * min(5, -(-len(field.choices) // 3)) + 12)
         self._list.ticked.connect(changed)
 
     def value(self) -> tuple[Any, ...]:

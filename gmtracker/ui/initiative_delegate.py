@@ -52,7 +52,7 @@ class InitiativeDelegate(QStyledItemDelegate):
         if not section:
             self._name(painter, rect, row, cell, tone, down)
         elif cell.chips:
-            self._chips(painter, rect, cell.chips)
+            self._chips(painter, rect, cell.chips, row.has_turn or selected)
         elif cell.gauge:
             self._gauge(painter, rect, cell, cell.gauge, tone)
         elif cell.text:
@@ -108,13 +108,15 @@ class InitiativeDelegate(QStyledItemDelegate):
         bar = QRectF(bottom.x(), bottom.center().y() - thick / 2, bottom.width(), thick)
         draw_pill(painter, bar, "track")
         if gauge.filled > 0:
-            draw_pill(painter, QRectF(bar.x(), bar.y(), max(thick, bar.width() * gauge.filled), thick), gauge.tone)
+            draw_pill(
+                painter, QRectF(bar.x(), bar.y(), max(thick, bar.width() * gauge.filled), thick), f"{gauge.tone}_bar"
+            )
         if gauge.mark is not None:
             painter.fillRect(
                 QRectF(round(bar.x() + bar.width() * gauge.mark), bar.y() - 3, 2, thick + 6), theme.colour["plain"]
             )
 
-    def _chips(self, painter: QPainter, rect: QRectF, chips: Sequence[Chip]) -> None:
+    def _chips(self, painter: QPainter, rect: QRectF, chips: Sequence[Chip], on_tint: bool) -> None:
         """In as many lines as fit; what is left over is counted, and the tooltip has it all."""
         metrics, gap = theme.metrics["small"], 3
         tall, pad = metrics.height() + 3, theme.px(0.4)
@@ -138,7 +140,7 @@ class InitiativeDelegate(QStyledItemDelegate):
             left = rect.x()
             for chip, width in line:
                 pill = QRectF(left, round(top), width, tall)
-                draw_pill(painter, pill, f"{chip.tone}_tint")
+                draw_pill(painter, pill, "card" if on_tint else f"{chip.tone}_tint")
                 draw_text(painter, pill.adjusted(pad - 2, 0, 2 - pad, 0), chip.text, "small", chip.tone, CENTRE)
                 left += width + gap
             top += tall + gap

@@ -11,7 +11,7 @@ from gmtracker.ui import text
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
-_NAME = Column("Name", "text", 21)
+_NAME = Column("Name", "text", 25)
 _ROLE = Qt.ItemDataRole
 
 

@@ -16,6 +16,7 @@ SCHEMES = {
         "plain": "#1f2329", "good": "#1b663a", "warn": "#7d4d00", "bad": "#a5251b", "info": "#28578a",
         "faint": "#565b64",
         "good_tint": "#e3f1e7", "warn_tint": "#f7edd9", "bad_tint": "#f9e4e1", "info_tint": "#e1ecf7",
+        "good_bar": "#2e8050", "warn_bar": "#b57400", "bad_bar": "#c0392b", "faint_bar": "#6c717a",
         "faint_tint": "#ebebea", "plain_tint": "#e9e7e0",
     },
     "dark": {
@@ -24,6 +25,7 @@ SCHEMES = {
         "plain": "#e9ebee", "good": "#7fd19b", "warn": "#edbb63", "bad": "#ff9c91", "info": "#8fbdf0",
         "faint": "#b0b6c0",
         "good_tint": "#213a2c", "warn_tint": "#41351d", "bad_tint": "#4a2927", "info_tint": "#25384d",
+        "good_bar": "#5fbf82", "warn_bar": "#e0a63c", "bad_bar": "#f27d70", "faint_bar": "#9aa1ac",
         "faint_tint": "#353a42", "plain_tint": "#2f343c",
     },
 }  # fmt: skip

@@ -99,7 +99,7 @@ class MainWindow(QMainWindow):
         footer = row(self.status, *links, spacing=0.3)
         footer.setStretch(0, 1)
         self._layout = column(self.banners, self._across, footer, spacing=0.35)
-        self._layout.setContentsMargins(theme.px(0.7), theme.px(0.2), theme.px(0.7), theme.px(0.3))
+        self._layout.setContentsMargins(theme.px(0.7), theme.px(0.25), theme.px(0.7), theme.px(0.3))
         self._layout.setStretch(1, 1)
         stage = QWidget()
         stage.setLayout(self._layout)
@@ -214,7 +214,7 @@ class MainWindow(QMainWindow):
         self.list.set_compact(self.desk.settings.compact)
         widget: QWidget
         for widget in self.findChildren(QWidget):
-            getattr(widget, "restyle", widget.updateGeometry)()
+            widget.restyle() if hasattr(widget, "restyle") else widget.updateGeometry()
         self.side.follow()
         for window in filter(None, (self, self.view.players)):
             window.update()

@@ -104,11 +104,10 @@ class Attack(Strike, frozen=True):
         outcome = "critical" if hit.critical else "wound" if through else "bruise"
         if outcome == "bruise":
             damage = explain("Damage", ("bruise", 1))
-        elif multiplier > 1:
-            damage = damage.made(damage.value * multiplier, f"critical (×{multiplier})")
-        step.tell(Fact(outcome, self.actor, self.target, weapon.name, damage.value, 0, damage.terms))
-        step.harm(self.target, damage.value, self.actor)
-        return Blow(outcome, damage.value, through, confirmed)
+        dealt = damage.value * multiplier
+        step.tell(Fact(outcome, self.actor, self.target, weapon.name, dealt, multiplier, damage.terms))
+        step.harm(self.target, dealt, self.actor)
+        return Blow(outcome, dealt, through, confirmed)
 
     def _bypass(self, step: Step, weapon: Weapon, margin: int) -> bool:
         armour = scores.armour(step.combatants[self.target]).value
@@ -117,13 +116,11 @@ class Attack(Strike, frozen=True):
             return rolled + weapon.bonus + margin > armour
 
         roll = step.roll("bypass", parse_dice(weapon.bypass), self.actor, self.target, beats)
-        terms = (
-            explain("Bypass", (str(roll.dice) + ":", roll.total))
-            .plus(("bonus", weapon.bonus), ("margin", margin))
-            .terms
-        )
+        terms = explain("Bypass", ("", roll.total)).plus(("bonus", weapon.bonus), ("margin", margin)).terms
         through = beats(roll.total)
-        step.tell(Fact("through" if through else "stopped", self.actor, self.target, "", 0, armour, terms, (roll,)))
+        step.tell(
+            Fact("through" if through else "stopped", self.actor, self.target, roll.dice, 0, armour, terms, (roll,))
+        )
         return through
 
     def _follow_through(self, step: Step, weapon: Weapon, blow: Blow) -> int:
@@ -165,7 +162,7 @@ class Attack(Strike, frozen=True):
         if fight[self.target].has("shocked"):
             return Brief("A critical, with no roll", f"{fight[self.target].name} is shocked.")
         needed, face = self.to_hit(fight, self.weapon_of(fight[self.actor])), rolls.critical_face(fight.options)
-        return Brief(f"Needs {minus(needed.value)} or less", f"{arithmetic(needed.terms)}. {face} is a critical.")
+        return Brief(f"Needs {minus(needed.value)} or less", f"{arithmetic(needed.terms)}. A {face} is a critical.")
 
     def wagers(self, fight: Battle) -> list[Wager]:
         weapon = self.weapon_of(fight[self.actor])

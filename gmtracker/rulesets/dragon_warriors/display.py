@@ -186,7 +186,7 @@ def coming_up(fight: Battle, who: Fighter) -> list[Upcoming]:
         )
     if state.doses:
         lines.append(_poison_to_come(who))
-    soon = [Upcoming(line, soon=True) for line in lines]
+    soon = [Upcoming(line, soon=bool(state.doses) or not scores.is_down(who)) for line in lines]
     return (_tiring(fight, who) if fight.phase != "ended" else []) + soon + [Upcoming(line) for line in _dangers(who)]
 
 

@@ -18,12 +18,13 @@ WORDING = SHARED_WORDING | {
     "confirm_critical": Wording(detail="Confirm roll {roll}: perfect.", verdict="Perfect!", tone="good"),
     "margin": Wording(detail="Success Margin {limit}: {signed}."),
     "through": Wording(
-        detail="Bypass {sum} against armour {limit}: through.",
-        verdict="{total} beats armour {limit}: through.",
+        detail="Bypass {name}: {sum} against armour {limit}: through.",
+        verdict="{sum} beats armour {limit}: through.",
         tone="good",
     ),
     "stopped": Wording(
-        detail="Bypass {sum} against armour {limit}: stopped.", verdict="{total} does not beat armour {limit}: stopped."
+        detail="Bypass {name}: {sum} against armour {limit}: stopped.",
+        verdict="{sum} does not beat armour {limit}: stopped.",
     ),
     "miss": Wording("{who} misses {whom} with {weapon}.", public=SAME, tally="miss"),
     "bruise": Wording(
@@ -34,7 +35,7 @@ WORDING = SHARED_WORDING | {
     ),
     "critical": Wording(
         "{who} lands a critical on {whom} with {weapon} for {amount}.",
-        _BLOW,
+        "Damage: ({sum}) × {limit}.",
         tone="bad",
         public="{who} lands a critical on {whom}.",
         tally="critical",

@@ -62,7 +62,8 @@ class Attack(Strike, frozen=True):
     def brief(self, fight: Battle) -> Brief:
         chance = self.damage_chance(fight)
         return Brief(
-            f"Damage Chance {minus(chance.value)}", f"{arithmetic(chance.terms)}. 20 always does damage; 1 never does."
+            f"Damage Chance {minus(chance.value)}",
+            f"{arithmetic(chance.terms)}. A 20 always does damage; a 1 never does.",
         )
 
     def wagers(self, fight: Battle) -> list[Wager]:

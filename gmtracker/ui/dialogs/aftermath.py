@@ -39,10 +39,12 @@ class Aftermath(Dialog):
         self._force = Button("Overwrite the record…", force_record)
         self.story = reader("What has happened since the fight")
         self.story.setMinimumHeight(theme.px(8))
-        self.body.addLayout(row(*buttons, STRETCH, spacing=0.35))
-        self.body.addWidget(card(column(self.list, margin=0.2)), 1)
+        per_row = 4 if theme.px(self.width_in_ems) > self.screen().availableGeometry().width() else len(buttons)
+        for first in range(0, len(buttons), per_row):
+            self.body.addLayout(row(*buttons[first : first + per_row], STRETCH, spacing=0.35))
+        self.body.addWidget(card(column(self.list, margin=0.2)), 5)
         self.body.addWidget(self.advice)
-        self.body.addWidget(self.story, 1)
+        self.body.addWidget(self.story, 4)
         self.footer.insertWidget(1, self.record, 100)
         self.footer.addWidget(self._force)
         self.cancel.retitle("Close", "Esc")
@@ -66,7 +68,9 @@ class Aftermath(Dialog):
         self.list.follow(fight)
         self.undo.setEnabled(bool(history.done))
         trouble = self._desk.record_trouble
-        self.record.say(trouble or f"All of this goes into the record of {fight.party}.", "bad" if trouble else "faint")
+        self.record.say(
+            trouble or f"All of this goes into the party's record ({fight.party}).", "bad" if trouble else "faint"
+        )
         self._force.setVisible(bool(trouble))
         party = [who for who in fight.everyone() if who.side == "party"]
         self.advice.say(" ".join(f"{who.name}: {line}" for who in party for line in fight.rules.aftermath_advice(who)))

@@ -5,6 +5,7 @@ Here the cursor moves within the same key press, so `A`, `Enter`, `N` at any spe
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cmp_to_key
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
@@ -19,19 +20,19 @@ from gmtracker.ui.widgets import STRETCH, Button, ElidedLabel, Label, column, ro
 ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
-def _tab_stops(layout: QLayout | None) -> Iterator[QWidget]:
+def _reading_order(one: QWidget, other: QWidget) -> int:
+    level = one.y() < other.geometry().bottom() and other.y() < one.geometry().bottom()
+    return one.x() - other.x() if level else one.y() - other.y()
+
+
+def _tab_stops(parent: QWidget) -> Iterator[QWidget]:
     """In reading order, which Qt's own chain is not once fields have come and gone."""
-    for index in range(layout.count() if layout else 0):
-        item = layout.itemAt(index) if layout else None
-        widget = item.widget() if item else None
-        if item and widget is None:
-            yield from _tab_stops(item.layout())
-        elif widget and widget.isVisible() and widget.isEnabled():
-            if widget.focusPolicy().value & Qt.FocusPolicy.TabFocus.value:
-                yield widget
-            else:
-                inner = widget.widget() if isinstance(widget, QScrollArea) else widget
-                yield from _tab_stops(inner.layout() if inner else None)
+    shown = [child for child in parent.children() if isinstance(child, QWidget) and child.isVisible()]
+    for child in sorted(shown, key=cmp_to_key(_reading_order)):
+        if not child.focusPolicy().value & Qt.FocusPolicy.TabFocus.value:
+            yield from _tab_stops(child)
+        elif child.isEnabled():
+            yield child
 
 
 class Dialog(QDialog):
@@ -96,7 +97,7 @@ class Dialog(QDialog):
         self.stack.open(dialog)
 
     def take_focus(self) -> None:
-        (next(_tab_stops(self.body), None) or self.default or self.cancel).setFocus(Qt.FocusReason.TabFocusReason)
+        (next(_tab_stops(self._page), None) or self.default or self.cancel).setFocus(Qt.FocusReason.TabFocusReason)
 
     def fit(self) -> None:
         """As tall as its contents, up to the window's height; it grows downwards, so nothing in it jumps."""
@@ -127,7 +128,9 @@ class Dialog(QDialog):
         return handled
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
-        stops, focused = list(_tab_stops(self._frame)), QApplication.focusWidget()
+        stops, focused = list(_tab_stops(self)), QApplication.focusWidget()
+        if not stops:  # it is closing
+            return False
         place = next(
             (i for i, stop in enumerate(stops) if stop is focused or (focused and stop.isAncestorOf(focused))), -1
         )

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEvent, QRegularExpression, Qt
 from PySide6.QtGui import QRegularExpressionValidator
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
 from gmtracker.core import narration
 from gmtracker.core.dice import Dice, Need, Roll
@@ -38,9 +38,9 @@ class DieRow(QWidget):
         self.field.textEdited.connect(lambda: edited(self))
         self.field.editingFinished.connect(self.flag_if_wrong)
         self.label, self.verdict = ElidedLabel(), Label()
+        self.label.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         layout = row(self.label, self.field, self.verdict, spacing=0.6)
-        layout.setStretch(0, 2)
-        layout.setStretch(2, 3)
+        layout.setStretch(2, 1)
         self.setLayout(layout)
 
     def typed(self) -> tuple[tuple[int, ...] | None, str]:
@@ -108,6 +108,9 @@ class DiceRows(QWidget):
             die.label.setText(_label(fight, need, need.roller != actor, several))
             die.field.setAccessibleName(die.label.text())
             self._show_roll(die, roll, fight, verdicts.get(id(roll)), names)
+        widest = max((die.label.sizeHint().width() for die in self.rows.values()), default=0)
+        for die in self.rows.values():
+            die.label.setFixedWidth(max(theme.px(9), min(theme.px(23), widest + 4)))
         for die in old.values():
             self._layout.removeWidget(die)
             die.hide()

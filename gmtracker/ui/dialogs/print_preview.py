@@ -3,8 +3,10 @@
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter, QPrintPreviewWidget
+from PySide6.QtWidgets import QGraphicsView
 
 from gmtracker.core import narration
 from gmtracker.core.fields import Field
@@ -58,6 +60,7 @@ class PrintPreview(RecordForm):
         self.cancel.retitle("Close", "Esc")
         self.add_button("Save as PDF, HTML or Markdown…", self._save)
         self.add_button("Print…", self._print, "Enter")
+        QTimer.singleShot(0, self, self._to_top)
 
     def _summary(self) -> Summary:
         return summarise(self._history, self.values["scope"], self.values["players"])
@@ -68,8 +71,16 @@ class PrintPreview(RecordForm):
     def changed(self) -> None:
         printing.set_paper(self.printer, self.values["paper"])
         self.preview.updatePreview()
+        self._to_top()
 
-    def keyPressEvent(self, event: Any) -> None:
+    def _to_top(self) -> None:
+        view: QGraphicsView
+        for view in self.preview.findChildren(QGraphicsView):
+            view.setAccessibleName("Pages")
+            view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+            view.verticalScrollBar().setValue(view.verticalScrollBar().minimum())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
         if turn := {Qt.Key.Key_PageDown.value: 1, Qt.Key.Key_PageUp.value: -1}.get(event.key()):
             self.preview.setCurrentPage(self.preview.currentPage() + turn)
         else:

@@ -45,7 +45,7 @@ class ForecastPanel(QWidget):
         self.status = Label(font="small", tone="faint")
         self.headline = Label(font="heading")
         self._summary = Label()
-        self._chart = BarChart("Rounds that it lasts")
+        self._chart = BarChart("Rounds that it lasts", too_rare=0.004)
         self._chart.setFixedHeight(theme.px(3.8))
         self._details = reader("Forecast for each combatant")
         self._details.document().setDocumentMargin(0)

@@ -14,7 +14,7 @@ from gmtracker.ui.widgets import Button, ElidedLabel, column, row
 
 def button_for(action: QAction, primary: bool = False) -> Button:
     key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-    button = Button(action.iconText(), action.trigger, key, primary)
+    button = Button(action.iconText().removesuffix("…"), action.trigger, key, primary)
     button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     return button
 

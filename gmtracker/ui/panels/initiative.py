@@ -52,7 +52,6 @@ class InitiativeView(RowsView):
 
     def restyle(self) -> None:
         self.verticalHeader().setDefaultSectionSize(self._delegate.row_height())
-        self.horizontalHeader().setFont(theme.font["small"])
         self._fit_columns()
         self.viewport().update()
 
@@ -61,10 +60,11 @@ class InitiativeView(RowsView):
 
     def _fit_columns(self) -> None:
         digit = theme.metrics["body"].horizontalAdvance("0")
-        widths = [round(column.width * digit) for column in self.rows.columns]
-        spare = max(0, self.viewport().width() - sum(widths))
-        widths[0] += spare * 2 // 5
-        widths[-1] += spare - spare * 2 // 5
+        title_width = theme.metrics["bold"].horizontalAdvance
+        widths = [max(round(column.width * digit), title_width(column.title) + 14) for column in self.rows.columns]
+        spare, whole = max(0, self.viewport().width() - sum(widths)), sum(widths)
+        widths = [width + spare * 2 // 3 * width // whole for width in widths]
+        widths[-1] = max(widths[-1], self.viewport().width() - sum(widths[:-1]))
         for section, width in enumerate(widths):
             self.setColumnWidth(section, width)
 

@@ -1,0 +1,115 @@
+"""Sets up `.venv` and Qt's system libraries for run.py, check.py and bundle.py. It uses the standard library only."""
+
+import ctypes
+import hashlib
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+VENV = ROOT / ".venv"
+SCRIPTS = VENV / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = SCRIPTS / ("python.exe" if os.name == "nt" else "python")
+
+# Each library that Qt's wheels load from the system, and the Debian package that has it.
+QT_LIBRARIES = {
+    "libEGL.so.1": "libegl1",
+    "libGL.so.1": "libgl1",
+    "libglib-2.0.so.0": "libglib2.0-0",
+    "libdbus-1.so.3": "libdbus-1-3",
+    "libfontconfig.so.1": "libfontconfig1",
+    "libxkbcommon.so.0": "libxkbcommon0",
+    "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
+    "libX11-xcb.so.1": "libx11-xcb1",
+    "libxcb-cursor.so.0": "libxcb-cursor0",
+    "libxcb-icccm.so.4": "libxcb-icccm4",
+    "libxcb-image.so.0": "libxcb-image0",
+    "libxcb-keysyms.so.1": "libxcb-keysyms1",
+    "libxcb-randr.so.0": "libxcb-randr0",
+    "libxcb-render-util.so.0": "libxcb-render-util0",
+    "libxcb-shape.so.0": "libxcb-shape0",
+    "libxcb-shm.so.0": "libxcb-shm0",
+    "libxcb-sync.so.1": "libxcb-sync1",
+    "libxcb-xfixes.so.0": "libxcb-xfixes0",
+    "libxcb-xkb.so.1": "libxcb-xkb1",
+}
+
+
+def say(message: str) -> None:
+    """On standard error, so that a command's own output can be piped even on the first run."""
+    print(message, file=sys.stderr, flush=True)
+
+
+def _loads(library: str) -> bool:
+    try:
+        ctypes.CDLL(library)
+    except OSError:
+        return False
+    return True
+
+
+def missing_packages() -> list[str]:
+    if sys.platform != "linux":
+        return []
+    missing = [package for library, package in QT_LIBRARIES.items() if not _loads(library)]
+    if not any(Path("/usr/share/fonts").rglob("*.[ot]t[fc]")):
+        missing.append("fonts-dejavu-core")
+    if not any(Path(os.__file__).parent.glob("ensurepip/__init__.py")):
+        missing.append(f"python{sys.version_info.major}.{sys.version_info.minor}-venv")
+    return missing
+
+
+def install_packages(packages: list[str]) -> bool:
+    """As root, without asking. Otherwise it asks, or says what to run."""
+    if not shutil.which("apt-get"):
+        say(f"Qt needs system libraries that are missing. Their Debian names are: {' '.join(packages)}")
+        return False
+    sudo = [] if os.geteuid() == 0 else ["sudo"]
+    update, install = [*sudo, "apt-get", "update"], [*sudo, "apt-get", "install", "-y", *packages]
+    if sudo:
+        say(f"Some system packages are missing. This installs them:\n  {shlex.join(update)} && {shlex.join(install)}")
+        if not sys.stdin.isatty():
+            return False
+        say("Run it now? [y/N]")
+        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+            return False
+    quiet = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
+    subprocess.call(update, stdout=sys.stderr, env=quiet)  # one dead mirror need not stop the install
+    return subprocess.call(install, stdout=sys.stderr, env=quiet) == 0
+
+
+def prepare(extra: str = "") -> None:
+    """Does nothing, and needs no network, once it has succeeded for this pyproject.toml in this folder."""
+    if sys.version_info < (3, 11):  # noqa: UP036 (this script may be started by any Python)
+        sys.exit(f"GM Tracker needs Python 3.11 or later; this is {sys.version.split()[0]}.")
+    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)).hexdigest()
+
+    def done(part: str) -> bool:
+        stamp = VENV / f"ready-{part}"
+        return PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted
+
+    finished = [] if done("system") else ["system"]
+    if finished and (missing := missing_packages()) and not install_packages(missing):
+        finished = []  # go on, since commands without a window work anyway, and look again next time
+    if not done(extra or "app"):
+        say("Setting up .venv; this happens once.")
+        has_pip = PYTHON.exists() and subprocess.run([PYTHON, "-m", "pip", "-V"], capture_output=True).returncode == 0
+        if not has_pip and subprocess.call([sys.executable, "-m", "venv", "--clear", VENV], stdout=sys.stderr):
+            sys.exit("The virtual environment could not be made; see above.")
+        install = [
+            "-m",
+            "pip",
+            "install",
+            "--quiet",
+            "--disable-pip-version-check",
+            "-e",
+            f".[{extra}]" if extra else ".",
+        ]
+        if subprocess.call([PYTHON, *install], cwd=ROOT, stdout=sys.stderr):
+            sys.exit("The installation failed; see above. The first run needs a network.")
+        finished += ["app", extra or "app"]
+    for part in finished:
+        (VENV / f"ready-{part}").write_text(wanted)

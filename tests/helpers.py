@@ -1,0 +1,153 @@
+"""Fights to test with, and a GM who clicks at random."""
+
+from pathlib import Path
+from random import Random
+
+from msgspec.structs import replace
+
+from gmtracker import rulesets
+from gmtracker.core import amendments, edits, turn_actions
+from gmtracker.core.bundled import bundled
+from gmtracker.core.dice import RandomDice
+from gmtracker.core.encounter import new_encounter
+from gmtracker.core.forms import Asker
+from gmtracker.core.history import History, make_entry
+from gmtracker.core.limits import Refused
+from gmtracker.core.resolution import resolve
+from gmtracker.core.shared_forms import forms_of
+from gmtracker.storage import encounter_file, library
+from tests import replay
+
+DW, SN, DOS = RULESET_IDS = tuple(rulesets.RULESETS)
+AMBUSH_ROSTER = Path(__file__).parent / "rosters" / "ambush.csv"
+EXAMPLES = {
+    DW: bundled("examples", "ambush-on-the-axbridge-road.encounter"),
+    SN: bundled("examples", "goblins-at-the-mill.encounter"),
+    DOS: bundled("examples", "boarders-on-deck-nine.encounter"),
+}
+BARROW = bundled("examples", "the-barrow-at-hollin-edge.encounter")
+NASTY = '<b>Ulf</b> & "Co" | *x*'
+SWORD = {"name": "sword", "bypass": "d8", "damage": 4, "type": "slashing"}
+SPEAR = {"name": "spear", "bypass": "2d4", "damage": 4, "type": "piercing"}
+BOW = {"name": "bow", "bypass": "d6", "damage": 4, "type": "piercing", "missile": True}
+KNIGHT = {"side": "party", "profession": "knight", "strength": 15, "reflexes": 14, "attack": 13, "defence": 7}
+KNIGHT |= {"weapons": [SWORD, SPEAR, BOW]}
+ORC = {"strength": 12, "attack": 12, "defence": 5, "evasion": 3, "armour": 2, "weapons": [SPEAR]}
+
+
+def example(ruleset):
+    return encounter_file.read(EXAMPLES[ruleset])[0]
+
+
+def fight_of(ruleset, options=None, **sheets):
+    """A history with no entries, still in its set-up. Ids are the names."""
+    rules = rulesets.find(ruleset)
+    empty = new_encounter(rules, title="Test", options=rules.options_type(**options or {}))
+    cast = tuple(replay.combatant(rules, name, sheet) for name, sheet in sheets.items())
+    return History(resolve(empty, turn_actions.Add(cast), RandomDice(Random(1))).fight)
+
+
+def entry_for(history, action, dice):
+    resolution = resolve(history.fight, action, dice)
+    entry = make_entry(action.title(history.fight), history.fight, resolution.fight, resolution.facts)
+    return entry, resolution.fight
+
+
+def do(history, action, **faces):
+    dice = replay.ScriptedDice(faces)
+    history.add(entry_for(history, action, dice)[0])
+    assert not dice.unused()
+    return history.fight
+
+
+def same_history(one, other):
+    return (one.fight, one.done, one.undone) == (other.fight, other.done, other.undone)
+
+
+class RandomAsker(Asker):
+    """Answers about half of a form's fields at random, and leaves the rest as offered."""
+
+    def __init__(self, fight, random):
+        super().__init__(fight, random.sample(fight.roster, min(len(fight.roster), random.randrange(3))))
+        self.random = random
+
+    def ask(self, field):
+        random, values = self.random, [value for value, _ in field.choices]
+        makers = {
+            "number": lambda: max(field.low, min(field.high, random.randint(-3, 14))),
+            "flag": lambda: random.random() < 0.5,
+            "choice": lambda: random.choice(values),
+            "buttons": lambda: random.choice(values),
+            "several": lambda: random.sample(values, random.randint(1, min(2, len(values)))),
+            "text": lambda: random.choice([*values, "blessed", NASTY]),
+            "code": lambda: random.choice(["1", "3", "d6", "2d4-3"]),
+            "table": lambda: {random.choice(values): random.randint(-3, 3)},
+        }
+        if field.kind in makers and (random.random() < 0.5 or (field.default in ("", ()) and not field.optional)):
+            self._answers[field.name, field.scope] = makers[field.kind]()
+        return super().ask(field)
+
+
+def recruit(rules, random, name=None):
+    template = random.choice(library.bestiary(rules))
+    number = random.randrange(10**6)
+    return library.combatant_from(
+        rules,
+        template,
+        id=f"id{number}",
+        name=name or f"{template.name} {number}",
+        side=random.choice(["party", "party", "foes", "foes", "neutral"]),
+        presence=random.choice(["present"] * 5 + ["reserve"]),
+        hidden=random.random() < 0.15,
+    )
+
+
+def _from_form(form, fight, random):
+    ask = RandomAsker(fight, random)
+    action = form.fill(ask)
+    if ask.problems:
+        raise Refused(ask.problems[0])
+    return action
+
+
+def _break_tie(fight, who):
+    if not (other := turn_actions.tied_with(fight, who, earlier=True)):
+        raise Refused("no tie")
+    return turn_actions.BreakTie(who, other)
+
+
+def random_action(history, random):
+    """Anything that the window can do. It may raise Refused, as the window's commands may."""
+    fight, rules = history.fight, history.fight.rules
+    if len(fight.roster) < 3:
+        return turn_actions.Add(tuple(recruit(rules, random) for _ in range(3)))
+    who, forms = random.choice(fight.roster), forms_of(rules)
+    weighted = {
+        turn_actions.NextTurn: 30,
+        turn_actions.EndRound: 3,
+        turn_actions.EndFight: 1,
+        (lambda: _from_form(forms[0], fight, random)): 20,
+        (lambda: _from_form(random.choice(forms), fight, random)): 40,
+        (lambda: turn_actions.Add((recruit(rules, random),))): 3,
+        (lambda: turn_actions.Remove((who,))): 2,
+        (lambda: turn_actions.Withdraw((who,), random.choice(["reserve", "fled", "surrendered"]))): 3,
+        (lambda: edits.Edit(replace(recruit(rules, random), id=who, notes=NASTY))): 3,
+        (lambda: edits.Hide(who, not fight[who].hidden)): 1,
+        (lambda: edits.Restart(history.setup())): 0.4,
+        (lambda: _break_tie(fight, who)): 4,
+    }
+    if history.done:
+        amend = amendments.amend_form(history, random.randrange(len(history.done)))
+        weighted[lambda: _from_form(amend, fight, random)] = 5
+    return random.choices(list(weighted), list(weighted.values()))[0]()
+
+
+def play_at_random(history, random, steps):
+    for _ in range(steps):
+        try:
+            entry, _ = entry_for(history, random_action(history, random), RandomDice(random))
+            encounter_file.encode_entry(history.fight.rules, entry)
+        except Refused:
+            continue
+        history.add(entry)
+    return history

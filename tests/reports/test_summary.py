@@ -1,0 +1,91 @@
+from random import Random
+
+import pytest
+from markupsafe import escape
+from msgspec.structs import replace
+
+from gmtracker import rulesets
+from gmtracker.core import edits
+from gmtracker.core.actions import AddCondition, Damage
+from gmtracker.core.encounter import Condition, new_encounter
+from gmtracker.core.history import History
+from gmtracker.core.turn_actions import Add, EndRound, NextTurn, Remove, Start
+from gmtracker.reports import players, render
+from gmtracker.reports.summary import summarise
+from gmtracker.rulesets.dragon_warriors.attack import Attack
+from tests.helpers import DW, KNIGHT, NASTY, ORC, RULESET_IDS, do, fight_of, play_at_random, recruit
+
+
+@pytest.fixture
+def played():
+    played = fight_of(DW, Balin=KNIGHT, Orc=ORC | {"strength": 17, "notes": "a coward"})
+    do(played, Attack("Balin", "Orc"), hit=[20], bypass=[5])
+    do(played, Attack("Orc", "Balin"), hit=[1], bypass=[1, 2])
+    do(played, EndRound())
+    do(played, Attack("Balin", "Orc"), hit=[19])
+    do(played, Damage("Orc", 2))
+    return played
+
+
+def test_a_past_round_shows_everyone_as_it_left_them(played):
+    text = render.as_markdown(summarise(played, 1))
+    assert "## Round 1" in text and "Round 2" not in text
+    assert "Balin lands a critical on Orc with the sword for 8. Orc: Strength 17 → 9, ATTACK 12 → 10." in text
+    assert (
+        "Needed 8 or less (ATTACK 13 − DEFENCE 5), rolled 20: a critical. Bypass d8: 5 against armour 2: through."
+        in text
+    )
+    assert "| Orc | Foes | 9 / 17 |" in text and "| Orc | Foes | 7 / 17 |" in render.as_markdown(
+        summarise(played, "current")
+    )
+
+
+def test_the_after_action_report(played):
+    do(played, Remove(("Orc",)))
+    assert [tuple(record) for record in summarise(played, "all").records] == [
+        ("Balin", "Party", 2, 1, 1, 8, 4, [(15, 15), (11, 15), (11, 15)]),
+        ("Orc", "Foes", 1, 1, 0, 4, 10, [(17, 17), (9, 17), None]),
+    ]
+
+
+def test_text_stays_text(played):
+    do(played, edits.Edit(replace(played.fight["Orc"], name=NASTY)))
+    summary = summarise(played, "all")
+    assert str(escape(NASTY)) in render.as_html(summary) and "<b>Ulf" not in render.as_html(summary)
+    assert r'| &lt;b&gt;Ulf&lt;/b&gt; & "Co" \| \*x\* | Foes |' in render.as_markdown(summary)
+
+
+def test_players_get_their_own_numbers_and_only_words_for_foes(played):
+    do(played, edits.Note("the bridge is trapped"))
+    do(played, AddCondition("Orc", Condition("cursed", {"attack": -7}), 9))
+    text = render.as_markdown(summarise(played, "all", for_players=True))
+    assert (
+        "Orc wounds Balin. Balin: Strength 15 → 11" in text
+        and "| Orc | Foes | badly hurt |  | Unstabilized" not in text
+    )
+    assert "| Orc | Foes | badly hurt |  | cursed |" in text
+    assert not any(secret in text for secret in ("17", "coward", "bridge", "Needed", "−7", "for 8", "Test"))
+
+
+def test_a_hidden_turn_looks_like_the_last_one_going_on():
+    played = fight_of(DW, A={"reflexes": 15}, Lurker={"reflexes": 12, "hidden": True}, B={"reflexes": 9})
+    before = do(played, Start())
+    during = do(played, NextTurn())
+    assert players.rows(during, during) == players.rows(before, before)
+    assert [(row.name, row.has_turn, row.is_next) for row in players.rows(during, during)] == [
+        ("A", True, False),
+        ("B", False, True),
+    ]
+
+
+@pytest.mark.parametrize("ruleset", RULESET_IDS)
+@pytest.mark.parametrize("seed", range(8))
+def test_no_secret_name_reaches_the_players_whatever_happens(ruleset, seed):
+    random, rules = Random(seed), rulesets.find(ruleset)
+    played = History(new_encounter(rules))
+    do(played, Add(tuple(replace(recruit(rules, random), initiative=n, hidden=n < 2) for n in range(6))))
+    for _ in range(5):
+        fight = play_at_random(played, random, 25).fight
+        text = render.as_html(summarise(played, "all", for_players=True)) + str(players.rows(fight, fight))
+        for who in fight.everyone():
+            assert (who.name in text) == (not who.hidden and who.presence != "reserve")

@@ -1,0 +1,163 @@
+import codecs
+import json
+from pathlib import Path
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gmtracker.core import display
+from gmtracker.core.edits import Note
+from gmtracker.core.limits import MAX_FILE_BYTES, Refused
+from gmtracker.reports import render
+from gmtracker.reports.summary import summarise
+from gmtracker.storage import encounter_file
+from tests.helpers import DW, EXAMPLES, RULESET_IDS, entry_for, example, play_at_random, same_history
+
+VERSION_1 = Path(__file__).parent / "version1"
+GOOD = EXAMPLES[DW].read_bytes()
+
+
+def changed(path, value):
+    document = inner = json.loads(GOOD)
+    for key in path[:-1]:
+        inner = inner[key]
+    if value is ...:
+        del inner[path[-1]]
+    else:
+        inner[path[-1]] = value
+    return json.dumps(document).encode()
+
+
+BAD = {
+    "empty": (b" \n", "it is empty"),
+    "cut short": (GOOD[:2000], r"cut short, at line \d+"),
+    "not JSON": (b"{\n\n  round: 4}", "not valid JSON, at line 3"),
+    "binary": (b"\x89PNG\r\n\x1a\n", "not JSON"),
+    "foreign": (b'{"name": "a package", "version": "1.0"}', "another program's JSON"),
+    "a list": (b"[1, 2]", "another program's JSON"),
+    "deep": (b'{"a":' * 100_000, "nested too deeply"),
+    "newer": (changed(["version"], 2), "version 2 .* newer GM Tracker"),
+    "ruleset": (changed(["ruleset"], "chess"), "“chess” is not a ruleset"),
+    "type": (
+        changed(["combatants", 1, "sheet", "strength"], "big"),
+        r"expected a whole number, found text, at combatants\[1\].sheet.strength",
+    ),
+    "unknown": (changed(["combatants", 0, "sheet", "luck"], 3), r"unknown field “luck”, at combatants\[0\].sheet"),
+    "missing": (changed(["round"], ...), "“round” is missing"),
+    "impossible": (changed(["round"], 0), "impossible value: it must be 1 or more, at round"),
+    "side": (changed(["combatants", 0, "side"], "ours"), r"impossible value 'ours', at combatants\[0\].side"),
+    "dice": (changed(["combatants", 0, "sheet", "weapons", 0, "bypass"], "999d6"), r"limit.*weapons\[0\]"),
+    "long name": (changed(["combatants", 0, "name"], "x" * 81), "too long: the limit is 80"),
+    "duplicate": (changed(["combatants", 2, "id"], "fenric"), r"duplicate id “fenric”, at combatants\[2\]"),
+    "turn": (changed(["turn"], "nobody"), "the turn points at nobody.*at turn"),
+    "order": (changed(["order", 0], "mastiff"), "at order"),
+    "foe": (changed(["combatants", 0, "foe"], "ghost"), "“ghost” is nobody in the fight"),
+    "fact": (changed(["history", 1, "facts", 0, "kind"], "dance"), r"history\[1\], “dance”"),
+    "history": (changed(["history", 2], ...), r"history\[\d+\], it does not fit"),
+    "crowd": (changed(["combatants"], json.loads(GOOD)["combatants"][:1] * 1001), "too many: the limit is 1000"),
+}
+
+
+@pytest.mark.parametrize("name", BAD)
+def test_each_fault_gets_its_own_message(name):
+    data, message = BAD[name]
+    with pytest.raises(Refused, match=message):
+        encounter_file.decode(data)
+
+
+def test_a_huge_file_is_refused_unread(tmp_path):
+    with (path := tmp_path / "huge.encounter").open("wb") as stream:
+        stream.truncate(MAX_FILE_BYTES + 1)
+    with pytest.raises(Refused, match="100 MB"):
+        encounter_file.read(path)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        codecs.BOM_UTF8 + GOOD,
+        GOOD.replace(b"\n", b"\r\n"),
+        GOOD.decode().encode("utf-16"),
+        json.dumps(json.loads(GOOD), indent="\t", sort_keys=True).encode(),
+    ],
+    ids=["byte-order mark", "CRLF", "UTF-16", "sorted keys"],
+)
+def test_a_file_saved_by_an_editor_opens_the_same(data):
+    reopened = encounter_file.decode(data)
+    assert same_history(reopened, example(DW))
+    assert summarise(reopened, "all") == summarise(example(DW), "all")
+
+
+def test_what_could_not_be_opened_is_never_written(monkeypatch, tmp_path):
+    played = example(DW)
+    for text in ("x" * 4001, "\ud800"):
+        with pytest.raises(Refused, match="cannot be stored"):
+            encounter_file.encode_entry(played.fight.rules, entry_for(played, Note(text), None)[0])
+    monkeypatch.setattr(encounter_file, "MAX_FILE_BYTES", 1000)
+    with pytest.raises(Refused, match="past the limit"):
+        encounter_file.write(tmp_path / "big.encounter", played)
+    assert not (tmp_path / "big.encounter").exists()
+
+
+@pytest.mark.parametrize("ruleset", RULESET_IDS)
+def test_version_1_opens_whole(ruleset):
+    """These files use every field of version 1, and must never be changed or made anew."""
+    played, data = encounter_file.read(VERSION_1 / f"{ruleset}.encounter")
+    assert json.loads(encounter_file.encode(played)) == json.loads(data)
+    opened = played.fight
+    for _ in range(steps := len(played.done)):
+        played.undo()
+    assert played.fight.roster == ()
+    for _ in range(steps):
+        played.redo()
+    assert played.fight == opened
+
+
+def places(value):
+    for key in value if isinstance(value, dict) else range(len(value)):
+        yield value, key
+        if isinstance(value[key], dict | list):
+            yield from places(value[key])
+
+
+def mutate(document, random):
+    spots = list(
+        places(
+            {key: value for key, value in document.items() if key != "history"} if random.random() < 0.5 else document
+        )
+    )
+    holder, key = random.choice(spots)
+    alike = [other[name] for other, name in spots if type(other[name]) is type(holder[key])]
+    if random.random() < 0.2:
+        del holder[key]
+    else:
+        holder[key] = json.loads(
+            json.dumps(
+                random.choice(
+                    alike if random.random() < 0.7 else [None, -1, 0, 999, 10**30, 1.5, "", "{x}", [], {}, True]
+                )
+            )
+        )
+
+
+@pytest.mark.parametrize("ruleset", RULESET_IDS)
+@settings(max_examples=120)
+@given(seed=st.integers(0, 10**9))
+def test_a_mutated_file_plays_or_is_refused(ruleset, seed):
+    random, document = Random(seed), json.loads((VERSION_1 / f"{ruleset}.encounter").read_bytes())
+    mutate(document, random)
+    try:
+        played = encounter_file.decode(json.dumps(document).encode())
+    except Refused as refusal:
+        assert "\n" not in str(refusal)
+        return
+    for for_players in (False, True):
+        render.as_html(summarise(played, "all", for_players))
+    for _ in range(random.choice([0, random.randint(0, len(played.done))])):
+        played.undo()
+    play_at_random(played, random, 8)
+    for who in played.fight.everyone():
+        display.coming_up(played.fight, who), played.fight.rules.cells(played.fight, who)
+    assert same_history(encounter_file.decode(encounter_file.encode(played)), played)

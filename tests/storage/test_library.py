@@ -1,0 +1,87 @@
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+from msgspec.structs import replace
+
+from gmtracker import rulesets
+from gmtracker.core.actions import Damage
+from gmtracker.core.limits import Refused
+from gmtracker.core.turn_actions import EndFight
+from gmtracker.storage import library, parties
+from tests.helpers import DW, KNIGHT, SN, do, fight_of
+
+RULES = rulesets.find(DW)
+OGRE = replace(library.bestiary(RULES)[0], name="Our ogre")
+VERSION_1 = Path(__file__).parent / "version1"
+
+
+def test_entries_export_and_import(tmp_path):
+    entries = [OGRE, replace(RULES.listed_weapons()[0], damage=9)]
+    library.export(RULES, path := tmp_path / "shared.json", entries)
+    library.store(RULES, library.read_export(RULES, path))
+    assert [*library.templates(RULES), *library.weapons(RULES)] == entries
+    assert library.templates(rulesets.find(SN)) == []
+    with pytest.raises(Refused, match="for Dragon Warriors"):
+        library.read_export(rulesets.find(SN), path)
+
+
+def test_writers_at_the_same_time_lose_nothing():
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(lambda n: library.store(RULES, [replace(OGRE, name=f"Ogre {n}")]), range(20)))
+    assert len(library.templates(RULES)) == 20
+
+
+def test_a_damaged_library_is_set_aside(data_folder):
+    data_folder.mkdir()
+    (data_folder / "library.db").write_bytes(b"rubbish" * 999)
+    with pytest.raises(Refused, match="set aside"):
+        library.templates(RULES)
+    assert library.templates(RULES) == [] and list(data_folder.glob("damaged/*library.db"))
+
+
+def test_a_version_1_library_opens(data_folder):
+    data_folder.mkdir()
+    shutil.copy(VERSION_1 / "library.db", data_folder)
+    assert [*library.templates(RULES), *library.weapons(RULES)] == library.read_export(
+        RULES, VERSION_1 / "library.json"
+    )
+    assert [(who.name, who.state.lost) for who in parties.members(RULES, "The party")] == [
+        ("Fenric", 6),
+        ("Sir Balin", 5),
+        ("Maud", 0),
+    ]
+
+
+def finish(played, damage):
+    before = do(played, Damage("Fenric", damage))
+    return parties.bring_up_to_date(do(played, EndFight()), before, set())
+
+
+def recorded():
+    return [(who.name, who.state.lost) for who in parties.members(RULES, "The party")]
+
+
+def from_record():
+    played = fight_of(DW)
+    (fenric,) = parties.members(RULES, "The party")
+    played.fight = replace(played.fight, combatants={"Fenric": fenric}, roster=("Fenric",), order=("Fenric",))
+    return played
+
+
+def test_an_old_fight_never_turns_the_record_back():
+    first = fight_of(DW, Fenric=KNIGHT)
+    assert finish(first, 2) == []
+    prepared, second = from_record(), from_record()
+    assert finish(second, 3) == [] and recorded() == [("Fenric", 5)]
+    assert [held.state.lost for _, held in parties.stale(prepared.fight)] == [5]
+    assert finish(prepared, 1) == finish(first, 1) == ["Fenric"] and recorded() == [("Fenric", 5)]
+    assert parties.bring_up_to_date(first.fight, first.fight, set(), force=True) == [] and recorded() == [("Fenric", 3)]
+
+
+def test_a_character_typed_in_again_is_not_a_second_fenric():
+    finish(fight_of(DW, Fenric=KNIGHT), 2)
+    retyped = fight_of(DW, FENRIC=KNIGHT).fight
+    parties.bring_up_to_date(retyped, retyped, set(), force=True)
+    assert recorded() == [("FENRIC", 0)]

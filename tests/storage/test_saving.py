@@ -1,0 +1,200 @@
+import errno
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+from gmtracker.core.edits import Note
+from gmtracker.core.limits import Refused
+from gmtracker.storage import encounter_file, open_fight, settings
+from gmtracker.storage.open_fight import ChangedElsewhere, OpenFight
+from tests.helpers import DW, EXAMPLES, SN, entry_for, example, same_history
+
+posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX permissions and links")
+
+
+@pytest.fixture
+def path(tmp_path):
+    (tmp_path / "fights").mkdir()
+    return Path(shutil.copy(EXAMPLES[DW], tmp_path / "fights" / "mine.encounter"))
+
+
+@pytest.fixture
+def start():
+    started = []
+
+    def start(path=None, problems=None):
+        started.append(open_fight.resume(path, [] if problems is None else problems))
+        return started[-1]
+
+    yield start
+    for each in started:
+        each.close(keep_copy=True)
+
+
+def note(opened, text="a note"):
+    opened.add(entry_for(opened.history, Note(text), None)[0])
+    return opened
+
+
+def fail(*args, **kwargs):
+    raise OSError(errno.ENOSPC, "No space left on device")
+
+
+def write_half(monkeypatch):
+    real_open = Path.open
+
+    class Short:
+        def __init__(self, stream):
+            self.stream = stream
+
+        def __enter__(self):
+            return self
+
+        def __exit__(self, *error):
+            self.stream.close()
+
+        def write(self, data):
+            self.stream.write(data[:100])
+            fail()
+
+    monkeypatch.setattr(
+        Path,
+        "open",
+        lambda p, mode="r", *a, **k: Short(real_open(p, mode)) if mode == "xb" else real_open(p, mode, *a, **k),
+    )
+
+
+FAILURES = {
+    "creating": lambda patch: patch.setattr(Path, "open", fail),
+    "copying permissions": lambda patch: patch.setattr(shutil, "copymode", fail),
+    "writing": write_half,
+    "syncing": lambda patch: patch.setattr(os, "fsync", fail),
+    "swapping": lambda patch: patch.setattr(Path, "replace", fail),
+}
+
+
+@pytest.mark.parametrize("step", FAILURES)
+def test_a_failure_at_any_step_leaves_the_file_and_the_fight_whole(step, path, start, monkeypatch):
+    opened = note(start(path))
+    with monkeypatch.context() as patch, pytest.raises(Refused, match="was not saved: no space left"):
+        FAILURES[step](patch)
+        opened.save(path, overwrite=True)
+    assert path.read_bytes() == EXAMPLES[DW].read_bytes()
+    assert list(path.parent.iterdir()) == [path]
+    assert opened.modified
+    opened.save(path)
+    assert same_history(encounter_file.read(path)[0], opened.history) and not opened.modified
+
+
+def test_a_vanished_drive_is_reported(path, start):
+    opened = note(start(path))
+    shutil.rmtree(path.parent)
+    with pytest.raises(Refused, match="was not saved"):
+        opened.save(path)
+
+
+@posix_only
+def test_saving_keeps_permissions_and_follows_a_link(path, start):
+    path.chmod(0o640)
+    (link := path.with_name("link.encounter")).symlink_to(path)
+    opened = note(start(link))
+    opened.save(link)
+    assert link.is_symlink() and path.stat().st_mode & 0o777 == 0o640
+    assert same_history(encounter_file.read(path)[0], opened.history)
+
+
+def test_a_file_changed_elsewhere_is_not_overwritten_unasked_even_after_a_restart(path, start):
+    note(start(path)).close(keep_copy=True)
+    shutil.copy(EXAMPLES[SN], path)
+    with pytest.raises(ChangedElsewhere):
+        start(path).save(path)
+    assert path.read_bytes() == EXAMPLES[SN].read_bytes()
+
+
+def test_a_bundled_example_is_never_written(start):
+    opened = note(start())
+    assert opened.own_path is None
+    with pytest.raises(Refused, match="part of the program"):
+        opened.save(EXAMPLES[DW], overwrite=True)
+
+
+@pytest.mark.parametrize("with_file", [True, False])
+def test_the_next_start_carries_on_with_undo_history(path, start, with_file):
+    first = note(note(start(path)), "second")
+    first.undo()
+    first.close(keep_copy=True)
+    again = start(path if with_file else None)
+    assert same_history(again.history, first.history) and again.recovered and again.path == path
+    assert path.read_bytes() == EXAMPLES[DW].read_bytes()
+
+
+def test_starting_on_another_file_keeps_unsaved_work(path, start):
+    never_saved = note(OpenFight.new(example(SN)))
+    never_saved.close(keep_copy=True)
+    start(path).close(keep_copy=True)
+    assert start().path == path
+    (waiting,) = open_fight.unsaved_work()
+    recovered = OpenFight.from_copy(waiting.file)
+    recovered.close(keep_copy=False)
+    assert same_history(recovered.history, never_saved.history)
+
+
+def test_a_saved_fight_whose_file_has_gone_is_still_there(path, start):
+    start(path).close(keep_copy=True)
+    path.unlink()
+    assert start().modified
+
+
+def test_two_windows_on_one_file_each_keep_their_own_work(path, start):
+    one, two = note(start(path), "one"), note(start(path), "two")
+    assert len(one.history.done) == len(two.history.done)
+    one.close(keep_copy=True), two.close(keep_copy=True)
+    assert {start().history.done[-1].facts[0].name for _ in range(2)} == {"one", "two"}
+
+
+def test_a_full_disk_is_shown_and_the_copy_catches_up(path, start):
+    opened = start(path)
+    opened._copy._db.execute("PRAGMA max_page_count = 1")
+    for number in range(9):
+        note(opened, f"{number}" * 4000)
+    assert "full" in opened.copy_problem
+    opened._copy._db.execute("PRAGMA max_page_count = 100000")
+    note(opened).close(keep_copy=True)
+    assert not opened.copy_problem and same_history(start().history, opened.history)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: b"rubbish" * 99,
+        lambda data: b"",
+        lambda data: data[:5000],
+        lambda data: data.replace(b'"round"', b'"r0und"'),
+    ],
+)
+def test_a_damaged_working_copy_is_set_aside(path, start, data_folder, damage):
+    note(start(path)).close(keep_copy=True)
+    (copy,) = data_folder.glob("working/*.db")
+    copy.write_bytes(damaged := damage(copy.read_bytes()))
+    problems = []
+    assert same_history(start(path, problems).history, example(DW))
+    assert "set aside" in problems[0]
+    (kept,) = data_folder.glob("damaged/*.db")
+    assert kept.read_bytes()[100:] == damaged[100:] or not damaged
+
+
+@pytest.mark.parametrize("text", [b"{", b'{"text_size": 9000}', b"\xff\xfe", b"[]"])
+def test_damaged_settings_are_set_aside(data_folder, text):
+    data_folder.mkdir()
+    (data_folder / "settings.json").write_bytes(text)
+    problems = []
+    assert settings.load(problems) == settings.Settings() and problems
+    assert [kept.read_bytes() for kept in data_folder.glob("damaged/*")] == [text]
+
+
+def test_two_windows_keep_each_others_settings():
+    one, two = settings.load([]), settings.load([])
+    settings.update(one, compact=True), settings.update(two, theme="dark")
+    assert settings.load([]) == settings.Settings(compact=True, theme="dark")

@@ -1,0 +1,92 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+from pypdf import PdfReader
+
+from gmtracker import __version__
+from gmtracker.cli import main
+from gmtracker.core.bundled import bundled
+from tests.helpers import AMBUSH_ROSTER, DOS, DW, EXAMPLES, SN
+
+
+def run(*words):
+    bare = {name: value for name, value in os.environ.items() if name not in ("DISPLAY", "QT_QPA_PLATFORM")}
+    return subprocess.run([sys.executable, "-m", "gmtracker", *words], env=bare, capture_output=True, encoding="utf-8")
+
+
+def test_version():
+    assert run("--version").stdout == f"GM Tracker {__version__}\n"
+
+
+@pytest.mark.parametrize(("flags", "rounds"), [([], [4]), (["--round", "2"], [2]), (["--all"], [1, 2, 3, 4])])
+def test_summary_rounds(capsys, flags, rounds):
+    assert main(["summary", str(EXAMPLES[DW]), *flags]) == 0
+    assert [line for line in capsys.readouterr().out.splitlines() if line.startswith("## Round")] == [
+        f"## Round {n}" for n in rounds
+    ]
+
+
+def test_the_same_file_always_gives_the_same_markdown():
+    assert run("summary", EXAMPLES[DOS], "--all").stdout == run("summary", EXAMPLES[DOS], "--all").stdout != ""
+
+
+def test_a_long_table_repeats_its_headings_on_each_page_of_a_pdf_made_with_no_display(tmp_path):
+    (roster := tmp_path / "horde.csv").write_text("Name,Count\nOrc,70")
+    assert run("import", roster, "-o", tmp_path / "horde.encounter").returncode == 0
+    assert run("summary", tmp_path / "horde.encounter", "-o", tmp_path / "out.pdf").returncode == 0
+    pages = [" ".join(page.extract_text().split()) for page in PdfReader(tmp_path / "out.pdf").pages]
+    assert len(pages) > 1 and all("Exhaustion" in page for page in pages) and "Orc 70" in pages[-1]
+
+
+def test_import_then_forecast(tmp_path):
+    path = tmp_path / "ambush.encounter"
+    assert main(["import", str(AMBUSH_ROSTER), "-o", str(path)]) == 0
+    first = path.read_bytes()
+    assert main(["import", str(AMBUSH_ROSTER), "-o", str(path)]) == 0 and path.read_bytes() == first
+    found = json.loads(run("forecast", path, "--fights", "40", "--seed", "3", "--json").stdout)
+    assert found["fights"] == 40 and sum(found["wins"].values()) + found["undecided"] == pytest.approx(1)
+    assert (
+        len(found["combatants"]) == 10 and 0 < found["combatants"]["Maud"]["dead"] < found["combatants"]["Maud"]["down"]
+    )
+
+
+def test_death_is_null_where_it_is_the_gms_call():
+    found = json.loads(run("forecast", EXAMPLES[SN], "--fights", "5", "--json").stdout)
+    assert {fate["dead"] for fate in found["combatants"].values()} == {None}
+
+
+def test_import_finds_the_ruleset_from_the_columns(tmp_path, capsys):
+    main(["import", str(bundled("bestiary", f"{DOS}.csv")), "-o", str(tmp_path / "out.encounter")])
+    assert "Degrees of Success" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("summary none.encounter -o out.md", "no such file"),
+        ("summary played.encounter --round 9 -o out.md", "no round 9"),
+        ("summary played.encounter --round 0", "no round 0"),
+        ("summary played.encounter -o out.docx", ".pdf, .html or .md"),
+        ("summary played.encounter -o nowhere/out.md", "was not saved"),
+        ("summary bad.csv", "not valid JSON"),
+        ("import bad.csv -o out.encounter", "row 2, column B"),
+        ("import good.csv -o out.encounter --ruleset chess", "chess"),
+        ("import good.csv -o played.encounter", "other work"),
+        ("import good.csv -o good.csv", "other work"),
+        ("forecast played.encounter --fights 0", "between 1 and"),
+    ],
+)
+def test_bad_input_gives_one_line_and_writes_nothing(tmp_path, monkeypatch, capsys, words, cause):
+    (folder := tmp_path / "work").mkdir()
+    monkeypatch.chdir(folder)
+    shutil.copy(EXAMPLES[DW], "played.encounter"), shutil.copy(AMBUSH_ROSTER, "good.csv")
+    (folder / "bad.csv").write_text("Name,STR\nOrc,big")
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+    assert main(words.split()) == 1
+    output = capsys.readouterr()
+    assert output.out == "" and output.err.count("\n") == 1 and cause in output.err
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before

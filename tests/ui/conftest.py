@@ -1,0 +1,44 @@
+import pytest
+from PySide6.QtWidgets import QFileDialog
+from shiboken6 import isValid
+
+from gmtracker.storage import encounter_file
+from tests.helpers import fight_of
+from tests.ui.driver import Gm
+
+
+@pytest.fixture
+def start(qtbot):
+    started = []
+
+    def start(file=None):
+        started.append(Gm(file))
+        return started[-1]
+
+    yield start
+    for gm in started:
+        if isValid(gm.window):
+            gm.window._giving_up = True
+            gm.quit()
+
+
+@pytest.fixture
+def fight(start, tmp_path):
+    """Opens the window on a prepared file."""
+
+    def fight(ruleset, options=None, **sheets):
+        encounter_file.write(path := tmp_path / "prepared.encounter", fight_of(ruleset, options, **sheets))
+        return start(path)
+
+    return fight
+
+
+@pytest.fixture
+def choose_file(monkeypatch):
+    """Answers the system's file dialog, which a test cannot click in."""
+
+    def choose(path):
+        for name in ("getOpenFileName", "getSaveFileName"):
+            monkeypatch.setattr(QFileDialog, name, lambda *arguments: (str(path), ""))
+
+    return choose

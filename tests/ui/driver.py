@@ -1,0 +1,134 @@
+"""Drives the real window with keys and clicks, as a GM would."""
+
+from random import Random
+
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QMenu, QWidget
+
+from gmtracker.core.dice import RandomDice
+from gmtracker.ui.app import open_window
+
+
+def settle():
+    for _ in range(2):
+        QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+class Gm:
+    def __init__(self, file=None):
+        self.window = open_window(file)
+        self.window.resize(1366, 768)
+        self.window.desk.random = RandomDice(Random(1))
+        assert QTest.qWaitForWindowActive(self.window)
+        settle()
+
+    def quit(self):
+        self.window.close()
+        self.window.deleteLater()
+        settle()
+
+    @property
+    def fight(self):
+        return self.window.desk.fight
+
+    @property
+    def history(self):
+        return self.window.desk.history
+
+    @property
+    def dialog(self):
+        return self.window.dialogs.top
+
+    def who(self, name):
+        (found,) = [who for who in self.fight.everyone() if who.name == name]
+        return found
+
+    def press(self, *keys):
+        for key in keys:
+            combination = QKeySequence(key)[0]
+            QTest.keyClick(
+                QApplication.focusWidget() or self.window, combination.key(), combination.keyboardModifiers()
+            )
+            settle()
+
+    def type(self, text):
+        for character in text:
+            QTest.keyClicks(QApplication.focusWidget(), character)
+        settle()
+
+    def roll(self, *rolls):
+        for roll in rolls:
+            assert self.dialog.dice_rows.focused(), "the cursor is not in a die's field"
+            self.type(str(roll))
+            self.press("Return")
+
+    def click(self, title):
+        buttons = (self.dialog or self.window).findChildren(QAbstractButton)
+        (button,) = [b for b in buttons if b.isVisible() and b.text().replace("&", "").startswith(title)][:1]
+        assert button.isEnabled(), f"{title} is disabled"
+        QTest.mouseClick(button, Qt.MouseButton.LeftButton, pos=QPoint(9, button.height() // 2))
+        settle()
+
+    def field(self, name):
+        (widget,) = [w for w in self.dialog.findChildren(QWidget, name) if w.isVisible()]
+        return widget
+
+    def fill(self, **values):
+        for name, value in values.items():
+            widget = self.field(name)
+            widget.setFocus()
+            if isinstance(widget, QComboBox) and not widget.isEditable():
+                wanted = widget.findText(value, Qt.MatchFlag.MatchStartsWith)
+                assert wanted >= 0, value
+                self.press(*["Down" if wanted > widget.currentIndex() else "Up"] * abs(wanted - widget.currentIndex()))
+            elif value is True:
+                self.press("Space")
+            else:
+                self.press("Ctrl+A")
+                self.type(str(value))
+
+    def menu(self, key):
+        """Clicks a command in its menu."""
+        action = self.window.commands.actions[key]
+        command = next(command for command in self.window.commands.commands if command.key == key)
+        menu = self.window.commands.menus[command.menu]
+        assert action.isEnabled(), f"{key} is disabled"
+        self.click_in(menu, action.text())
+
+    def click_in(self, menu: QMenu, title):
+        menu.popup(self.window.mapToGlobal(QPoint(0, 0)))
+        action = next(action for action in menu.actions() if action.text().startswith(title))
+        QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
+        self.window.activateWindow()
+        settle()
+
+    def select(self, *names):
+        view = self.window.list
+        for number, name in enumerate(names):
+            spot = view.visualRect(view.rows.index(view.rows.place_of(self.who(name).id), 1)).center()
+            held = Qt.KeyboardModifier.ControlModifier if number else Qt.KeyboardModifier.NoModifier
+            QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, held, spot)
+        settle()
+
+    def row(self, name, role=Qt.ItemDataRole.DisplayRole):
+        model = self.window.list.rows
+        place = model.place_of(self.who(name).id)
+        return {column.title: model.index(place, n).data(role) for n, column in enumerate(model.columns)}
+
+    def names(self):
+        model = self.window.list.rows
+        return [model.index(place, 0).data() for place in range(model.rowCount())]
+
+    def log(self):
+        model = self.window.log.lines
+        return "\n".join(model.index(place).data() for place in range(model.rowCount()))
+
+    def shown(self):
+        """The words in the open dialog."""
+        return "\n".join(label.text() for label in self.dialog.findChildren(QLabel) if label.isVisible())
+
+    def banners(self):
+        return " ".join(self.window.banners.messages.values())

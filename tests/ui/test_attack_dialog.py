@@ -1,0 +1,214 @@
+import pytest
+
+from tests.helpers import DOS, DW, KNIGHT, ORC, SN
+
+RIFLE = {"name": "rifle", "damage": "1d10+3", "ranged": True, "zone": "short_a", "range": 100, "semi": 3, "full": 6}
+SOLDIER = {"side": "party", "initiative": 5, "ballistic_skill": 45, "weapons": [RIFLE]}
+RAIDER = {"initiative": 9, "toughness": 29, "agility": 40, "wounds": 30, "armour": {"body": 3, "head": 1}}
+
+
+@pytest.fixture
+def gm(fight):
+    return fight(DW, Balin=KNIGHT, Orc=ORC, Troll=ORC | {"defence": 9, "armour": 4})
+
+
+def rolls(gm):
+    return [die.field.text() for die in gm.dialog.dice_rows.rows.values()]
+
+
+def test_it_shows_the_number_the_odds_and_the_consequences_before_applying(gm):
+    gm.press("A")
+    assert all(words in gm.shown() for words in ("Needs 8 or less", "ATTACK 13 − DEFENCE 5", "45%"))
+    gm.roll(8, 3)
+    assert "Orc: Strength 12 → 8" in gm.shown() and gm.row("Orc")["Strength"] == "12 / 12"
+    gm.press("Return")
+    assert gm.row("Orc")["Strength"] == "8 / 12" and gm.row("Orc")["Wounds"] == "● Unstabilized"
+    assert gm.fight.turn == "Balin" and gm.window.commands.actions["undo"].text() == "Undo: Balin attacks"
+
+
+def test_escape_changes_nothing(gm):
+    before = gm.fight
+    gm.press("A", "Return", "Esc")
+    assert gm.fight == before and not gm.history.done
+
+
+def test_dice_stay_when_the_target_or_modifier_changes_and_can_be_corrected(gm):
+    gm.press("A")
+    gm.roll(7, 4)
+    gm.fill(target="Troll")
+    assert rolls(gm) == ["7"] and "misses Troll" in gm.shown()
+    gm.fill(modifier=3)
+    assert rolls(gm) == ["7", "4"] and "bruises Troll" in gm.shown()
+    gm.fill(bypass=5)
+    gm.press("N")
+    assert gm.row("Troll")["Strength"] == "8 / 12" and gm.fight.turn == "Orc"
+
+
+def test_an_impossible_roll_is_refused_in_place_and_0_is_20(gm):
+    gm.press("A")
+    gm.roll(21)
+    gm.press("N")
+    assert "A d20 shows 1 to 20." in gm.shown() and not gm.dialog.resolved
+    gm.click("Roll")
+    assert rolls(gm) == ["21"]
+    gm.roll(0, 8)
+    gm.press("Return")
+    assert "rolled 20: a critical" in gm.log()
+
+
+@pytest.mark.parametrize("typed", ["3", "1 2"])
+def test_two_dice_are_taken_as_a_total_or_as_faces(gm, typed):
+    gm.press("A", "Shift+Down")
+    gm.roll(1, typed)
+    gm.press("Return")
+    assert "wounds Orc with the spear" in gm.log() and "Bypass 2d4: 3 against armour 2" in gm.log()
+
+
+def test_weapon_target_and_range_are_remembered(gm):
+    gm.press("A", "Down")
+    gm.fill(weapon="bow")
+    gm.click("Short")
+    gm.click("Poor light")
+    gm.press("Return")
+    gm.roll(19)
+    gm.press("A")
+    assert "own DEFENCE 7 + short range 7 − poor light 3" in gm.log()
+    assert "Needs 14 or less" in gm.shown() and gm.field("target").currentText().startswith("Troll")
+
+
+def test_acting_out_of_turn_and_overruling(gm):
+    gm.select("Orc")
+    gm.press("D")
+    gm.type("10")
+    gm.press("Return", "A")
+    gm.fill(actor="Orc")
+    gm.press("Return")
+    gm.roll(19)
+    gm.press("N", "Return")
+    assert "Orc is incapacitated." in gm.shown()
+    gm.press("Space", "Return")
+    assert "Overruled by the GM: Orc is incapacitated." in gm.log() and gm.fight.turn == "Balin"
+
+
+def test_options_bring_their_own_fields_and_dice_and_are_kept_for_the_next_encounter(gm):
+    gm.press("A")
+    assert gm.dialog.grid.widget("obstacle") is None
+    gm.press("Esc", "Ctrl+,")
+    gm.fill(critical="By weapon", knockback="By the target", hit_die="1 is", success_margin="Adds to damage")
+    assert "Points impale" in gm.shown()
+    gm.click("Apply")
+    gm.press("A")
+    gm.fill(obstacle=1)
+    gm.press("Return")
+    gm.roll(1, 8, 20, 1)
+    gm.press("Return")
+    assert "Orc is thrown 1 m into an obstacle" in gm.log() and "Damage: (weapon 4 + margin 1) × 2" in gm.log()
+    assert gm.row("Orc")["Strength"] == "1 / 12" and "Prone" in gm.row("Orc")["Conditions"]
+    chosen = gm.fight.options
+    gm.press("Ctrl+N", "Return")
+    gm.click("Discard")
+    assert gm.names() == [] and gm.fight.options == chosen
+
+
+def test_a_stuck_weapon_is_freed_in_a_round(fight):
+    gm = fight(DW, {"critical": "by_weapon"}, Balin=KNIGHT, Ogre=ORC | {"strength": 40})
+    gm.press("A", "Shift+Down")
+    gm.roll(20, 15, "0 9")
+    gm.press("A")
+    assert "Balin's spear is stuck." in gm.shown()
+    gm.press("Esc")
+    gm.menu("free_weapon")
+    gm.press("Return", "Shift+N")
+    assert gm.row("Balin")["Conditions"] == "" and "no longer stuck" in gm.log()
+
+
+def test_split_defence_shows_the_share_and_takes_the_players_own(fight):
+    gm = fight(DW, {"split_defence": True}, Balin=KNIGHT, Orc=ORC, Troll=ORC)
+    gm.select("Orc", "Troll")
+    gm.press("F", "Return", "N", "A")
+    assert "DEFENCE share (7 left, among 2) 4" in gm.shown()
+    gm.fill(defence=6, hit=19)
+    gm.press("N", "A")
+    assert "(1 left, among 1) 1" in gm.shown() and "fighting Balin" in gm.window.list.rows.cells(2)[0].remark
+
+
+def test_several_attack_in_one_go_and_are_undone_as_one(gm):
+    gm.select("Orc", "Troll")
+    gm.press("G")
+    gm.roll(1, 5, 2, 5)
+    gm.press("Return")
+    assert gm.row("Balin")["Strength"] == "7 / 15" and "Troll wounds Balin" in gm.log()
+    gm.press("Ctrl+Z")
+    assert gm.row("Balin")["Strength"] == "15 / 15"
+
+
+def test_strike_number_words_a_failure_as_no_damage(fight):
+    gm = fight(
+        SN,
+        Tam={"initiative": 9, "side": "party", "weapons": [{"name": "axe", "damage": "d8"}]},
+        Ogre={"initiative": 1, "protective_rating": 3},
+    )
+    gm.press("A")
+    assert "Damage Chance 7" in gm.shown() and "Strike Number 10 − Protective Rating 3" in gm.shown()
+    gm.roll(8)
+    gm.press("N")
+    assert "no damage" in gm.log() and "miss" not in gm.log()
+
+
+def test_initiative_is_typed_as_called_and_a_group_shares_a_roll(fight):
+    gm = fight(
+        SN, Tam={"side": "party"}, Hob={"side": "party"}, **{"Goblin 1": {}, "Goblin 2": {"initiative_bonus": 2}}
+    )
+    gm.press("I")
+    gm.type("30")
+    gm.press("Return")
+    gm.type("31")
+    gm.click("Groups share")
+    gm.click("Apply")
+    assert gm.names() == ["Hob", "Tam", "Goblin 2", "Goblin 1"]
+    assert gm.who("Goblin 2").initiative == gm.who("Goblin 1").initiative + 2
+
+
+def test_a_burst_with_a_zone_and_a_dodge(fight):
+    gm = fight(DOS, Soldier=SOLDIER, Raider=RAIDER)
+    gm.press("N", "A")
+    gm.fill(boxes=10)
+    assert "In Short B. This gun's zone is Short A: no bonus." in gm.shown()
+    gm.fill(boxes=9)
+    gm.click("Semi")
+    gm.click("Dodge")
+    assert "+10 applies" in gm.shown() and "Needs 65 or less" in gm.shown()
+    gm.press("Return")
+    gm.roll("07", "35")
+    assert "Body: 2 × 5 DoS = 10 + flat 3 − armour 3 − Toughness bonus 2 = 8" in gm.shown()
+    gm.press("Return")
+    assert gm.row("Raider")["Wounds"] == "14 / 30" and gm.row("Raider")["Conditions"] == "Reacted"
+
+
+def test_the_suggested_edge_can_be_changed_and_00_jams(fight):
+    gm = fight(DOS, Soldier=SOLDIER | {"initiative": 20}, Raider=RAIDER)
+    gm.press("A")
+    assert "Advantage, keep the lower: the target is Unaware (no turn yet)." in gm.shown()
+    gm.fill(edge="Neither")
+    gm.press("Return")
+    gm.roll("00")
+    gm.press("Return")
+    assert gm.row("Soldier")["Conditions"] == "Jammed: rifle" and gm.row("Raider")["Conditions"] == "Unaware"
+    gm.press("J", "N")
+    assert gm.row("Soldier")["Conditions"] == gm.row("Raider")["Conditions"] == ""
+
+
+def test_a_skill_test_and_the_editors_damage_code(fight):
+    gm = fight(DOS, Soldier=SOLDIER)
+    gm.press("K")
+    gm.type("45")
+    gm.press("Return")
+    gm.roll(12)
+    gm.press("Return", "E")
+    assert "3 degrees of success" in gm.log()
+    gm.click("New…")
+    gm.fill(name="blade", damage="1d10+2")
+    assert "blade (2 DoS+2)" in gm.shown()
+    gm.press("Return")
+    gm.click("OK")
+    assert [weapon.name for weapon in gm.who("Soldier").sheet.weapons] == ["rifle", "blade"]

@@ -1,0 +1,102 @@
+import shutil
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+
+from gmtracker.storage import encounter_file
+from gmtracker.ui.app import report_failure
+from tests.helpers import DW, EXAMPLES, KNIGHT, ORC, SN, same_history
+
+
+@pytest.fixture
+def gm(fight):
+    gm = fight(DW, Balin=KNIGHT, Orc=ORC)
+    gm.press("A", "Return", "N")
+    return gm
+
+
+def test_the_first_run_is_an_example_ready_to_play(start):
+    gm = start()
+    assert gm.window.windowTitle().endswith("GM Tracker") and gm.dialog is None and not gm.banners()
+    assert gm.fight.round > 2 and gm.window.list.hasFocus()
+
+
+def test_quitting_asks_nothing_and_the_next_start_offers_the_saved_version(gm, start):
+    played = gm.history
+    gm.press("Ctrl+Q")
+    assert not gm.window.isVisible()
+    again = start()
+    assert same_history(again.history, played) and again.dialog is None and "back as you left it" in again.banners()
+    again.click("Open the saved version")
+    again.click("Discard")
+    assert not again.history.done and not again.banners()
+
+
+def test_unsaved_work_is_not_dropped_without_a_question(gm, choose_file):
+    played = gm.history
+    choose_file(EXAMPLES[SN])
+    gm.press("Ctrl+O", "Esc")
+    assert gm.history is played
+    gm.press("Ctrl+O")
+    gm.click("Keep for later")
+    assert gm.fight.rules.id == SN and "Unsaved work is waiting: Test" in gm.banners()
+    gm.click_in(gm.window.commands.menus["File/Open recent"], "prepared.encounter")
+    assert same_history(gm.history, played)
+
+
+def test_a_bad_file_leaves_the_open_fight_alone(gm, choose_file, tmp_path, start):
+    played = gm.history
+    (bad := tmp_path / "bad.encounter").write_bytes(EXAMPLES[DW].read_bytes()[:900])
+    choose_file(bad)
+    gm.press("Ctrl+O")
+    assert "bad.encounter cannot be opened: it is cut short" in gm.shown() and gm.history is played
+    gm.quit()
+    again = start(bad)
+    assert "cut short" in again.banners() and same_history(again.history, played)
+
+
+def test_a_file_changed_elsewhere_is_asked_about(gm, tmp_path):
+    path = shutil.copy(EXAMPLES[SN], tmp_path / "prepared.encounter")
+    gm.press("Ctrl+S")
+    assert "changed by something else" in gm.shown() and path.read_bytes() == EXAMPLES[SN].read_bytes()
+    gm.click("Overwrite")
+    assert same_history(encounter_file.read(path)[0], gm.history)
+
+
+def test_a_failed_save_says_so_and_keeps_the_fight_modified(gm, choose_file, tmp_path):
+    choose_file(tmp_path / "unplugged" / "fight")
+    gm.press("Ctrl+Shift+S")
+    assert "fight.encounter was not saved" in gm.shown() and gm.window.isWindowModified()
+
+
+def test_an_unwritable_working_copy_is_shown_and_quitting_then_asks(start, data_folder):
+    data_folder.write_text("a file where the folder should be")
+    gm = start()
+    gm.press("N")
+    assert "working copy cannot be written" in gm.banners()
+    gm.press("Ctrl+Q")
+    assert gm.window.isVisible() and "would be lost" in gm.shown()
+
+
+def test_an_unexpected_exception_takes_the_action_back_and_is_logged(gm, qtbot, monkeypatch, data_folder, start):
+    gm.press("Ctrl+Z")
+    before, redo = gm.fight, list(gm.history.undone)
+    follow = gm.window.side.follow
+    monkeypatch.setattr(gm.window.side, "follow", lambda: follow() if gm.fight == before else 1 / 0)
+    with qtbot.captureExceptions() as caught:
+        gm.press("Shift+N")
+    report_failure(gm.window, caught[0][1])
+    assert (gm.fight, gm.history.undone, gm.window.list.rows.fight) == (before, redo, before)
+    assert "as it was before" in gm.banners() and "ZeroDivisionError" in (data_folder / "errors.log").read_text()
+    gm.quit()
+    assert start().fight == before
+
+
+def test_a_dropped_file_opens(start):
+    gm, data = start(), QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(EXAMPLES[SN]))])
+    gm.window.dropEvent(
+        QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
+    )
+    assert gm.fight.title == "Goblins at the mill"

@@ -1,0 +1,149 @@
+"""Quick add, the library, rosters and the party's record."""
+
+from PySide6.QtWidgets import QApplication
+
+from gmtracker import rulesets
+from gmtracker.storage import library, parties
+from tests.helpers import AMBUSH_ROSTER, DW, KNIGHT, ORC
+
+RULES = rulesets.find(DW)
+
+
+def quick_add(gm, text):
+    gm.press("Q")
+    gm.type(text)
+    gm.press("Return")
+
+
+def hurt(gm, name, amount):
+    gm.select(name)
+    gm.press("D")
+    gm.type(str(amount))
+    gm.press("Return")
+
+
+def test_quick_add_goes_on_counting_and_can_hold_back_reserves(fight):
+    gm = fight(DW)
+    quick_add(gm, "4 gob")
+    quick_add(gm, "2 Goblins, ogre")
+    assert gm.names() == [*(f"Goblin {n}" for n in range(1, 7)), "Ogre"]
+    gm.press("Q")
+    gm.type("2 wolf")
+    gm.click("Into reserve")
+    gm.press("Return")
+    assert len(gm.fight.order) == 7
+    gm.press("Shift+V", "Return")
+    assert gm.names()[:2] == ["Wolf 1", "Wolf 2"]
+    quick_add(gm, "zzz")
+    assert "Nothing is called “zzz”" in gm.shown()
+
+
+def test_four_characters_and_six_foes_in_twenty_keystrokes(fight, choose_file):
+    gm = fight(DW)
+    choose_file(AMBUSH_ROSTER)
+    gm.press("Ctrl+I")
+    gm.click("Into the library")
+    assert [template.name for template in library.templates(RULES) if template.side == "foes"] == [
+        "Mastiff",
+        "Rogue",
+        "Rogue captain",
+    ]
+    before = library.templates(RULES)
+    keys = ["Q", *"PAR,6", "Space", *"ROG", "Return", "A", "Return", "N"]
+    gm.press(*keys)
+    assert len(keys) <= 20 and gm.fight.phase == "fighting"
+    assert (
+        [who.side for who in gm.fight.everyone()].count("party") == 4
+        and "Rogue 6" in gm.names()
+        and len(gm.names()) == 10
+    )
+    hurt(gm, "Fenric", 3)
+    gm.press("Ctrl+E")
+    assert library.templates(RULES) == before
+
+
+def test_pasted_cells_are_previewed_and_a_bad_one_imports_nothing(fight):
+    gm = fight(DW, Orc=ORC)
+    QApplication.clipboard().setText("Name\tSTR\nOrc\t9\nElf\tbig")
+    gm.press("Ctrl+V")
+    assert "row 3, column B (STR)" in gm.shown()
+    QApplication.clipboard().setText("Name\tSTR\tLuck\nOrc\t9\t3")
+    gm.press("Return", "Ctrl+V")
+    assert "Column C (Luck) is not understood" in gm.shown() and gm.names() == ["Orc"]
+    gm.press("Return")
+    assert gm.row("Orc 2")["Strength"] == "9 / 9"
+
+
+def test_the_library_is_searched_edited_exported_and_imported(fight, choose_file, tmp_path):
+    gm = fight(DW, Grak=ORC)
+    gm.press("Ctrl+Shift+L", "Ctrl+L")
+    gm.type("two-h")
+    gm.click("Edit")
+    gm.fill(damage=6)
+    gm.press("Return", "Ctrl+A", "Backspace")
+    choose_file(tmp_path / "mine.json")
+    gm.click("Export")
+    gm.press("Return")
+    gm.dialog.search.setFocus()
+    gm.type("grak")
+    gm.click("Delete")
+    gm.click("Delete")
+    assert library.templates(RULES) == []
+    gm.click("Import")
+    assert [entry.name for entry in (*library.templates(RULES), *library.weapons(RULES))] == [
+        "Grak",
+        "two-handed sword",
+    ]
+    gm.press("Esc", "E")
+    gm.dialog.lists["weapons"].picker.setFocus()
+    gm.type("two-handed sword")
+    gm.click("OK")
+    assert str(gm.who("Grak").sheet.weapons[1]) == "two-handed sword (d10, 6)"
+
+
+def test_a_party_goes_through_two_fights_and_a_night(fight, choose_file, tmp_path):
+    def record():
+        return [(who.name, who.state.lost, who.state.wounds) for who in parties.members(RULES, "The party")]
+
+    gm = fight(DW, {"tiring": "everyone"}, Fenric=KNIGHT, Orc=ORC)
+    hurt(gm, "Fenric", 3)
+    gm.press("Shift+N", "Ctrl+E", "Esc", "Ctrl+S", "Ctrl+N")
+    gm.fill(rested=True)
+    gm.press("Return")
+    assert [gm.row("Fenric")[column] for column in ("Strength", "Exhaustion", "Wounds")] == [
+        "12 / 15",
+        "1 / 12",
+        "● Unstabilized",
+    ]
+    choose_file(weeks_ahead := tmp_path / "weeks-ahead.encounter")
+    gm.press("Ctrl+S")
+    quick_add(gm, "fenric")
+    assert "already in this encounter" in gm.shown()
+    gm.press("Esc")
+    hurt(gm, "Fenric", 2)
+    gm.press("Ctrl+E")
+    gm.click("Pass nights")
+    gm.type("2")
+    gm.press("Return")
+    gm.roll(6)
+    gm.press("Return", "Esc")
+    assert record() == [("Fenric", 4, "stabilized")]
+
+    choose_file(tmp_path / "prepared.encounter")
+    gm.press("Ctrl+O")
+    gm.click("Discard")
+    gm.press("Ctrl+Z", "Ctrl+E")
+    assert record() == [("Fenric", 4, "stabilized")] and "another version of Fenric" in gm.shown()
+    gm.press("Esc")
+    gm.menu("restart")
+    assert gm.row("Fenric")["Strength"] == "15 / 15" and gm.fight.round == 1
+
+    choose_file(weeks_ahead)
+    gm.press("Ctrl+O")
+    gm.click("Discard")
+    gm.click("Take them from the record")
+    gm.press("Return")
+    assert [gm.row("Fenric")[column] for column in ("Strength", "Wounds")] == [
+        "11 / 15",
+        "✚ Stabilized",
+    ] and not gm.banners()
