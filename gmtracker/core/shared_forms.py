@@ -155,12 +155,12 @@ def _initiative(ask: Asker) -> Action:
         groups.setdefault(f"{who.side} {split_number(who.name)[0]}" if shared else who.id, []).append(who)
     typed: dict[str, int] = {}
     rolled = []
-    for key, group in groups.items():
+    for group in groups.values():
         first = group[0]
         label = first.name if len(group) == 1 else f"{split_number(first.name)[0]} × {len(group)}"
         blank = str(replace(fight.rules.initiative_roll.dice, flat=fight.rules.initiative_roll.bonus(first)[1]))
         default = first.initiative if mode == "correct" else None
-        total = ask.optional_number(key, label, -9999, 9999, default=default, blank=blank, scope=mode)
+        total = ask.optional_number(first.id, label, -9999, 9999, default=default, blank=blank, scope=mode)
         if total is None:
             rolled.append(tuple(who.id for who in group))
         else:

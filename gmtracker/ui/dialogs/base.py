@@ -35,6 +35,15 @@ def _tab_stops(parent: QWidget) -> Iterator[QWidget]:
             yield child
 
 
+class _Scroller(QScrollArea):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """The arrows are the dialog's, and so are the page keys while there is nothing to scroll."""
+        if event.key() in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown) and self.verticalScrollBar().maximum():
+            super().keyPressEvent(event)
+        else:
+            event.ignore()
+
+
 class Dialog(QDialog):
     width_in_ems = 36.0
     fills_height = False
@@ -52,7 +61,7 @@ class Dialog(QDialog):
         self.body = column(spacing=0.55)
         self._page = QWidget()
         self._page.setLayout(self.body)
-        self.scroller = QScrollArea()
+        self.scroller = _Scroller()
         self.scroller.setObjectName("bare")
         self.scroller.setWidget(self._page)
         self.scroller.setWidgetResizable(True)

@@ -92,6 +92,7 @@ class ForecastPanel(QWidget):
         self._show(None)
         self.status.say("The fight has changed." + ("" if self._wanted else " Run it again for new figures."))
         if self._wanted:
+            self.button.retitle("Stop")
             self._settle.start(_SETTLE_MS)
 
     def _halt(self) -> None:

@@ -1,0 +1,84 @@
+"""The measurements that run.py takes inside the real window. Each prints JSON."""
+
+import gc
+import json
+import shutil
+import sys
+import time
+from pathlib import Path
+from statistics import median, quantiles
+
+from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtWidgets import QApplication
+
+from tests.ui.driver import Gm, settle
+
+
+def timed(run, *arguments):
+    began = time.perf_counter()
+    run(*arguments)
+    settle()
+    return time.perf_counter() - began
+
+
+def wait(milliseconds):
+    QTimer.singleShot(milliseconds, (loop := QEventLoop()).quit)
+    loop.exec()
+
+
+def play(gm, path):
+    dialogs, keys = [], []
+    for turn in range(130):
+        dialogs.append(timed(gm.press, "A"))
+        gm.press("Return")
+        if gm.dialog.overrule.hasFocus():
+            gm.press("Space")
+        keys.append(timed(gm.press, "N"))
+        assert gm.dialog is None
+        keys += [timed(gm.press, key) for key in ("Ctrl+Z", "Ctrl+Z", "N")] if turn % 4 else []
+    spare = Path(shutil.copy(path, path.with_name("spare.encounter")))
+    gm.window.desk.opened.save(spare)
+    saves = [timed(gm.press, "Ctrl+S") for _ in range(9)]
+    opens = [timed(gm.window.files.open, (path, spare)[n % 2]) for n in range(9)]
+    wait(500)
+    before = time.process_time()
+    wait(3000)
+    status = Path("/proc/self/status").read_text().splitlines()
+    return {
+        "idle": time.process_time() - before,
+        "Key press to repainted list, 95th percentile": quantiles(keys, n=20)[-1],
+        "Attack dialog open with its odds": median(dialogs),
+        "The same, the first time": dialogs[0],
+        "Save": median(saves),
+        "Open": median(opens),
+        "memory": int(next(line.split()[1] for line in status if line.startswith("VmHWM"))),
+    }
+
+
+def costliest(gm, path):
+    """Opening, and then the change that asks for the dearest odds: a dodged full burst with Advantage."""
+    times = []
+    for _ in range(7):
+        opening = timed(gm.press, "A")
+        gm.fill(modifier=30, edge="Advantage")
+        gm.click("Full")
+        times.append(opening + timed(gm.click, "Dodge"))
+        gm.press("Esc")
+    return {"The same, costliest options": median(times)}
+
+
+def forecast(gm, path):
+    began = time.perf_counter()
+    gm.press("Shift+F")
+    while gm.window.side.forecast.figures is None:
+        wait(5)
+    return {"first figures": time.perf_counter() - began}
+
+
+if __name__ == "__main__":
+    app = QApplication([])
+    gm = Gm(path := Path(sys.argv[2]))
+    gc.freeze()
+    wait(500)  # a GM reads the screen before the first key
+    print(json.dumps({"play": play, "costliest": costliest, "forecast": forecast}[sys.argv[1]](gm, path)))
+    gm.quit()
