@@ -1,6 +1,7 @@
 """The command line. Each command imports only what it needs, and Qt only for the window and for PDF."""
 
 import argparse
+import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -118,6 +119,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     if not words or words[0] not in _COMMANDS:
         file = _window_parser().parse_args(words).file
+        gc.disable()  # until the window is up: start-up makes little garbage, and collecting it is slow
         from gmtracker.ui.app import run
 
         return run(file)

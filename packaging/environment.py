@@ -110,6 +110,7 @@ def prepare(extra: str = "") -> None:
         ]
         if subprocess.call([PYTHON, *install], cwd=ROOT, stdout=sys.stderr):
             sys.exit("The installation failed; see above. The first run needs a network.")
+        subprocess.call([PYTHON, "-m", "compileall", "-q", ROOT / "gmtracker"], stdout=sys.stderr)
         finished += ["app", extra or "app"]
     for part in finished:
         (VENV / f"ready-{part}").write_text(wanted)

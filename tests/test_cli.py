@@ -38,7 +38,9 @@ def test_a_long_table_repeats_its_headings_on_each_page_of_a_pdf_made_with_no_di
     (roster := tmp_path / "horde.csv").write_text("Name,Count\nOrc,70")
     assert run("import", roster, "-o", tmp_path / "horde.encounter").returncode == 0
     assert run("summary", tmp_path / "horde.encounter", "-o", tmp_path / "out.pdf").returncode == 0
-    pages = [" ".join(page.extract_text().split()) for page in PdfReader(tmp_path / "out.pdf").pages]
+    pages = [" ".join(page.extract_text().split()) for page in PdfReader(tmp_path / "out.pdf", strict=True).pages]
+    assert PdfReader(tmp_path / "out.pdf", strict=True).metadata.title == "horde"
+    assert [page.count("Orc") for page in pages] == [page.count("Foes") for page in pages], "a row is split"
     assert len(pages) > 1 and all("Exhaustion" in page for page in pages) and "Orc 70" in pages[-1]
 
 

@@ -20,6 +20,7 @@ class Chip(NamedTuple):
     tone: Tone = "info"
     meaning: str = ""
     public: str = ""  # what players see of it on a foe: no name and no number
+    looks_ahead: bool = False  # true only of the moment, so it is not printed
 
 
 class Upcoming(NamedTuple):

@@ -71,9 +71,7 @@ def _group_attack(ask: Asker) -> Action:
     attack = next(form for form in fight.rules.forms if form.key == "attack")
     attacks: list[Action] = []
     for actor in ask.targets("Attackers, each with their last weapon", able, default):
-        others = [who for who in fight.present() if who is not actor]
-        usual = targeting.usual_target(fight, actor)
-        target = ask.who(f"target {actor.id}", f"{actor.name} attacks", usual, others, span=2)
+        target = targeting.ask_target(ask, actor, f"target {actor.id}", f"{actor.name} attacks", span=2)
         try:
             strike = attack.fill(Asker(fight, subject=actor.id, answers={("target", actor.id): target.id}))
         except Refused as refusal:
@@ -195,7 +193,7 @@ def forms_of(rules: Ruleset) -> list[Form]:
     """The ruleset's own forms and the shared ones."""
     forms = [
         *rules.forms,
-        Form("group_attack", "Attack with several", _group_attack, "act", "G"),
+        Form("group_attack", "Attack with several", _group_attack, "act", "G", takes_turn=True),
         Form("delay", "Delay", _delay, "act", "W", asks_for="party dice", starts_in="after"),
         Form("engage", "Set foe", _engage, "act", "F", starts_in="foe"),
         Form("damage", "Damage", _damage, "effect", "D", toolbar=True, starts_in="amount"),

@@ -26,12 +26,16 @@ def side_left(fight: Encounter) -> Side | None:
     return sides.pop() if opposed and len(sides) == 1 and fight.phase == "fighting" else None
 
 
+def ask_target(ask: Asker, actor: Combatant, name: str = "target", label: str = "Target", **details: Any) -> Combatant:
+    others = [who for who in ask.fight.everyone() if who is not actor]
+    others.sort(key=lambda who: (who.presence != "present", who.side == actor.side))
+    return ask.who(name, label, usual_target(ask.fight, actor), others, scope=actor.id, **details)
+
+
 def ask_attack(ask: Asker, spare_weapon: Any = None) -> tuple[Combatant, Combatant, Any, int]:
     """The attacker, target, weapon and modifier with which every attack form begins."""
     actor = ask.actor("Attacker")
-    others = [who for who in ask.fight.everyone() if who is not actor]
-    others.sort(key=lambda who: (who.presence != "present", who.side == actor.side))
-    target = ask.who("target", "Target", usual_target(ask.fight, actor), others, scope=actor.id)
+    target = ask_target(ask, actor)
     weapons = {weapon.name: weapon for weapon in actor.sheet.weapons}
     if spare_weapon:
         weapons.setdefault(spare_weapon.name, spare_weapon)

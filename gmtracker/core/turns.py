@@ -1,5 +1,7 @@
 """Turn order: sorting a round, passing the turn, and joining or leaving in mid-round."""
 
+from collections.abc import Container
+
 from gmtracker.core import conditions
 from gmtracker.core.encounter import Encounter
 from gmtracker.core.explained import explain
@@ -30,11 +32,13 @@ def give_turn(step: Step, who: str) -> None:
     step.change(who, last_turn=step.fight.round)
 
 
-def up_next(fight: Encounter) -> str | None:
+def up_next(fight: Encounter, among: Container[str]) -> str | None:
     """Who would get the turn next, if nothing changed before then."""
     later = fight.order[fight.order.index(fight.turn) + 1 :] if fight.turn else ()
     waiting = [who for who in later if who not in fight.sitting_out]
-    return next((who for who in (*waiting, *sorted_order(fight)) if fight.rules.takes_turn(fight[who])), None)
+    return next(
+        (who for who in (*waiting, *sorted_order(fight)) if who in among and fight.rules.takes_turn(fight[who])), None
+    )
 
 
 def move_on(step: Step, place: int) -> None:

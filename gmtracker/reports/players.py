@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from gmtracker.core import narration, turns
 from gmtracker.core.display import Chip
 from gmtracker.core.encounter import Combatant, Encounter, Side
@@ -46,8 +44,7 @@ def _turn_and_next(fight: Encounter, seen: dict[str, Combatant]) -> tuple[str | 
         return None, None
     so_far = fight.order[: fight.order.index(fight.turn) + 1] if fight.turn else ()
     turn = next((who for who in reversed(so_far) if who in seen and fight[who].last_turn == fight.round), None)
-    public = replace(fight, roster=tuple(seen), order=tuple(w for w in fight.order if w in seen or w == fight.turn))
-    return turn, turns.up_next(replace(public, roster=tuple(who for who in fight.roster if who in seen)))
+    return turn, turns.up_next(fight, among=seen)
 
 
 def rows(fight: Encounter, now: Encounter) -> list[PlayerRow]:
@@ -62,7 +59,7 @@ def rows(fight: Encounter, now: Encounter) -> list[PlayerRow]:
             bar = next(cell for column, cell in own if column.title == rules.health_label)
             health, share = f"{rules.health_label} {bar.plain()}", bar.gauge.filled if bar.gauge else None
             numbers = " · ".join(f"{column.title} {cell.text}" for column, cell in own if cell is not bar)
-            shown = tuple(Chip(chip.text, chip.tone) for chip in chips)
+            shown = tuple(chip._replace(meaning="") for chip in chips)
         else:
             health, share, numbers = _in_a_word(fight, who), None, ""
             shown = tuple(Chip(chip.public, chip.tone) for chip in chips if chip.public)

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from gmtracker.core import narration
+from gmtracker.core.display import Cell
 from gmtracker.core.encounter import SIDES, Encounter
 from gmtracker.core.history import History
 from gmtracker.core.limits import Refused
@@ -36,10 +37,14 @@ class Summary(NamedTuple):
     has_criticals: bool
 
 
+def _printed(cell: Cell) -> str:
+    return cell._replace(chips=tuple(chip for chip in cell.chips if not chip.looks_ahead)).plain()
+
+
 def _gm_table(fight: Encounter, names: dict[str, str]) -> Table:
     columns = fight.rules.columns
     rows = [
-        [names.get(who.id, who.name), SIDES[who.side], *(cell.plain() for cell in fight.rules.cells(fight, who))]
+        [names.get(who.id, who.name), SIDES[who.side], *(_printed(cell) for cell in fight.rules.cells(fight, who))]
         for who in fight.everyone()
     ]
     return Table(
@@ -49,7 +54,7 @@ def _gm_table(fight: Encounter, names: dict[str, str]) -> Table:
 
 def _players_table(fight: Encounter, now: Encounter) -> Table:
     rows = [
-        [row.name, SIDES[row.side], row.health, row.numbers, ", ".join(chip.text for chip in row.chips)]
+        [row.name, SIDES[row.side], row.health, row.numbers, _printed(Cell(chips=row.chips))]
         for row in players.rows(fight, now)
     ]
     return Table(["Name", "Side", "Health", "Scores", "Conditions"], [False] * 5, rows)
@@ -103,7 +108,9 @@ def summarise(history: History, scope: Scope, for_players: bool = False) -> Summ
         caption = (
             "As they stand"
             if section.entries.stop == len(history.done) and section.round == now.round
-            else "As it left them"
+            else "As the aftermath left them"
+            if section.aftermath
+            else "As the round left them"
         )
         parts.append(
             Part(section.title, told, caption, _players_table(left, now) if for_players else _gm_table(left, names))

@@ -7,15 +7,21 @@ import sys
 import time
 import traceback
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from types import TracebackType
 
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
 from gmtracker import __version__
+from gmtracker.core.bundled import bundled
 from gmtracker.storage import folders, open_fight, settings
 from gmtracker.ui.desk import Desk
 from gmtracker.ui.window import MainWindow
+
+_WARM_UP_MS = 200
 
 
 def report_failure(window: MainWindow, error: BaseException) -> None:
@@ -42,6 +48,12 @@ def open_window(file: Path | None) -> MainWindow:
     return window
 
 
+def warm_up() -> None:
+    """Loads what the first attack needs while the GM is still reading the screen."""
+    import_module("gmtracker.ui.dialogs.action")
+    QImage(str(bundled("icons", "down-light.svg")))
+
+
 def run(file: Path | None) -> int:
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         print("gmtracker: there is no display for the window; see --help for commands that need none", file=sys.stderr)
@@ -56,4 +68,6 @@ def run(file: Path | None) -> int:
 
     sys.excepthook = on_failure
     gc.freeze()  # what start-up made lives to the end, and a full collection of it would drop a frame
+    gc.enable()
+    QTimer.singleShot(_WARM_UP_MS, warm_up)
     return app.exec()

@@ -13,7 +13,7 @@ from gmtracker.core.shared_forms import forms_of
 from gmtracker.core.step import Action
 from gmtracker.core.turn_actions import EndFight, EndRound, NextTurn, Start
 from gmtracker.ui.commands import Command
-from gmtracker.ui.dialogs.base import Question
+from gmtracker.ui.dialogs.question import Question
 
 if TYPE_CHECKING:
     from gmtracker.ui.dialogs.action import Sequel

@@ -9,7 +9,8 @@ from PySide6.QtCore import QStandardPaths
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from gmtracker.storage import spreadsheets
-from gmtracker.ui.dialogs.base import Dialog, Question
+from gmtracker.ui.dialogs.base import Dialog
+from gmtracker.ui.dialogs.question import Question
 
 _ROSTERS = " ".join(f"*{suffix}" for suffix in spreadsheets.SUFFIXES)
 ENCOUNTER = "Encounters (*.encounter)"

@@ -13,7 +13,7 @@ from gmtracker.storage.open_fight import ChangedElsewhere, OpenFight
 from gmtracker.storage.settings import MAX_RECENT
 from gmtracker.ui import file_choosers
 from gmtracker.ui.commands import Command, Items
-from gmtracker.ui.dialogs.base import Question
+from gmtracker.ui.dialogs.question import Question
 
 if TYPE_CHECKING:
     from gmtracker.reports.summary import Scope

@@ -1,8 +1,10 @@
 """Laying a summary out on pages, for a printer or a PDF."""
 
 import os
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from PySide6.QtCore import QBuffer, QLocale, QMarginsF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QBuffer, QLocale, QMarginsF, QRectF, Qt
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QColor,
@@ -17,7 +19,6 @@ from PySide6.QtGui import (
     QPdfWriter,
     QTextCursor,
     QTextDocument,
-    QTextFormat,
 )
 
 from gmtracker.core.limits import Refused
@@ -27,7 +28,7 @@ from gmtracker.reports.summary import Summary
 PAPERS = {"A4": QPageSize.PageSizeId.A4, "Letter": QPageSize.PageSizeId.Letter}
 _DPI = 96  # the layout's own, so that a page is the same on every screen and printer
 _FOOTER = 26
-_KEPT_WITH_HEADING = 95
+_CELL_PADDING = 3.5  # as in summary.html, with half a border
 
 
 def usual_paper() -> str:
@@ -39,56 +40,102 @@ def set_paper(device: QPagedPaintDevice, paper: str) -> None:
     device.setPageMargins(QMarginsF(14, 14, 14, 12), QPageLayout.Unit.Millimeter)
 
 
-def _keep_headings_with_their_text(document: QTextDocument) -> None:
-    page, block = document.pageSize().height(), document.begin()
+class _Band(NamedTuple):
+    """A strip across the summary, which is laid out as one endless page."""
+
+    top: float
+    bottom: float
+
+
+def _cuts(document: QTextDocument) -> Iterator[tuple[float, _Band | None]]:
+    """Where a page may begin, each with the table headings to repeat there.
+
+    Qt's own paging splits a row across two pages, and leaves a heading or a sentence's dice behind.
+    """
+    layout, block, after_heading = document.documentLayout(), document.begin(), False
     while block.isValid():
-        if block.blockFormat().headingLevel():
-            bottom = document.documentLayout().blockBoundingRect(block).bottom()
-            if page - bottom % page < _KEPT_WITH_HEADING:
-                broken = block.blockFormat()
-                broken.setPageBreakPolicy(QTextFormat.PageBreakFlag.PageBreak_AlwaysBefore)
-                QTextCursor(block).setBlockFormat(broken)
+        if table := QTextCursor(block).currentTable():
+            rows = [table.cellAt(row, 0).firstCursorPosition().block() for row in range(table.rows())]
+            tops = [layout.blockBoundingRect(first).top() - _CELL_PADDING for first in rows]
+            yield from ((top, _Band(tops[0], tops[1])) for top in tops[2:])
+            block, after_heading = table.lastCursorPosition().block(), False
+        elif block.text():
+            top, lines = layout.blockBoundingRect(block).top(), block.layout()
+            if not after_heading and not block.blockFormat().leftMargin():
+                yield top, None
+            yield from ((top + lines.lineAt(line).y(), None) for line in range(3, lines.lineCount()))
+            after_heading = bool(block.blockFormat().headingLevel())
         block = block.next()
+    yield document.size().height(), None
+
+
+def _pages(document: QTextDocument, height: float) -> list[list[_Band]]:
+    pages: list[list[_Band]] = []
+    cuts = list(_cuts(document))
+    start = 0.0
+    repeated: list[_Band] = []
+    while start < cuts[-1][0]:
+        limit = start + height - sum(band.bottom - band.top for band in repeated)
+        end, headings = max(
+            (cut for cut in cuts if start < cut[0] <= limit), key=lambda cut: cut[0], default=(limit, None)
+        )
+        pages.append([*repeated, _Band(start, end)])
+        start, repeated = end, [headings] if headings else []
+    return pages
+
+
+def _laid_out(summary: Summary, width: float, yardstick: QImage) -> QTextDocument:
+    yardstick.setDotsPerMeterX(round(_DPI / 0.0254))
+    yardstick.setDotsPerMeterY(round(_DPI / 0.0254))
+    font = QFont()
+    font.setLetterSpacing(QFont.SpacingType.AbsoluteSpacing, 1 / 64)  # no ligatures, which hide words from a search
+    document = QTextDocument()
+    document.documentLayout().setPaintDevice(yardstick)
+    document.setDefaultFont(font)
+    document.setUseDesignMetrics(True)
+    document.setDocumentMargin(1)
+    document.setHtml(render.as_html(summary))
+    document.setTextWidth(width)
+    return document
+
+
+def _paint_page(painter: QPainter, document: QTextDocument, bands: list[_Band]) -> None:
+    down = 0.0
+    for band in bands:
+        strip = QRectF(0, band.top, document.textWidth(), band.bottom - band.top)
+        context = QAbstractTextDocumentLayout.PaintContext()
+        context.clip = strip.adjusted(0, 2, 0, -2)  # type: ignore[attr-defined]
+        context.palette = QPalette(QColor("white"))  # type: ignore[attr-defined]  # black text in either theme
+        painter.save()
+        painter.translate(0, down - band.top)
+        painter.setClipRect(strip.adjusted(0, -1, 0, 1))
+        document.documentLayout().draw(painter, context)
+        painter.restore()
+        down += strip.height()
 
 
 def paint(summary: Summary, device: QPagedPaintDevice) -> None:
     area = device.pageLayout().paintRect(QPageLayout.Unit.Inch)
     width, height = area.width() * _DPI, area.height() * _DPI - _FOOTER
     yardstick = QImage(1, 1, QImage.Format.Format_RGB32)
-    yardstick.setDotsPerMeterX(round(_DPI / 0.0254))
-    yardstick.setDotsPerMeterY(round(_DPI / 0.0254))
-    document = QTextDocument()
-    document.documentLayout().setPaintDevice(yardstick)
-    document.setUseDesignMetrics(True)
-    document.setDocumentMargin(1)
-    document.setHtml(render.as_html(summary))
-    document.setPageSize(QSizeF(width, height))
-    _keep_headings_with_their_text(document)
+    document = _laid_out(summary, width, yardstick)
+    pages = _pages(document, height)
     small = QFont(document.defaultFont())
     small.setPixelSize(10)
+    corner = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom
     painter = QPainter()
     if not painter.begin(device):
         raise Refused("The printer cannot be used.")
     with painter:
         painter.scale(device.logicalDpiX() / _DPI, device.logicalDpiY() / _DPI)
-        pages = document.pageCount()
-        for page in range(pages):
-            if page:
+        for number, bands in enumerate(pages, 1):
+            if number > 1:
                 device.newPage()
-            context = QAbstractTextDocumentLayout.PaintContext()
-            clip = QRectF(0, page * height, width, height)
-            context.clip = clip  # type: ignore[attr-defined]
-            context.palette = QPalette(QColor("white"))  # type: ignore[attr-defined]  # black text, whatever the theme
-            painter.save()
-            painter.translate(0, -page * height)
-            painter.setClipRect(clip)
-            document.documentLayout().draw(painter, context)
-            painter.restore()
+            _paint_page(painter, document, bands)
             painter.setFont(small)
             painter.setPen(QColor("#444"))
-            corner = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom
             painter.drawText(
-                QRectF(0, height, width, _FOOTER), corner.value, f"{summary.title} · page {page + 1} of {pages}"
+                QRectF(0, height, width, _FOOTER), corner.value, f"{summary.title} · page {number} of {len(pages)}"
             )
 
 
@@ -100,7 +147,8 @@ def as_pdf(summary: Summary, paper: str) -> bytes:
     writer.setCreator("GM Tracker")
     set_paper(writer, paper)
     paint(summary, writer)
-    return bytes(buffer.data().data())
+    # Qt 6.8.0 leaves the PDF's info dictionary unclosed. The mend is the same length, so offsets hold.
+    return bytes(buffer.data().data()).replace(b"/Trapped /False\n2\nendobj", b"/Trapped /False>>\nendobj", 1)
 
 
 def as_pdf_without_display(summary: Summary) -> bytes:

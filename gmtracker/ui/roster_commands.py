@@ -17,7 +17,7 @@ from gmtracker.storage import library, parties, roster, spreadsheets
 from gmtracker.storage.spreadsheets import Grid
 from gmtracker.ui import file_choosers
 from gmtracker.ui.commands import Command
-from gmtracker.ui.dialogs.base import Question
+from gmtracker.ui.dialogs.question import Question
 
 if TYPE_CHECKING:
     from gmtracker.ui.window import MainWindow

@@ -7,7 +7,7 @@ from gmtracker.ui.theme import theme
 
 
 def for_menu(text: str) -> str:
-    """For menus, buttons and labels with buddies, where & marks a mnemonic and a tab a shortcut."""
+    """For menus and buttons, where & marks a mnemonic and a tab a shortcut."""
     return " ".join(text.split()).replace("&", "&&")
 
 

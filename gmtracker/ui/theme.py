@@ -49,6 +49,7 @@ class Theme:
     def __init__(self) -> None:
         self.hex: dict[str, str] = {}
         self.colour: dict[str, QColor] = {}
+        self.ink: dict[str, QPalette] = {}  # for labels, by tone
         self.font: dict[str, QFont] = {}
         self.metrics: dict[str, QFontMetrics] = {}
         self.em = 0  # about a line of body text, in which all sizes are given
@@ -64,6 +65,9 @@ class Theme:
         self._applied = scheme, text_size
         self.hex = SCHEMES[scheme]
         self.colour = {name: QColor(value) for name, value in self.hex.items()}
+        for tone in TONES:
+            self.ink[tone] = QPalette()
+            self.ink[tone].setColor(QPalette.ColorRole.WindowText, self.colour[tone])
         base = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
         for name, (scale, bold) in _FONTS.items():
             self.font[name] = font = QFont(base)

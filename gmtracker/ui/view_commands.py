@@ -9,7 +9,7 @@ from gmtracker import __version__
 from gmtracker.storage import folders
 from gmtracker.storage.settings import TEXT_SIZES
 from gmtracker.ui.commands import Command
-from gmtracker.ui.dialogs.base import Question
+from gmtracker.ui.dialogs.question import Question
 
 if TYPE_CHECKING:
     from gmtracker.ui.players_window import PlayersWindow

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from PySide6.QtCore import QEvent, QRectF, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QPalette, QPen
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QEnterEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QBoxLayout,
@@ -92,9 +92,7 @@ class Label(QLabel):
         self.restyle()
 
     def restyle(self) -> None:
-        palette = QPalette()
-        palette.setColor(QPalette.ColorRole.WindowText, theme.colour[self._tone])
-        self.setPalette(palette)
+        self.setPalette(theme.ink[self._tone])
         self.setFont(theme.font[self._font])
 
     def say(self, text: str, tone: str = "") -> None:
@@ -117,15 +115,13 @@ class ElidedLabel(Label):
             draw_text(
                 painter,
                 QRectF(self.rect()),
-                self.text().replace("&&", "&") if self.buddy() else self.text(),
+                self.text(),
                 self._font,
                 self._tone,
             )
 
-    def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ToolTip:
-            self.setToolTip(markup.tooltip(self.text()) if self.sizeHint().width() > self.width() else "")
-        return super().event(event)
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self.setToolTip(markup.tooltip(self.text()) if self.sizeHint().width() > self.width() else "")
 
 
 class Tinted(QFrame):

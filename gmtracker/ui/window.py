@@ -15,7 +15,8 @@ from gmtracker.storage.open_fight import OpenFight
 from gmtracker.ui import notices
 from gmtracker.ui.commands import CommandSet
 from gmtracker.ui.desk import Desk
-from gmtracker.ui.dialogs.base import DialogStack, Question
+from gmtracker.ui.dialogs.question import Question
+from gmtracker.ui.dialogs.stack import DialogStack
 from gmtracker.ui.fight_commands import FightCommands
 from gmtracker.ui.file_commands import FileCommands
 from gmtracker.ui.panels.banners import Banners
@@ -101,10 +102,11 @@ class MainWindow(QMainWindow):
         self._layout = column(self.banners, self._across, footer, spacing=0.35)
         self._layout.setContentsMargins(theme.px(0.7), theme.px(0.25), theme.px(0.7), theme.px(0.3))
         self._layout.setStretch(1, 1)
-        stage = QWidget()
-        stage.setLayout(self._layout)
+        stage, scene = QWidget(), QWidget()
+        scene.setLayout(self._layout)
+        stage.setLayout(column(scene))
         self.setCentralWidget(stage)
-        self.dialogs = DialogStack(stage, self.home)
+        self.dialogs = DialogStack(stage, scene, self.home)
 
     def _install_commands(self) -> None:
         """Again whenever the ruleset changes, because its forms are commands."""

@@ -11,6 +11,7 @@ from statistics import median, quantiles
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
+from gmtracker.ui.app import warm_up
 from tests.ui.driver import Gm, settle
 
 
@@ -78,7 +79,8 @@ def forecast(gm, path):
 if __name__ == "__main__":
     app = QApplication([])
     gm = Gm(path := Path(sys.argv[2]))
-    gc.freeze()
+    gc.freeze()  # as app.run() does
+    warm_up()
     wait(500)  # a GM reads the screen before the first key
     print(json.dumps({"play": play, "costliest": costliest, "forecast": forecast}[sys.argv[1]](gm, path)))
     gm.quit()

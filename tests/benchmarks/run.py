@@ -5,6 +5,7 @@
 It uses the display in DISPLAY, so run it under Xvfb for the published method. Linux only: it reads /proc.
 """
 
+import compileall
 import json
 import os
 import shutil
@@ -112,6 +113,7 @@ def cell(seconds, unit, target):
 
 def main(folder):
     os.environ["GMTRACKER_DATA"] = str(folder / "data")
+    compileall.compile_dir(Path(__file__).parents[2] / "gmtracker", quiet=1)  # as installing does
     bare = [timed("-c", BARE) for _ in range(15)]
     unit, bare_memory = median(seconds for seconds, _ in bare), int(bare[-1][1])
     print(f"B = {unit * 1000:.0f} ms and {bare_memory / 1024:.0f} MB\n")

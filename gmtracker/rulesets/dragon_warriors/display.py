@@ -88,7 +88,9 @@ def _chips(fight: Battle, who: Fighter) -> list[Chip]:
             chips.append(Chip("Tired", "warn", "Exhaustion is above Strength: Reflexes is halved.", "Tired"))
         if fight.phase != "ended" and scores.fatigue(_if_they_fight(fight, who)) > scores.fatigue(who):
             text = "Spent this round" if scores.fatigue(who) else "Tires this round"
-            chips.append(Chip(text, "warn", "If they fight in this round, Reflexes drops when it ends."))
+            chips.append(
+                Chip(text, "warn", "If they fight in this round, Reflexes drops when it ends.", looks_ahead=True)
+            )
     if is_caster(who):
         talent = minus(scores.characteristic(who, "psychic_talent").value)
         chips.append(Chip(f"Psychic Talent {talent}/{who.sheet.psychic_talent}", "info", "Spells are paid from it."))

@@ -129,9 +129,7 @@ def _tend(ask: Asker) -> Action:
 
 def _shock(ask: Asker) -> Action:
     actor = ask.actor("Assassin")
-    return attack.Shock(
-        actor.id, ask.who("target", "Target", targeting.usual_target(ask.fight, actor), scope=actor.id).id
-    )
+    return attack.Shock(actor.id, targeting.ask_target(ask, actor).id)
 
 
 def _stop(ask: Asker) -> Action:

@@ -32,6 +32,7 @@ Sequel = tuple[str, str, Callable[[Action], None]]  # a button's title and key, 
 
 class ActionDialog(Dialog):
     width_in_ems = 46
+    dims_the_fight = False  # the GM wants to read the list, and a whole turn is quicker without
 
     def __init__(
         self,

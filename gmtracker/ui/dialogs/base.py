@@ -1,17 +1,12 @@
-"""Dialogs open inside the window, over the fight.
+"""What all dialogs share: a title, a body that scrolls if it must, a place for refusals, and buttons."""
 
-A separate window gets the keyboard only once the window system says so, and keys pressed before then are dropped.
-Here the cursor moves within the same key press, so `A`, `Enter`, `N` at any speed is a whole turn.
-"""
-
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import cmp_to_key
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QShortcut, QWheelEvent
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QDialog, QLayout, QScrollArea, QWidget
-from shiboken6 import isValid
 
 from gmtracker.core.limits import Refused
 from gmtracker.ui.theme import theme
@@ -35,6 +30,15 @@ def _tab_stops(parent: QWidget) -> Iterator[QWidget]:
             yield child
 
 
+class _Page(QWidget):
+    reflowed = Signal()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            self.reflowed.emit()
+        return super().event(event)
+
+
 class _Scroller(QScrollArea):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """The arrows are the dialog's, and so are the page keys while there is nothing to scroll."""
@@ -47,19 +51,22 @@ class _Scroller(QScrollArea):
 class Dialog(QDialog):
     width_in_ems = 36.0
     fills_height = False
+    dims_the_fight = True
+    fitted = Signal()
+    open_another: Callable[["Dialog"], None]  # set when it is opened
 
     def __init__(self, title: str) -> None:
         super().__init__()
         self.setWindowFlags(Qt.WindowType.Widget)
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.stack: DialogStack | None = None
         self.title = ElidedLabel(font="heading")
         self.set_title(title)
         self.problem = Label(tone="bad")
         self.problem.hide()
         self.body = column(spacing=0.55)
-        self._page = QWidget()
+        self._page = _Page()
+        self._page.reflowed.connect(self.fit)
         self._page.setLayout(self.body)
         self.scroller = _Scroller()
         self.scroller.setObjectName("bare")
@@ -101,10 +108,6 @@ class Dialog(QDialog):
     def complain(self, problem: str) -> None:
         self.problem.say(problem and problem.rstrip(".") + ".")
 
-    def open_another(self, dialog: "Dialog") -> None:
-        assert self.stack
-        self.stack.open(dialog)
-
     def take_focus(self) -> None:
         (next(_tab_stops(self._page), None) or self.default or self.cancel).setFocus(Qt.FocusReason.TabFocusReason)
 
@@ -126,6 +129,7 @@ class Dialog(QDialog):
         height = min(room.height() if self.fills_height else wanted, room.height() - 2 * margin)
         top = max(margin, min(theme.px(3.4), room.height() - margin - height))
         self.setGeometry(self.left_edge(room.width(), width), top, width, height)
+        self.fitted.emit()
 
     def left_edge(self, room: int, width: int) -> int:
         return (room - width) // 2
@@ -158,94 +162,3 @@ class Dialog(QDialog):
             self.reject()
         elif event.key() in ENTER_KEYS and not event.isAutoRepeat():
             focused.click() if isinstance(focused, Button) and not focused.isCheckable() else self.enter_pressed()
-
-
-class _Scrim(QWidget):
-    """Dims what is behind a dialog, and keeps the mouse from it."""
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(event.rect(), QColor(10, 14, 20, 60))
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        event.accept()
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.accept()
-
-
-class DialogStack(QObject):
-    changed = Signal()
-
-    def __init__(self, stage: QWidget, home: Callable[[], QWidget]) -> None:
-        super().__init__(stage)
-        self._stage, self._home = stage, home
-        self._open: list[tuple[Dialog, _Scrim, QWidget | None]] = []
-        stage.installEventFilter(self)
-
-    @property
-    def top(self) -> Dialog | None:
-        return self._open[-1][0] if self._open else None
-
-    def open(self, dialog: Dialog) -> None:
-        scrim = _Scrim(self._stage)
-        scrim.setGeometry(self._stage.rect())
-        dialog.setParent(scrim, Qt.WindowType.Widget)
-        dialog.stack = self
-        dialog.finished.connect(lambda: self._closed(dialog))
-        self._open.append((dialog, scrim, self._stage.window().focusWidget()))
-        dialog.body.parentWidget().installEventFilter(self)
-        dialog.ensurePolished()
-        scrim.show()
-        dialog.fit()
-        dialog.take_focus()
-        self.changed.emit()
-
-    def _closed(self, dialog: Dialog) -> None:
-        for entry in [entry for entry in self._open if entry[0] is dialog]:
-            self._open.remove(entry)
-            _, scrim, focused = entry
-            scrim.hide()
-            scrim.deleteLater()
-            within = self.top or self._stage
-            if focused and isValid(focused) and within.isAncestorOf(focused) and focused.isVisible():
-                focused.setFocus()
-            elif self.top:
-                self.top.take_focus()
-            else:
-                self._home().setFocus()
-            self.changed.emit()
-
-    def close_all(self) -> None:
-        while self.top:
-            self.top.reject()
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == (QEvent.Type.Resize if watched is self._stage else QEvent.Type.LayoutRequest):
-            for dialog, scrim, _ in self._open:
-                scrim.setGeometry(self._stage.rect())
-                dialog.fit()
-        return False
-
-
-class Question(Dialog):
-    """A message with answers, of which the last is the default. With none it only informs."""
-
-    def __init__(
-        self, title: str, message: str, answers: Sequence[tuple[str, Callable[[], Any]]] = (), safe: bool = False
-    ) -> None:
-        super().__init__(title)
-        self.message = Label(message)
-        self.body.addWidget(self.message)
-        for place, (answer, run) in enumerate(answers or [("OK", lambda: None)], 1):
-            is_default = place >= len(answers) and not safe
-            self.add_button(answer, lambda run=run: self._answer(run), "Enter" * is_default)  # type: ignore[misc]
-        if not answers:
-            self.cancel.hide()
-
-    def _answer(self, run: Callable[[], Any]) -> None:
-        self.accept()
-        try:
-            run()
-        except Refused as refusal:
-            self.open_another(Question("That did not work", str(refusal)))

@@ -13,8 +13,9 @@ from gmtracker.storage import library, parties, roster
 from gmtracker.storage.library import TemplateOf
 from gmtracker.storage.quick_add import BESTIARY, fold
 from gmtracker.ui import file_choosers
-from gmtracker.ui.dialogs.base import Dialog, Question
+from gmtracker.ui.dialogs.base import Dialog
 from gmtracker.ui.dialogs.editor import Editor
+from gmtracker.ui.dialogs.question import Question
 from gmtracker.ui.dialogs.quick_add import in_brief
 from gmtracker.ui.dialogs.record_form import ItemDialog
 from gmtracker.ui.dialogs.searching import SearchDialog

@@ -62,7 +62,7 @@ class Header(QWidget):
 
     def follow(self, history: History) -> None:
         fight = history.fight
-        following = turns.up_next(fight) if fight.phase != "ended" else None
+        following = turns.up_next(fight, among=fight.combatants) if fight.phase != "ended" else None
         self.round.setText(f"Round {fight.round}")
         if fight.phase == "ended":
             self.turn.setText("The fight is over")

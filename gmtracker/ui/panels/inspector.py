@@ -1,5 +1,6 @@
 """Explains one combatant's numbers term by term, and says what is coming up."""
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QTextBrowser
 
 from gmtracker.core import display
@@ -23,8 +24,8 @@ class Inspector(QTextBrowser):
         self.setAccessibleName("Inspector")
         self.setOpenLinks(False)
         self.document().setDocumentMargin(theme.px(0.6))
-        self._shown = ""
-        self._subject: str | None = None
+        self._shown: tuple[str, str | None] = ("", None)  # a page, and whose it is
+        self._wanted: tuple[str, str | None] = self._shown
         self._upcoming: dict[str, tuple[object, list[Upcoming]]] = {}
 
     def _coming_up(self, fight: Encounter, who: Combatant) -> list[Upcoming]:
@@ -77,8 +78,12 @@ class Inspector(QTextBrowser):
     def inspect(self, fight: Encounter, subject: str | None) -> None:
         nobody = html("Select someone in the list to see where each of their numbers comes from.", "faint")
         page = self._page(fight, fight[subject]) if subject else nobody
-        if page != self._shown:
-            scrolled = self.verticalScrollBar().value() if subject == self._subject else 0
-            self._shown, self._subject = page, subject
-            self.setHtml(page)
+        self._wanted = page, subject
+        QTimer.singleShot(0, self, self._lay_out)  # once for an attack and the turn that it passes
+
+    def _lay_out(self) -> None:
+        if self._wanted != self._shown:
+            scrolled = self.verticalScrollBar().value() if self._wanted[1] == self._shown[1] else 0
+            self._shown = self._wanted
+            self.setHtml(self._shown[0])
             self.verticalScrollBar().setValue(scrolled)

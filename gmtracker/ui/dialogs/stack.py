@@ -1,0 +1,110 @@
+"""Opens dialogs inside the window, over the fight.
+
+A separate window gets the keyboard only once the window system says so, and keys pressed before then are dropped.
+Here the cursor moves within the same key press, so `A`, `Enter`, `N` at any speed is a whole turn.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from PySide6.QtCore import QEvent, QObject, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
+from shiboken6 import isValid
+
+from gmtracker.ui.dialogs.base import Dialog
+
+_SHADOW = 12
+
+
+class _Backdrop(QWidget):
+    """Dims all that is behind a dialog, or only casts its shadow."""
+
+    def __init__(self, stage: QWidget, dialog: Dialog, dims: bool) -> None:
+        super().__init__(stage)
+        self._stage, self._dialog, self._dims = stage, dialog, dims
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+
+    def fit(self) -> None:
+        around = self._dialog.geometry().adjusted(-_SHADOW, -_SHADOW, _SHADOW, _SHADOW)
+        self.setGeometry(self._stage.rect() if self._dims else around)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            if self._dims:
+                painter.fillRect(event.rect(), QColor(10, 14, 20, 70))
+                return
+            for inset in range(1, _SHADOW + 2, 2):
+                painter.setPen(QPen(QColor(10, 14, 20, inset * inset // 2 + 4), 2))
+                radius = 8 + _SHADOW - inset
+                painter.drawRoundedRect(QRectF(self.rect()).adjusted(inset, inset, -inset, -inset), radius, radius)
+
+
+class _Layer(NamedTuple):
+    dialog: Dialog
+    backdrop: _Backdrop
+    had_focus: QWidget | None
+
+
+class DialogStack(QObject):
+    changed = Signal()
+
+    def __init__(self, stage: QWidget, scene: QWidget, home: Callable[[], QWidget]) -> None:
+        """Dialogs open on `stage`, over `scene`. The cursor goes `home` if it has nowhere else to return to."""
+        super().__init__(stage)
+        self._stage, self._scene, self._home = stage, scene, home
+        self._layers: list[_Layer] = []
+        stage.installEventFilter(self)
+
+    @property
+    def top(self) -> Dialog | None:
+        return self._layers[-1].dialog if self._layers else None
+
+    def open(self, dialog: Dialog) -> None:
+        backdrop = _Backdrop(self._stage, dialog, dims=dialog.dims_the_fight or bool(self._layers))
+        self._layers.append(_Layer(dialog, backdrop, self._stage.window().focusWidget()))
+        dialog.setParent(self._stage, Qt.WindowType.Widget)
+        dialog.open_another = self.open
+        dialog.finished.connect(lambda: self._closed(dialog))
+        dialog.fitted.connect(backdrop.fit)
+        dialog.fit()
+        backdrop.show()
+        dialog.show()
+        dialog.take_focus()
+        self._give_the_mouse_to_the_top()
+
+    def _give_the_mouse_to_the_top(self) -> None:
+        for widget in (self._scene, *(layer.dialog for layer in self._layers)):
+            widget.setAttribute(
+                Qt.WidgetAttribute.WA_TransparentForMouseEvents, widget is not (self.top or self._scene)
+            )
+        self.changed.emit()
+
+    def _closed(self, dialog: Dialog) -> None:
+        for layer in [layer for layer in self._layers if layer.dialog is dialog]:
+            was_top = dialog is self.top
+            self._layers.remove(layer)
+            for widget in (dialog, layer.backdrop):
+                widget.hide()
+                widget.deleteLater()
+            if was_top:
+                self._return_the_cursor(layer.had_focus)
+            self._give_the_mouse_to_the_top()
+
+    def _return_the_cursor(self, widget: QWidget | None) -> None:
+        if widget and isValid(widget) and (self.top or self._scene).isAncestorOf(widget) and widget.isVisible():
+            widget.setFocus()
+        elif self.top:
+            self.top.take_focus()
+        else:
+            self._home().setFocus()
+
+    def close_all(self) -> None:
+        while self.top:
+            self.top.reject()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            for layer in self._layers:
+                layer.dialog.fit()
+        return False
