@@ -31,6 +31,7 @@ def _usual_folder(parent: QWidget) -> Path:
 
 def to_open(parent: QWidget, title: str, kinds: str) -> Path | None:
     name, _ = QFileDialog.getOpenFileName(parent.window(), title, str(_usual_folder(parent)), f"{kinds};;All files (*)")
+    parent.activateWindow()  # not every window system gives the keyboard back
     return Path(name) if name else None
 
 
@@ -45,6 +46,7 @@ def to_save(
     suffixes = re.findall(r"\*(\.\w+)", kinds)
     suggested = _usual_folder(parent) / (re.sub(r'[\\/:*?"<>|]', "", name).strip() + suffixes[0])
     chosen, kind = QFileDialog.getSaveFileName(parent.window(), title, str(suggested), kinds)
+    parent.activateWindow()
     if not chosen:
         return
     if Path(chosen).suffix.lower() in suffixes:

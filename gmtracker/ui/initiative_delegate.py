@@ -1,17 +1,29 @@
 """Draws the cells of the initiative list."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from math import ceil
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from gmtracker.core.display import Cell, Chip, Gauge
-from gmtracker.ui.initiative_model import Index, InitiativeModel, Row
+from gmtracker.ui.initiative_model import Index, InitiativeModel
 from gmtracker.ui.theme import SIDE_TONES, theme
 from gmtracker.ui.widgets import CENTRE, draw_pill, draw_text
 
 _PADDING = 6
+_SELECTED = QStyle.StateFlag.State_Selected
+
+
+class _Look(NamedTuple):
+    side: str  # only for the name's cell
+    has_turn: bool
+    selected: bool
+    down: bool
+    away: bool
 
 
 def _triangle(painter: QPainter, tone: str, *corners: tuple[float, float]) -> None:
@@ -31,47 +43,58 @@ class InitiativeDelegate(QStyledItemDelegate):
         super().__init__(parent)
         self._model = model
         self.compact = False
+        # Most repaints uncover cells that have not changed, as when a dialog closes.
+        self._picture = lru_cache(maxsize=300)(self._draw)
 
     def row_height(self) -> int:
         return theme.px(1.44 if self.compact else 2.9)
 
+    def restyle(self) -> None:
+        self._picture.cache_clear()
+
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         place, section = index.row(), index.column()
-        row, cell = self._model.rows[place], self._model.cells(place)[section]
-        whole = QRectF(option.rect)  # type: ignore[attr-defined]
-        selected = bool(option.state & QStyle.StateFlag.State_Selected)  # type: ignore[attr-defined]
-        if row.has_turn or selected:
-            painter.fillRect(whole, theme.colour["turn" if row.has_turn else "selected"])
-        rule = theme.colour["faint" if selected else "line"]
-        painter.fillRect(QRectF(whole.x(), whole.bottom() - 1, whole.width(), 1), rule)
-        if selected:
-            painter.fillRect(QRectF(whole.x(), whole.y(), whole.width(), 1), rule)
-        rect = whole.adjusted(_PADDING, 0, -_PADDING, -1)
-        down = self._model.fight.rules.is_down(row.who)
-        tone = "faint" if down or row.who.presence != "present" else "plain"
-        if not section:
-            self._name(painter, rect, row, cell, tone, down)
-        elif cell.chips:
-            self._chips(painter, rect, cell.chips, row.has_turn or selected)
-        elif cell.gauge:
-            self._gauge(painter, rect, cell, cell.gauge, tone)
-        elif cell.text:
-            self._number(painter, rect, cell, tone, "body" if self.compact else "figure")
+        row, rect = self._model.rows[place], option.rect  # type: ignore[attr-defined]
+        selected = bool(option.state & _SELECTED)  # type: ignore[attr-defined]
+        look = _Look("" if section else row.who.side, row.has_turn, selected, row.down, row.who.presence != "present")
+        size = rect.width(), rect.height(), painter.device().devicePixelRatioF()
+        painter.drawPixmap(rect.topLeft(), self._picture(self._model.cells(place)[section], look, *size))
 
-    def _name(self, painter: QPainter, rect: QRectF, row: Row, cell: Cell, tone: str, down: bool) -> None:
+    def _draw(self, cell: Cell, look: _Look, width: int, height: int, scale: float) -> QPixmap:
+        picture = QPixmap(ceil(width * scale), ceil(height * scale))
+        picture.setDevicePixelRatio(scale)
+        picture.fill(theme.colour["turn" if look.has_turn else "selected" if look.selected else "card"])
+        rect, tone = (
+            QRectF(_PADDING, 0, width - 2 * _PADDING, height - 1),
+            "faint" if look.down or look.away else "plain",
+        )
+        with QPainter(picture) as painter:
+            for top in (0, height - 1) if look.selected else (height - 1,):
+                painter.fillRect(QRectF(0, top, width + 1, 1), theme.colour["faint" if look.selected else "line"])
+            if look.side:
+                self._name(painter, rect, look, cell, tone)
+            elif cell.chips:
+                self._chips(painter, rect, cell.chips, look.has_turn or look.selected)
+            elif cell.gauge:
+                self._gauge(painter, rect, cell, cell.gauge, tone)
+            elif cell.text:
+                self._number(painter, rect, cell, tone, "body" if self.compact else "figure")
+        return picture
+
+    def _name(self, painter: QPainter, rect: QRectF, look: _Look, cell: Cell, tone: str) -> None:
         size, middle = theme.px(0.4), rect.center().y()
-        if row.has_turn:
+        if look.has_turn:
             _triangle(
                 painter, "info", (rect.x(), middle - size), (rect.x() + 1.8 * size, middle), (rect.x(), middle + size)
             )
-        elif down:
+        elif look.down:
             draw_text(painter, QRectF(rect.x() - 2, rect.y(), theme.em, rect.height()), "✖", "body", "faint", CENTRE)
         bar = QRectF(rect.x() + theme.px(1.1), rect.y() + rect.height() * 0.2, 4, rect.height() * 0.6)
-        draw_pill(painter, bar, SIDE_TONES[row.who.side], 2)
+        draw_pill(painter, bar, SIDE_TONES[look.side], 2)
         rect = rect.adjusted(theme.px(1.1) + 10, 0, _PADDING, 0)
         top, bottom = (rect, rect) if self.compact else _halves(rect)
         width = draw_text(painter, top, cell.text, "bold" if self.compact else "name", tone)
-        if down:
+        if look.down:
             painter.fillRect(QRectF(top.x(), top.center().y(), width, 1), theme.colour[tone])
         below = bottom.adjusted(width + _PADDING, 1, 0, 0) if self.compact else bottom
         if below.width() > 2 * theme.em:

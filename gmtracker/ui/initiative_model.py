@@ -20,6 +20,7 @@ class Row(NamedTuple):
 
     who: Combatant
     has_turn: bool
+    down: bool
     foe: str
     context: tuple[object, ...]
 
@@ -28,7 +29,7 @@ def _row(fight: Encounter, who: Combatant) -> Row:
     foe = fight.combatants.get(who.foe or "")
     fighting = foe.name if foe and fight.phase != "ended" and not fight.rules.is_down(foe) else ""
     context = (fight.options, fight.phase, who.conditions and fight.round)
-    return Row(who, who.id == fight.turn and fight.phase != "ended", fighting, context)
+    return Row(who, who.id == fight.turn and fight.phase != "ended", fight.rules.is_down(who), fighting, context)
 
 
 class InitiativeModel(QAbstractTableModel):
@@ -84,8 +85,7 @@ class InitiativeModel(QAbstractTableModel):
     def cells(self, place: int) -> Sequence[Cell]:
         row = self.rows[place]
         if row.who.id not in self._cells:
-            down = self.fight.rules.is_down(row.who)
-            about = SIDES[row.who.side] + (f" · fighting {row.foe}" if row.foe and not down else "")
+            about = SIDES[row.who.side] + (f" · fighting {row.foe}" if row.foe and not row.down else "")
             self._cells[row.who.id] = (Cell(row.who.name, remark=about), *self.fight.rules.cells(self.fight, row.who))
         return self._cells[row.who.id]
 

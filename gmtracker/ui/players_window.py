@@ -128,15 +128,13 @@ class PlayersWindow(QWidget):
                 body.height() * height,
             )
 
-        _write(painter, part(0, 0.3), row.name, unit * 0.5, ink, True, struck=row.down)
-        if row.numbers:
-            _write(painter, part(0.3, 0.38, 0.02, 0.56), row.health, unit * 0.42, ink, True)
-            _write(painter, part(0.3, 0.38, 0.55, 0.4), row.numbers, unit * 0.29, soft)
-        else:
-            tone = {"hurt": "warn", "badly hurt": "bad"}.get(row.health, soft)
-            _write(painter, part(0.3, 0.38), row.health, unit * 0.42, ink if row.has_turn else tone)
+        line = 0.62 if row.numbers else 1
+        tone = ink if row.has_turn else {"hurt": "warn", "badly hurt": "bad"}.get(row.health, ink)
+        _write(painter, part(0, 0.36, 0, line), row.name, unit * 0.46, ink, True, struck=row.down)
+        _write(painter, part(0.36, 0.32, 0, line), row.health, unit * 0.42, tone)
+        _write(painter, part(0, 0.68, 0.56, 0.4), row.numbers, unit * 0.3, soft)
         words = [chip.text for chip in row.chips]
         halves = [words] if len(words) < 2 else [words[: (len(words) + 1) // 2], words[(len(words) + 1) // 2 :]]
-        for line, some in enumerate(halves):
-            area = part(0.68, 0.32, 0.04 + line * 0.92 / len(halves), 0.92 / len(halves))
+        for half, some in enumerate(halves):
+            area = part(0.68, 0.32, 0.04 + half * 0.92 / len(halves), 0.92 / len(halves))
             _write(painter, area, ", ".join(some), unit * (0.38 if len(halves) == 1 else 0.32), ink)

@@ -46,14 +46,15 @@ class ViewCommands:
     def _restyle(self, **changes: object) -> None:
         self._desk.prefer(**changes)
         self._window.apply_look()
+        self._window.share_height()
 
     def _zoom(self, steps: int) -> None:
         size = self._desk.settings.text_size + steps * TEXT_SIZES.step if steps else 100
         self._restyle(text_size=max(TEXT_SIZES[0], min(TEXT_SIZES[-1], size)))
 
     def _toggle_compact(self) -> None:
+        self._window.divider_dragged = False
         self._restyle(compact=not self._desk.settings.compact)
-        self._window.share_height()
 
     def _next_pane(self) -> None:
         (self._window.log if self._window.list.hasFocus() else self._window.home()).setFocus()

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QResizeEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QSplitter, QStackedWidget, QWidget
 
 from gmtracker.core.bundled import bundled
@@ -120,7 +120,10 @@ class MainWindow(QMainWindow):
         more.addActions(
             [actions["end_round"], *(menus[name].menuAction() for name in ("Combatant", "Fight", "Library"))]
         )
-        self.header = Header([actions[c.key] for c in self.commands.commands if c.toolbar], more, actions["undo"])
+        toolbar = sorted(
+            (c for c in self.commands.commands if c.toolbar), key=lambda c: (c.key != "next_turn", c.menu != "Act")
+        )
+        self.header = Header([(actions[c.key], c.enabled) for c in toolbar], more, actions["undo"])
         self._layout.insertWidget(0, self.header)
         self.header.lower()
         self._pages.addWidget(empty_page(actions))
@@ -133,7 +136,7 @@ class MainWindow(QMainWindow):
                 widget.deleteLater()
 
     def home(self) -> QWidget:
-        return self.list if self.desk.fight.roster else self.log
+        return self._pages.currentWidget()
 
     def guard(self, run: Callable[[], object]) -> None:
         try:
@@ -177,6 +180,7 @@ class MainWindow(QMainWindow):
             self._shown = opened
             notices.post_on_opening(self)
         notices.post_on_change(self)
+        self.share_height()
         self._refresh_commands()
 
     def _selection_changed(self) -> None:
@@ -222,10 +226,16 @@ class MainWindow(QMainWindow):
             window.update()
 
     def share_height(self) -> None:
-        """Room for twenty in the compact list, and for eight in the usual one."""
-        whole = sum(self._down.sizes()) or self.height() - theme.px(7)
-        wanted = self.list.height_for(20 if self.desk.settings.compact else 8) + theme.px(0.6)
-        self._down.setSizes([min(wanted, whole - theme.px(4)), max(whole - wanted, theme.px(4))])
+        """The list takes the room that it needs from the log, unless the GM has dragged the divider."""
+        if not self.divider_dragged:
+            compact, whole = self.desk.settings.compact, sum(self._down.sizes())
+            wanted = self.list.height_for(max(6, len(self.desk.fight.roster))) + theme.px(0.6)
+            wanted = min(wanted, whole - theme.px(4 if compact else 9))
+            if wanted != self._down.sizes()[0]:
+                self._down.setSizes([wanted, whole - wanted])
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        QTimer.singleShot(0, self, self.share_height)  # once the panels have their new sizes
 
     def _restore_layout(self) -> None:
         layout = self.desk.settings.layout
@@ -234,8 +244,8 @@ class MainWindow(QMainWindow):
             self.resize(min(1366, room.width()), min(768, room.height()))
         if not self._across.restoreState(layout.get("across", b"")):
             self._across.setSizes([self.width() - theme.px(22.5), theme.px(20.5)])
-        if not self._down.restoreState(layout.get("down", b"")):
-            self.share_height()
+        self.divider_dragged = self._down.restoreState(layout.get("down", b""))
+        self._down.splitterMoved.connect(lambda: setattr(self, "divider_dragged", True))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if not self.dialogs.top and any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -276,6 +286,7 @@ class MainWindow(QMainWindow):
         self.side.show_forecast(False)
         if self.view.players:
             self.view.players.close()
-        states = {"window": self.saveGeometry(), "across": self._across.saveState(), "down": self._down.saveState()}
+        states = {"window": self.saveGeometry(), "across": self._across.saveState()}
+        states |= {"down": self._down.saveState()} if self.divider_dragged else {}
         self.desk.prefer(layout={name: bytes(state.data()) for name, state in states.items()})
         opened.close(keep_copy=True)

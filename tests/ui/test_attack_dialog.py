@@ -126,10 +126,10 @@ def test_split_defence_shows_the_share_and_takes_the_players_own(fight):
     gm = fight(DW, {"split_defence": True}, Balin=KNIGHT, Orc=ORC, Troll=ORC)
     gm.select("Orc", "Troll")
     gm.press("F", "Return", "N", "A")
-    assert "DEFENCE share (7 left, among 2) 4" in gm.shown()
+    assert "DEFENCE share (7 among 2) 4" in gm.shown()
     gm.fill(defence=6, hit=19)
     gm.press("N", "A")
-    assert "(1 left, among 1) 1" in gm.shown() and "fighting Balin" in gm.window.list.rows.cells(2)[0].remark
+    assert "DEFENCE left 1" in gm.shown() and "fighting Balin" in gm.window.list.rows.cells(2)[0].remark
 
 
 def test_several_attack_in_one_go_and_are_undone_as_one(gm):
@@ -180,7 +180,7 @@ def test_a_burst_with_a_zone_and_a_dodge(fight):
     assert "+10 applies" in gm.shown() and "Needs 65 or less" in gm.shown()
     gm.press("Return")
     gm.roll("07", "35")
-    assert "Body: 2 × 5 DoS = 10 + flat 3 − armour 3 − Toughness bonus 2 = 8" in gm.shown()
+    assert "Body: degrees (5 × 2) 10 + flat 3 − armour 3 − Toughness bonus 2 = 8" in gm.shown()
     gm.press("Return")
     assert gm.row("Raider")["Wounds"] == "14 / 30" and gm.row("Raider")["Conditions"] == "Reacted"
 

@@ -157,7 +157,7 @@ class Attack(Strike, frozen=True):
         counted = degrees if nth == 0 or step.fight.options.burst_damage == "every_hit" else 0
         strength = bonus(step[self.actor].sheet, "strength").value if counted and not weapon.ranged else 0
         armour = armour_at(sheet, location)
-        damage = explain("Damage", (f"{code.factor} × {counted} DoS =", code.factor * counted)).plus(
+        damage = explain("Damage", (f"degrees ({counted} × {code.factor})", code.factor * counted)).plus(
             ("flat", code.flat),
             ("Strength bonus", strength),
             ("armour", -armour),

@@ -84,7 +84,6 @@ FORMS = (
         lambda ask: attack.ClearJam(ask.actor().id),
         "act",
         "J",
-        toolbar=True,
         takes_turn=True,
     ),
 )

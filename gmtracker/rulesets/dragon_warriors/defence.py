@@ -24,4 +24,4 @@ def meeting_blow(fight: Battle, attacker: str, target: Fighter, typed: int | Non
         for who in fight.combatants.values()
     )
     waiting, left = min(1 + others, PLACES - len(shares)), max(0, defence - sum(shares.values()))
-    return f"DEFENCE share ({left} left, among {waiting})", -(-left // waiting)
+    return f"DEFENCE share ({left} among {waiting})" if waiting > 1 else "DEFENCE left", -(-left // waiting)

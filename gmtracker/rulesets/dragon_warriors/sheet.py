@@ -115,7 +115,7 @@ class Sheet(Record, frozen=True):
     shield: Annotated[
         Literal["none", "small", "large"], about("Shield", names={"none": "None", "small": "Small", "large": "Large"})
     ] = "none"
-    items: Annotated[Score, about("Items carried", "encumbrance", hint="Not the shield.")] = 0
+    items: Annotated[Score, about("Items carried", "Items", "encumbrance", hint="Not the shield.")] = 0
     weapons: Annotated[tuple[Weapon, ...], LISTED, about("Weapons", "weapon", hint="bite (d4, 4) piercing")] = ()
     spells: Annotated[
         tuple[Spell, ...], LISTED, about("Spells", "spell", hint="Mend (level 1, healing, amount d4)")

@@ -32,6 +32,7 @@ class ItemList(QWidget):
         self.typed = QLineEdit()
         self.picker = Combo()
         self.picker.addItems([item.name for item in known])
+        self.picker.setProperty("listless", not known)
         self.picker.setLineEdit(self.typed)
         self.picker.setCompleter(None)  # type: ignore[arg-type]
         self.picker.setAccessibleName(f"Add to {field.label.lower()}")

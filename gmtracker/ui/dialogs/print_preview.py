@@ -87,7 +87,9 @@ class PrintPreview(RecordForm):
             super().keyPressEvent(event)
 
     def _print(self) -> None:
-        if QPrintDialog(self.printer, self).exec():
+        accepted = QPrintDialog(self.printer, self.window()).exec()
+        self.activateWindow()
+        if accepted:
             self._paint(self.printer)
             if self.printer.printerState() == QPrinter.PrinterState.Error:
                 raise Refused("The printer did not take the summary")

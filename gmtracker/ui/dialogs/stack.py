@@ -7,8 +7,8 @@ Here the cursor moves within the same key press, so `A`, `Enter`, `N` at any spe
 from collections.abc import Callable
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QObject, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QRegion
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
@@ -34,10 +34,13 @@ class _Backdrop(QWidget):
             if self._dims:
                 painter.fillRect(event.rect(), QColor(10, 14, 20, 70))
                 return
-            for inset in range(1, _SHADOW + 2, 2):
-                painter.setPen(QPen(QColor(10, 14, 20, inset * inset // 2 + 4), 2))
+            hidden = self.rect().adjusted(2 * _SHADOW, 2 * _SHADOW, -2 * _SHADOW, -2 * _SHADOW)
+            painter.setClipRegion(QRegion(self.rect()) - QRegion(hidden))
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(10, 14, 20, 14))
+            for inset in range(0, _SHADOW, 2):
                 radius = 8 + _SHADOW - inset
-                painter.drawRoundedRect(QRectF(self.rect()).adjusted(inset, inset, -inset, -inset), radius, radius)
+                painter.drawRoundedRect(self.rect().adjusted(inset, inset, -inset, -inset), radius, radius)
 
 
 class _Layer(NamedTuple):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
@@ -12,13 +13,15 @@ from gmtracker.ui.widgets import CENTRE, STRETCH, Label, column, row
 def empty_page(actions: Mapping[str, QAction]) -> QWidget:
     title = Label("Nobody is here yet", "heading")
     advice = Label(
-        "Press Q and type 4 and the start of a name to take four from the bestiary,\n"
-        "fill in a sheet of your own, or bring in a spreadsheet.",
+        "Quick add takes your party, your library and the bestiary by name.\n"
+        "Or fill in a new sheet, or bring in a spreadsheet.",
         tone="faint",
     )
     for label in (title, advice):
         label.setAlignment(CENTRE)
     buttons = [button_for(actions[key], primary=key == "quick_add") for key in ("quick_add", "add", "import_roster")]
     page = QWidget()
+    page.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+    page.setAccessibleName(f"{title.text()}. {advice.text()}")
     page.setLayout(column(STRETCH, title, advice, row(STRETCH, *buttons, STRETCH), STRETCH, spacing=0.8, margin=1))
     return page

@@ -1,6 +1,6 @@
 """The bar above the list: the round, whose turn it is, and the commands used most."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence, QResizeEvent
@@ -22,11 +22,12 @@ def button_for(action: QAction, primary: bool = False) -> Button:
 class Header(QWidget):
     """Nothing in it moves as the text changes, so a button is always where the mouse left it."""
 
-    def __init__(self, actions: Sequence[QAction], more: QMenu, undo: QAction) -> None:
+    def __init__(self, actions: Sequence[tuple[QAction, Callable[[], object]]], more: QMenu, undo: QAction) -> None:
         super().__init__()
         self.round, self.turn = ElidedLabel(font="large"), ElidedLabel(font="name", tone="info")
         self._next = ElidedLabel(font="small", tone="faint")
-        self.buttons = [button_for(action, primary=not index) for index, action in enumerate(actions)]
+        self.buttons = [button_for(action, primary=not index) for index, (action, _) in enumerate(actions)]
+        self._usable = [usable for _, usable in actions]
         self.more = Button("More ▾", lambda: more.popup(self.more.mapToGlobal(self.more.rect().bottomLeft())))
         self.more.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.undo = button_for(undo)
@@ -46,7 +47,7 @@ class Header(QWidget):
     def restyle(self) -> None:
         self.round.setFixedWidth(theme.metrics["large"].horizontalAdvance("Round 88") + theme.px(0.6))
         self.round.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
-        self.undo.setFixedWidth(theme.px(15))
+        self.undo.setFixedWidth(theme.px(14))
         self.setFixedHeight(theme.px(2.3))
         self._fit()
 
@@ -55,7 +56,7 @@ class Header(QWidget):
 
     def _fit(self) -> None:
         """Buttons for which there is no room are still under More."""
-        free = self.width() - self.round.width() - self.more.sizeHint().width() - theme.px(15 + 11)
+        free = self.width() - self.round.width() - self.more.sizeHint().width() - theme.px(14 + 13)
         for index, button in enumerate(self.buttons):
             free -= button.sizeHint().width() + theme.px(0.4)
             button.setVisible(free > 0 or index < 2)
@@ -63,6 +64,8 @@ class Header(QWidget):
     def follow(self, history: History) -> None:
         fight = history.fight
         following = turns.up_next(fight, among=fight.combatants) if fight.phase != "ended" else None
+        for button, usable in zip(self.buttons, self._usable, strict=True):
+            button.setEnabled(bool(usable()))
         self.round.setText(f"Round {fight.round}")
         if fight.phase == "ended":
             self.turn.setText("The fight is over")

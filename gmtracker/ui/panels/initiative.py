@@ -51,12 +51,13 @@ class InitiativeView(RowsView):
         self.restyle()
 
     def restyle(self) -> None:
+        self._delegate.restyle()
         self.verticalHeader().setDefaultSectionSize(self._delegate.row_height())
         self._fit_columns()
         self.viewport().update()
 
     def height_for(self, rows: int) -> int:
-        return self.horizontalHeader().sizeHint().height() + rows * self._delegate.row_height()
+        return self.horizontalHeader().height() + rows * self._delegate.row_height()
 
     def _fit_columns(self) -> None:
         digit = theme.metrics["body"].horizontalAdvance("0")
