@@ -12,6 +12,7 @@ from gmtracker.core.limits import MAX_NOTES, Refused
 
 _YES, _NO = {"yes", "y", "true", "1", "1.0", "x", "✓"}, {"no", "n", "false", "0", "0.0"}
 _WHOLE = re.compile(r"([+-]?) ?([0-9]{1,9})(?:[.,]0{1,2}|\.0{4,})?")
+_SCIENTIFIC = re.compile(r"[+-]?[0-9](\.[0-9]{1,15})?[Ee]\+?0?[0-8]")
 _QUOTED = r'"(?:[^"]|"")*"'
 _ITEM = re.compile(rf'\s*({_QUOTED}|[^(]*)\s*(?:\(((?:{_QUOTED}|[^)"])*)\)(.*))?', re.DOTALL)
 
@@ -30,7 +31,8 @@ def _choice(field: Field, text: str) -> list[Any]:
 
 
 def _whole(field: Field, text: str) -> int:
-    match = _WHOLE.fullmatch(text.replace("−", "-").replace("–", "-"))
+    plain = f"{float(text):.15g}" if _SCIENTIFIC.fullmatch(text) else text.replace("−", "-").replace("–", "-")
+    match = _WHOLE.fullmatch(plain)
     if not match:
         raise Refused(f"“{text[:40]}” is not a whole number")
     number = int(match[1] + match[2])

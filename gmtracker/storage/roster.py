@@ -35,6 +35,7 @@ _TRAILING = (
     Field("notes", "Notes", "text", high=MAX_NOTES, aliases=("note", "comment", "comments")),
 )
 _EMPTY = ("", "-", "–", "—")
+_SUMS = ("total", "totals", "grandtotal", "subtotal", "sum", "average")
 _HEADER_WITHIN = 50
 _FORMULA = re.compile(r"'*[=+\-@]")
 
@@ -100,7 +101,7 @@ def _letter(index: int) -> str:
 
 
 def _clean(cell: str) -> str:
-    cell = cell.replace("\r\n", "\n").replace("\r", "\n").strip()
+    cell = cell.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ").strip()
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
@@ -185,6 +186,9 @@ def read(rules: Ruleset, grids: Iterable[Grid], own_weapons: Sequence[Any] = ())
             continue
         if number > MAX_ROWS:
             raise Refused(f"it is past the limit of {MAX_ROWS:,} rows")
+        if notation.key(label := next(filter(None, cells))) in _SUMS:
+            warnings.append(f"Row {number} ({label}) looks like a sum, and was left out.")
+            continue
         values = _read_row(rules, table, number, cells, own_weapons)
         unread |= {index for index, field in enumerate(table.columns[: len(cells)]) if cells[index] and not field}
         name, count = values.pop("name"), values.pop("count", 1)

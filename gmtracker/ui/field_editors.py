@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QEvent, QRegularExpression, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QRegularExpressionValidator, QResizeEvent, QValidator, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QRegularExpressionValidator, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QButtonGroup,
@@ -54,8 +54,8 @@ class NumberBox(QAbstractSpinBox):
     def set_value(self, value: int | None) -> None:
         self.lineEdit().setText("" if value is None else str(value))
 
-    def validate(self, typed: str, position: int) -> QValidator.State:
-        return self._validator.validate(typed, position)[0]  # type: ignore[index,no-any-return]
+    def validate(self, typed: str, position: int) -> Any:
+        return self._validator.validate(typed, position)
 
     def stepEnabled(self) -> QAbstractSpinBox.StepEnabledFlag:
         return self.StepEnabledFlag.StepUpEnabled | self.StepEnabledFlag.StepDownEnabled

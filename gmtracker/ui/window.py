@@ -136,7 +136,7 @@ class MainWindow(QMainWindow):
                 widget.deleteLater()
 
     def home(self) -> QWidget:
-        return self._pages.currentWidget()
+        return self._pages.currentWidget() or self.list
 
     def guard(self, run: Callable[[], object]) -> None:
         try:

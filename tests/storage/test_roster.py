@@ -102,6 +102,12 @@ def test_the_names_that_gms_use():
     assert list(map(str, sheet.weapons)) == ["gun (2 DoS+2, Pen 1)", "knife (1 DoS)"]
 
 
+def test_a_row_of_totals_is_no_combatant():
+    found = read("Name,Count,STR\nOrc,2,1.2E+01\nTotal,2,12")
+    assert [(who.name, who.sheet.strength) for who in found.combatants] == [("Orc 1", 12), ("Orc 2", 12)]
+    assert found.warnings == ["Row 3 (Total) looks like a sum, and was left out."]
+
+
 def test_an_unknown_column_is_reported():
     assert read("Name,STR,Luck\nOrc,12,7").warnings == ["Column C (Luck) is not understood, and was left out."]
 
