@@ -34,9 +34,12 @@ def only(actual, expected):
 def play(fight, step, sheets):
     arguments = {key: value for key, value in step.items() if key not in STEP_KEYS}
     if step["do"] == "odds":
-        odds = odds_of(fight, replay.action(fight, "attack", arguments).wagers(fight)[0])
+        odds, expected = (
+            odds_of(fight, replay.action(fight, "attack", arguments).wagers(fight)[0]),
+            step.get("result", {}),
+        )
         found = {"hit": odds.chance, "damage": odds.mean_damage, "down": odds.down}
-        assert only(found, step["result"]) == pytest.approx(step["result"], abs=1e-6)
+        assert only(found, expected) == pytest.approx(expected, abs=1e-6)
         return fight
     dice, report = replay.ScriptedDice(step.get("dice", {})), {}
     for _ in range(step.get("times", 1)):

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from PySide6.QtCore import QLibraryInfo
 
 ROOT = Path(__file__).parent.parent
 FIGHT = """
@@ -73,3 +74,10 @@ def test_an_install_holds_everything_and_runs_a_fight(source, tmp_path):
     assert "Round 1" in run(
         sys.executable, "-m", "gmtracker", "summary", example, "--all", encoding="utf-8", **elsewhere
     )
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere Qt's wheels bring all that they need")
+def test_the_set_up_has_installed_all_that_a_real_window_needs():
+    """The other tests run offscreen, and would not miss these libraries."""
+    plugins = Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath))
+    assert [line for line in run("ldd", plugins / "platforms" / "libqxcb.so").splitlines() if "not found" in line] == []

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from gmtracker.core.dice import parse_dice
 from gmtracker.core.encounter import Combatant, Condition, Encounter
-from gmtracker.core.explained import Explained, signed
+from gmtracker.core.explained import Explained, capital, signed
 from gmtracker.core.facts import PARAGRAPH, Fact
 from gmtracker.core.step import Step
 
@@ -72,5 +72,4 @@ def describe(fight: Encounter, condition: Condition, name_anchor: bool = True) -
         parts.append(f"until {condition.until} at a round's end")
     if condition.lasting:
         parts.append("lasting")
-    text = ", ".join(parts)
-    return text[:1].upper() + text[1:]
+    return capital(", ".join(parts))

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from gmtracker.core import conditions
 from gmtracker.core.encounter import Combatant, Encounter
-from gmtracker.core.explained import Explained, minus
+from gmtracker.core.explained import Explained, capital, minus
 from gmtracker.core.facts import Tone
 
 
@@ -59,10 +59,6 @@ def health_cell(health: Explained, full: int, remark: str = "") -> Cell:
 
 def initiative_cell(who: Combatant) -> Cell:
     return Cell("–" if who.initiative is None else minus(who.initiative), remark="Rolled or typed for this fight.")
-
-
-def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def condition_chips(fight: Encounter, who: Combatant, *own: Chip) -> Cell:

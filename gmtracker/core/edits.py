@@ -64,8 +64,10 @@ class Refresh(_Edit, frozen=True):
     current: Combatant
 
     def run(self, step: Step) -> None:
-        taken = ("name", "notes", "sheet", "state", "conditions", "killed", "origin")
-        step.change(self.target, **{key: getattr(self.current, key) for key in taken})
+        old, new = step[self.target], self.current
+        prepared = tuple(held for held in old.conditions if not held.lasting and not new.has(held.name))
+        taken = {key: getattr(new, key) for key in ("name", "sheet", "state", "killed", "origin")}
+        step.change(self.target, notes=old.notes or new.notes, conditions=new.conditions + prepared, **taken)
         step.tell(Fact("refreshed", self.target))
 
     def title(self, fight: Encounter) -> str:

@@ -38,6 +38,10 @@ def explain(label: str, *terms: Term) -> Explained:
     return Explained(label, terms, value)
 
 
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def minus(number: object) -> str:
     return str(number).replace("-", "−")
 

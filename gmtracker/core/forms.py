@@ -135,6 +135,7 @@ class Form(NamedTuple):
     menu: Menu
     shortcut: str = ""
     toolbar: bool = False
+    in_aftermath: bool = False  # offered there too, beside the forms of its menu
     takes_turn: bool = False  # offers "Apply and next turn"
     asks_for: Literal["all dice", "party dice", "totals"] = "all dice"  # the app rolls what is not asked for
     starts_in: str = ""  # the field that gets the cursor, if not the first die

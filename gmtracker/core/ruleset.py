@@ -87,6 +87,7 @@ class Ruleset(Struct, frozen=True, kw_only=True, eq=False):
     # What the GM fills in.
     forms: Sequence[Form]  # one has the key "attack"
     correct: Callable[[Asker, Combatant], Any]  # asks for a corrected state
+    surprise: str = ""  # the condition that the editor can give a newcomer
     rest_question: str = ""  # asked when the party comes from its record
     spell_healing: str = ""  # labels the flag of `mend`, where it matters
     listed_weapons: Callable[[], Sequence[Any]] = _no_weapons

@@ -1,5 +1,6 @@
 """The one filter between the GM's fight and what players may see, on their screen and on paper."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from gmtracker.core import narration, turns
@@ -9,12 +10,13 @@ from gmtracker.core.facts import SAME, Fact
 from gmtracker.core.history import STATUS, Entry
 from gmtracker.core.narration import Paragraph
 
+Cast = Mapping[str, Combatant]  # everyone as they are now, or were when they were removed
+
 
 class PlayerRow(NamedTuple):
     name: str
     side: Side
     health: str  # a number for the party, and a word for others
-    share: float | None  # of full health, for the party
     numbers: str
     chips: tuple[Chip, ...]
     down: bool
@@ -22,13 +24,13 @@ class PlayerRow(NamedTuple):
     is_next: bool
 
 
-def _in_sight(who: Combatant | None) -> bool:
-    return who is not None and not who.hidden and who.presence != "reserve"
+def _in_sight(who: Combatant) -> bool:
+    return not who.hidden and who.presence != "reserve"
 
 
-def visible(then: Encounter, now: Encounter) -> dict[str, Combatant]:
+def _visible(then: Encounter, cast: Cast) -> dict[str, Combatant]:
     """Those whom players could see then, less any who have been hidden or withdrawn since."""
-    return {who.id: who for who in then.everyone() if _in_sight(who) and _in_sight(now.combatants.get(who.id, who))}
+    return {who.id: who for who in then.everyone() if _in_sight(who) and _in_sight(cast[who.id])}
 
 
 def _in_a_word(fight: Encounter, who: Combatant) -> str:
@@ -47,8 +49,8 @@ def _turn_and_next(fight: Encounter, seen: dict[str, Combatant]) -> tuple[str | 
     return turn, turns.up_next(fight, among=seen)
 
 
-def rows(fight: Encounter, now: Encounter) -> list[PlayerRow]:
-    rules, seen = fight.rules, visible(fight, now)
+def rows(fight: Encounter, cast: Cast) -> list[PlayerRow]:
+    rules, seen = fight.rules, _visible(fight, cast)
     turn, following = _turn_and_next(fight, seen)
     found = []
     for who in seen.values():
@@ -57,21 +59,23 @@ def rows(fight: Encounter, now: Encounter) -> list[PlayerRow]:
         if who.side == "party":
             own = [(column, cell) for column, cell in cells if column.kind != "chips" and cell.text]
             bar = next(cell for column, cell in own if column.title == rules.health_label)
-            health, share = f"{rules.health_label} {bar.plain()}", bar.gauge.filled if bar.gauge else None
+            health = f"{rules.health_label} {bar.plain()}"
             numbers = " · ".join(f"{column.title} {cell.text}" for column, cell in own if cell is not bar)
             shown = tuple(chip._replace(meaning="") for chip in chips)
         else:
-            health, share, numbers = _in_a_word(fight, who), None, ""
+            health, numbers = _in_a_word(fight, who), ""
             shown = tuple(Chip(chip.public, chip.tone) for chip in chips if chip.public)
         marks = (rules.is_down(who), who.id == turn, who.id == following != turn)
-        found.append(PlayerRow(who.name, who.side, health, share, numbers, shown, *marks))
+        found.append(PlayerRow(cast[who.id].name, who.side, health, numbers, shown, *marks))
     return found
 
 
-def paragraphs(entry: Entry, after: Encounter, now: Encounter) -> list[Paragraph]:
+def paragraphs(entry: Entry, after: Encounter, cast: Cast) -> list[Paragraph]:
     """An entry without foes' numbers, and without any paragraph that involves someone out of sight."""
-    rules, seen = after.rules, visible(after, now)
-    names = {who: now.combatants.get(who, each).name for who, each in seen.items()}
+    if after.phase == "setup":  # the GM's preparations, second thoughts included
+        return []
+    rules, seen = after.rules, _visible(after, cast)
+    names = {who: cast[who].name for who in seen}
     party = {who for who, each in seen.items() if each.side == "party"}
 
     def involved(fact: Fact) -> set[str]:

@@ -52,10 +52,10 @@ def _gm_table(fight: Encounter, names: dict[str, str]) -> Table:
     )
 
 
-def _players_table(fight: Encounter, now: Encounter) -> Table:
+def _players_table(fight: Encounter, cast: players.Cast) -> Table:
     rows = [
         [row.name, SIDES[row.side], row.health, row.numbers, _printed(Cell(chips=row.chips))]
-        for row in players.rows(fight, now)
+        for row in players.rows(fight, cast)
     ]
     return Table(["Name", "Side", "Health", "Scores", "Conditions"], [False] * 5, rows)
 
@@ -87,7 +87,7 @@ def _in_that_rounds_order(before: Encounter, after: Encounter) -> Encounter:
 
 
 def summarise(history: History, scope: Scope, for_players: bool = False) -> Summary:
-    now, names, chosen = history.fight, history.names(), _chosen(history, scope)
+    now, cast, names, chosen = history.fight, history.cast(), history.names(), _chosen(history, scope)
     first = chosen[0].entries.start if chosen else len(history.done)
     wanted = {index for section in chosen for index in (section.entries if for_players else section.entries[-1:])}
     states: dict[int, Encounter] = {}
@@ -101,7 +101,7 @@ def summarise(history: History, scope: Scope, for_players: bool = False) -> Summ
         left = states.get(section.entries[-1], now) if section.entries else now
         if for_players:
             told = [
-                p for i in section.entries if i in states for p in players.paragraphs(history.done[i], states[i], now)
+                p for i in section.entries if i in states for p in players.paragraphs(history.done[i], states[i], cast)
             ]
         else:
             told = [p for i in section.entries for p in narration.narrate(now.rules, history.done[i], names)]
@@ -113,16 +113,16 @@ def summarise(history: History, scope: Scope, for_players: bool = False) -> Summ
             else "As the round left them"
         )
         parts.append(
-            Part(section.title, told, caption, _players_table(left, now) if for_players else _gm_table(left, names))
+            Part(section.title, told, caption, _players_table(left, cast) if for_players else _gm_table(left, names))
         )
         if not section.aftermath:
             by_round[section.round] = left
     records = []
     if scope == "all" and not for_players:
-        entries = [history.done[index] for section in chosen if not section.aftermath for index in section.entries]
+        entries = [e for e in history.done[first:] if not e.aftermath or any(f.kind == "given_back" for f in e.facts)]
         places = {who: place for place, who in enumerate(now.roster)}
-        cast = sorted(history.cast().values(), key=lambda who: (places.get(who.id, len(places)), who.name, who.id))
-        records = after_action.records(now.rules, cast, entries, [history.setup(), *by_round.values()])
+        ranked = sorted(cast.values(), key=lambda who: (places.get(who.id, len(places)), who.name, who.id))
+        records = after_action.records(now.rules, ranked, entries, [history.setup(), *by_round.values()])
     rules = now.rules
     has_criticals = any(wording.tally == "critical" for wording in rules.wording.values())
     # The GM's title may give the game away.

@@ -5,7 +5,6 @@ from gmtracker.core.ruleset import Ruleset
 from gmtracker.rulesets import degrees_of_success, dragon_warriors, strike_number
 
 RULESETS = {package.RULES.id: package.RULES for package in (dragon_warriors, strike_number, degrees_of_success)}
-DEFAULT: Ruleset = next(iter(RULESETS.values()))
 
 
 def find(ruleset_id: str) -> Ruleset:

@@ -10,6 +10,7 @@ import msgspec
 from gmtracker.core.bundled import bundled
 from gmtracker.core.encounter import Combatant, SheetT, Side, new_combatant
 from gmtracker.core.limits import Name, Notes, Record, Refused
+from gmtracker.core.naming import split_number
 from gmtracker.core.ruleset import Ruleset
 from gmtracker.core.weapons import weapons_field
 from gmtracker.storage import database, documents, files, roster, spreadsheets
@@ -39,6 +40,17 @@ class _Exported(Record, Generic[SheetT, WeaponT], frozen=True):
 
 def template_of(who: Combatant) -> Template:
     return TemplateOf(who.name, who.side, who.sheet, who.notes)
+
+
+def templates_from(combatants: Iterable[Combatant]) -> list[Template]:
+    """Goblin 1 to Goblin 4 make one Goblin. One whose sheet differs, or a character, keeps their number."""
+    found: dict[str, Template] = {}
+    for who in sorted(combatants, key=lambda who: split_number(who.name)[1] is not None):
+        own = template_of(who)
+        plain = own if who.side == "party" else msgspec.structs.replace(own, name=split_number(who.name)[0])
+        if found.setdefault(plain.name.casefold(), plain) != plain:
+            found[who.name.casefold()] = own
+    return list(found.values())
 
 
 def combatant_from(rules: Ruleset, template: Template, **changes: Any) -> Combatant:

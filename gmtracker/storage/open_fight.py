@@ -25,6 +25,13 @@ def _fingerprint(data: bytes) -> str:
     return sha256(data).hexdigest()
 
 
+def _has_changed(path: Path, fingerprint: str | None) -> bool:
+    try:
+        return _fingerprint(files.read_file(path)) != fingerprint
+    except Refused:
+        return os.access(path, os.F_OK)
+
+
 class OpenFight:
     def __init__(self, history: History, path: Path | None, fingerprint: str | None, copy: WorkingCopy) -> None:
         self.history = history
@@ -33,6 +40,7 @@ class OpenFight:
         self.copy_problem = ""  # why the working copy is behind, while it is
         self._fingerprint = fingerprint
         self._copy = copy
+        self._put_by = False
         self._saved_at: object = self._position()
 
     @classmethod
@@ -97,7 +105,7 @@ class OpenFight:
         path = (
             str(self.path) if self.path and str(self.path).encode(errors="replace").decode() == str(self.path) else None
         )
-        return About(self.history.fight.title, path, self._fingerprint, self.modified)
+        return About(self.history.fight.title, path, self._fingerprint, self.modified, self._put_by)
 
     def _note(self, move: Move | None, entry: bytes = b"") -> None:
         if not self.copy_problem and self._copy.file.exists():
@@ -115,18 +123,16 @@ class OpenFight:
 
     def save(self, path: Path, overwrite: bool = False) -> None:
         same = self.path is not None and files.real(path) == files.real(self.path)
-        if same and not overwrite and self._changed_elsewhere(path):
+        if same and not overwrite and _has_changed(path, self._fingerprint):
             raise ChangedElsewhere(f"{path.name} has been changed by something else since it was opened here.")
         data = encounter_file.write(path, self.history)
         self.path, self._fingerprint, self._saved_at = path.absolute(), _fingerprint(data), self._position()
         self.recovered = False
         self.rewrite_copy(data)
 
-    def _changed_elsewhere(self, path: Path) -> bool:
-        try:
-            return _fingerprint(files.read_file(path)) != self._fingerprint
-        except Refused:
-            return os.access(path, os.F_OK)
+    def put_by(self) -> None:
+        self._put_by = True
+        self._note(None)
 
     def close(self, keep_copy: bool) -> None:
         if keep_copy:
@@ -140,9 +146,9 @@ def unsaved_work() -> list[Waiting]:
 
 
 def open_file(path: Path, copies: list[Waiting], problems: list[str]) -> OpenFight:
-    """The file, or the unsaved work on it if that is the last that was done with it."""
+    """The unsaved work on a file, unless that was put by and the file has been saved since; or else the file."""
     mine = [each for each in copies if each.about.path and files.real(Path(each.about.path)) == files.real(path)]
-    if mine and mine[0].about.unsaved:
+    if mine and (last := mine[0].about).unsaved and not (last.put_by and _has_changed(path, last.fingerprint)):
         try:
             return OpenFight.from_copy(mine[0].file)
         except Refused as refusal:

@@ -78,18 +78,21 @@ def stale(fight: Encounter) -> list[tuple[Combatant, Combatant]]:
     return [(who, held) for who, held in pairs if held and held.origin != who.origin]
 
 
-def bring_up_to_date(fight: Encounter, before: Encounter, written: set[str], force: bool = False) -> list[str]:
+def bring_up_to_date(fight: Encounter, earlier: Encounter | None, written: set[str], force: bool = False) -> list[str]:
     """Record the party as `fight` has it, and return the names of those left alone because the record has moved on.
 
-    `written` holds the stamps that this window has stored for this fight, and gains the new ones.
+    It may overwrite what it took, what it recorded when it stood as `earlier`, and the stamps in `written`, which
+    gains the new ones.
     """
     rules, conflicts = fight.rules, []
     with database.transaction() as db:
         record = _members(db, rules, fight.party)
-        for who in (fight[each] for each in fight.roster if fight[each].side == "party"):
+        members_here = {held.id for held in record}  # a charmed character is still one of the party
+        for who in (fight[each] for each in fight.roster if fight[each].side == "party" or each in members_here):
             new, held = _as_recorded(fight, who), same_character(who, record)
-            earlier = before.combatants.get(who.id) if before.phase == "ended" else None
-            known = {who.origin, new.origin, *written, earlier and _as_recorded(before, earlier).origin}
+            known = {who.origin, new.origin, *written}
+            if earlier and who.id in earlier.combatants:
+                known.add(_as_recorded(earlier, earlier[who.id]).origin)
             if held and held.origin not in known and not force:
                 conflicts += [] if _alike(new, held) else [who.name]
                 continue

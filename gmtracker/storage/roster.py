@@ -26,7 +26,7 @@ _SIDE_CHOICES = (*SIDES.items(), *((side, word) for side, words in _SIDE_WORDS.i
 _LEADING = (
     Field("name", "Name", "text", high=MAX_NAME, aliases=("combatant", "character", "creature", "monster")),
     Field("side", "Side", "choice", choices=_SIDE_CHOICES, aliases=("team", "faction")),
-    Field("count", "Count", "number", low=1, high=MAX_COMBATANTS, aliases=("number", "qty", "quantity", "no")),
+    Field("count", "Count", "number", low=1, high=MAX_COMBATANTS, aliases=("qty", "quantity", "how many")),
 )
 _INITIATIVE = Field("initiative", "Initiative", "number", low=-9999, high=9999, aliases=("init",))
 _TRAILING = (
@@ -124,6 +124,8 @@ def _read_row(
 
     for index, field, text in filled:
         try:
+            if field is _INITIATIVE and text.startswith("+"):
+                raise Refused(f"“{text}” looks like a bonus, but this column is the rolled total")
             if field.kind == "items":
                 items = [read_listed(rules, field, part, sheet(), own_weapons) for part in _listed(field, text)]
                 held = lists.setdefault(field.name, [])
@@ -186,7 +188,8 @@ def read(rules: Ruleset, grids: Iterable[Grid], own_weapons: Sequence[Any] = ())
             continue
         if number > MAX_ROWS:
             raise Refused(f"it is past the limit of {MAX_ROWS:,} rows")
-        if notation.key(label := next(filter(None, cells))) in _SUMS:
+        has_side = any(cell and field is _LEADING[1] for cell, field in zip(cells, table.columns, strict=False))
+        if notation.key(label := next(filter(None, cells))) in _SUMS and not has_side:
             warnings.append(f"Row {number} ({label}) looks like a sum, and was left out.")
             continue
         values = _read_row(rules, table, number, cells, own_weapons)

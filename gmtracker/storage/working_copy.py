@@ -30,6 +30,7 @@ class About(msgspec.Struct, frozen=True):
     path: str | None  # of the GM's own file
     fingerprint: str | None  # of that file, as it was last opened or saved
     unsaved: bool
+    put_by: bool = False  # the GM chose to keep it for later, and went on to something else
     touched: Annotated[float, msgspec.Meta(ge=0, le=1e11)] = msgspec.field(default_factory=time.time)
 
 

@@ -44,6 +44,8 @@ class Desk:
         self.settings = settings.update(self.settings, **changes)
 
     def switch_to(self, opened: OpenFight, keep_old: bool) -> None:
+        if keep_old:
+            self.opened.put_by()
         self.opened.close(keep_copy=keep_old)
         self.opened, self.record_trouble, self._recorded = opened, "", set()
         self.notify()
@@ -70,7 +72,7 @@ class Desk:
             self._recorded = set()
         elif self.fight.options != before.options:
             self.prefer(options=self.settings.options | {before.rules.id: to_builtins(self.fight.options)})
-        self.update_record(before)
+        self.update_record(self.history.last_ended() if self.fight.phase == "ended" else None)
 
     def undo(self) -> None:
         self._travel(self.opened.undo, self.opened.redo)
@@ -79,11 +81,9 @@ class Desk:
         self._travel(self.opened.redo, self.opened.undo)
 
     def _travel(self, there: Callable[[], None], back: Callable[[], None]) -> None:
-        before = self.fight
         there()
         self._show_or(back)
-        if self._recorded:  # merely leafing through an old fight leaves the record alone
-            self.update_record(before)
+        self.update_record()  # over this window's own writes alone: leafing through an old fight changes nothing
 
     def _show_or(self, take_back: Callable[[], None]) -> None:
         try:
@@ -93,11 +93,11 @@ class Desk:
             self.notify()
             raise
 
-    def update_record(self, before: Encounter, force: bool = False) -> None:
+    def update_record(self, earlier: Encounter | None = None, force: bool = False) -> None:
         trouble = ""
         if self.fight.phase == "ended":
             try:
-                if behind := parties.bring_up_to_date(self.fight, before, self._recorded, force):
+                if behind := parties.bring_up_to_date(self.fight, earlier, self._recorded, force):
                     trouble = f"The party's record holds another version of {', '.join(behind)}, and was left as it is."
             except Refused as refusal:
                 trouble = f"The party's record was not updated. {refusal}"

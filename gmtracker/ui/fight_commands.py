@@ -60,7 +60,7 @@ class FightCommands:
                     lambda done: window.guard(partial(self.open_form, form, subject=getattr(done, "actor", None))),
                 )
             )
-        if form.takes_turn:
+        if form.takes_turn and not (form.in_aftermath and self._desk.fight.phase == "ended"):
             sequels.append(("Apply and next turn", "N", lambda _: window.guard(partial(self.perform, NextTurn()))))
         chosen = window.list.selected() if selected is None else selected
         window.dialogs.open(ActionDialog(self._desk, form, chosen, subject or window.clicked, sequels=sequels))
@@ -76,6 +76,8 @@ class FightCommands:
 
         if self._desk.fight.phase != "ended":
             self.perform(EndFight())
+        else:
+            self._desk.update_record()
         window = self._window
         window.dialogs.open(
             Aftermath(self._desk, self.open_form, partial(window.files.print_summary, "aftermath"), self.force_record)
@@ -83,7 +85,7 @@ class FightCommands:
 
     def force_record(self) -> None:
         message = "The record's version may be from a later fight. What it holds of these characters will be lost."
-        overwrite = partial(self._desk.update_record, self._desk.fight, force=True)
+        overwrite = partial(self._desk.update_record, force=True)
         self._window.dialogs.open(
             Question("Overwrite the party's record?", message, [("Overwrite", overwrite)], safe=True)
         )

@@ -56,4 +56,7 @@ def post_on_change(window: "MainWindow") -> None:
         [("End fight", partial(run, "end_fight"))],
     )
     banners.post("stale", _stale_party(window), "warn", [("Take them from the record", partial(run, "refresh_party"))])
+    resumed = desk.fight.phase == "fighting" and not side and desk.history.resumed()
+    message = "The fight has been taken up again. The party's record stays as it was until you end it." * resumed
+    banners.post("resumed", message, "warn", [("End fight", partial(run, "end_fight"))])
     banners.post("record", desk.record_trouble, "warn", [("Overwrite the record…", window.play.force_record)])

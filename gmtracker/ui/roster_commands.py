@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 from gmtracker.core import edits, turn_actions
 from gmtracker.core.encounter import Combatant, Condition, Presence, new_combatant, new_id
 from gmtracker.core.limits import Refused
-from gmtracker.core.naming import numbered, split_number
+from gmtracker.core.naming import numbered
 from gmtracker.core.step import together
 from gmtracker.storage import library, parties, roster, spreadsheets
 from gmtracker.storage.spreadsheets import Grid
@@ -56,7 +56,7 @@ class RosterCommands:
                 who,
                 presence="reserve" if extra["reserve"] else "present",
                 initiative=extra.get("initiative"),
-                conditions=(Condition("surprised"),) * extra.get("surprised", False),
+                conditions=(Condition(fight.rules.surprise),) * extra.get("surprised", False),
             )
             if who.side == "party" and extra["count"] == 1:
                 self._refuse_a_namesake(who)
@@ -125,17 +125,11 @@ class RosterCommands:
         self._window.dialogs.open(LibraryDialog(self._desk.fight.rules, self.quick_add, self.import_roster))
 
     def _store(self, combatants: Sequence[Combatant]) -> None:
-        """Goblin 1 to Goblin 4 go into the library as one Goblin, unless their sheets differ."""
         from gmtracker.ui.dialogs.library import store_asking
 
-        templates: dict[str, library.Template] = {}
-        for who in combatants:
-            template = library.template_of(who)
-            plain = replace(template, name=split_number(who.name)[0])
-            if templates.setdefault(plain.name, plain) != plain:
-                templates[who.name] = template
-        done = partial(self._window.tell, f"In the library: {', '.join(list(templates)[:20])}.")
-        store_asking(self._window.dialogs.open, self._desk.fight.rules, list(templates.values()), done)
+        templates = library.templates_from(combatants)
+        done = partial(self._window.tell, f"In the library: {', '.join(each.name for each in templates[:20])}.")
+        store_asking(self._window.dialogs.open, self._desk.fight.rules, templates, done)
 
     def _preview(self, source: str, grids: Callable[[], list[Grid]]) -> None:
         from gmtracker.ui.dialogs.roster_import import RosterPreview

@@ -41,7 +41,7 @@ class ViewCommands:
 
             fight = self._desk.fight
             heading = {"setup": "Get ready", "ended": "The fight is over"}.get(fight.phase, f"Round {fight.round}")
-            self.players.present(heading, players.rows(fight, fight))
+            self.players.present(heading, players.rows(fight, fight.combatants))
 
     def _restyle(self, **changes: object) -> None:
         self._desk.prefer(**changes)

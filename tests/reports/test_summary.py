@@ -71,8 +71,8 @@ def test_a_hidden_turn_looks_like_the_last_one_going_on():
     played = fight_of(DW, A={"reflexes": 15}, Lurker={"reflexes": 12, "hidden": True}, B={"reflexes": 9})
     before = do(played, Start())
     during = do(played, NextTurn())
-    assert players.rows(during, during) == players.rows(before, before)
-    assert [(row.name, row.has_turn, row.is_next) for row in players.rows(during, during)] == [
+    assert players.rows(during, during.combatants) == players.rows(before, before.combatants)
+    assert [(row.name, row.has_turn, row.is_next) for row in players.rows(during, during.combatants)] == [
         ("A", True, False),
         ("B", False, True),
     ]
@@ -86,6 +86,20 @@ def test_no_secret_name_reaches_the_players_whatever_happens(ruleset, seed):
     do(played, Add(tuple(replace(recruit(rules, random), initiative=n, hidden=n < 2) for n in range(6))))
     for _ in range(5):
         fight = play_at_random(played, random, 25).fight
-        text = render.as_html(summarise(played, "all", for_players=True)) + str(players.rows(fight, fight))
+        text = render.as_html(summarise(played, "all", for_players=True)) + str(players.rows(fight, fight.combatants))
         for who in fight.everyone():
             assert (who.name in text) == (not who.hidden and who.presence != "reserve")
+
+
+def test_players_read_nothing_of_the_set_up_or_of_old_names():
+    played = fight_of(DW, Balin=KNIGHT, Vampire=ORC, Dragon=ORC, Spy=ORC)
+    for action in (AddCondition("Dragon", Condition("asleep")), Remove(("Dragon",)), Damage("Spy", 1), EndRound()):
+        do(played, action)
+    for action in (
+        edits.Hide("Spy", True),
+        Remove(("Spy",)),
+        edits.Edit(replace(played.fight["Vampire"], name="Old man")),
+    ):
+        do(played, action)
+    text = render.as_markdown(summarise(played, "all", for_players=True))
+    assert "Old man" in text and not any(secret in text for secret in ("Dragon is", "Spy", "Vampire"))

@@ -55,8 +55,8 @@ def test_a_version_1_library_opens(data_folder):
 
 
 def finish(played, damage):
-    before = do(played, Damage("Fenric", damage))
-    return parties.bring_up_to_date(do(played, EndFight()), before, set())
+    do(played, Damage("Fenric", damage))
+    return parties.bring_up_to_date(do(played, EndFight()), None, set())
 
 
 def recorded():
@@ -85,3 +85,9 @@ def test_a_character_typed_in_again_is_not_a_second_fenric():
     retyped = fight_of(DW, FENRIC=KNIGHT).fight
     parties.bring_up_to_date(retyped, retyped, set(), force=True)
     assert recorded() == [("FENRIC", 0)]
+
+
+def test_a_crowd_is_stored_once_and_nobody_is_lost():
+    sheets = {"Orc 1": {}, "Orc 2": {}, "Goblin 1": {"strength": 12}, "Goblin": {}, "Agent 47": {"side": "party"}}
+    templates = library.templates_from(fight_of(DW, **sheets).fight.everyone())
+    assert sorted(template.name for template in templates) == ["Agent 47", "Goblin", "Goblin 1", "Orc"]

@@ -198,3 +198,13 @@ def test_two_windows_keep_each_others_settings():
     one, two = settings.load([]), settings.load([])
     settings.update(one, compact=True), settings.update(two, theme="dark")
     assert settings.load([]) == settings.Settings(compact=True, theme="dark")
+
+
+def test_work_that_was_put_by_does_not_hide_a_later_save(path, start):
+    first = note(start(path), "first attempt")
+    first.put_by()
+    first.close(keep_copy=True)
+    second = note(OpenFight.from_file(path), "second attempt")
+    second.save(path)
+    second.close(keep_copy=False)
+    assert same_history(start(path).history, second.history) and len(open_fight.unsaved_work()) == 1

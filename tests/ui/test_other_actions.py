@@ -200,6 +200,9 @@ def test_corrections_never_move_the_turn(gm):
     assert gm.row("Orc 2")["Strength"] == "12 / 12"
     gm.press("Del", "Del")
     assert gm.names() == ["Maud", "Balin", "Troll", "Orc 2"] and (gm.fight.round, gm.fight.turn) == (1, "Balin")
+    gm.select("Maud")
+    gm.menu("give_turn")
+    assert (gm.fight.round, gm.fight.turn) == (1, "Maud")
 
 
 def test_an_earlier_blow_is_moved_from_the_log(gm):

@@ -149,3 +149,53 @@ def test_a_party_goes_through_two_fights_and_a_night(fight, choose_file, tmp_pat
         "11 / 15",
         "✚ Stabilized",
     ] and not gm.banners()
+
+
+def lost_in_the_record():
+    return [who.state.lost for who in parties.members(RULES, "The party")]
+
+
+def test_a_healing_spell_in_the_aftermath_reaches_the_record(fight):
+    gm = fight(DW, Fenric=KNIGHT | {"spells": [{"name": "Mend", "effect": "heal", "amount": "2"}]})
+    hurt(gm, "Fenric", 6)
+    gm.press("Ctrl+E")
+    gm.click("Cast")
+    gm.fill(targets=True)
+    gm.press("Return")
+    assert gm.fight.phase == "ended" and lost_in_the_record() == [4]
+
+
+def test_the_record_is_never_behind_in_silence_after_a_restart_of_the_app(fight, start):
+    gm = fight(DW, Fenric=KNIGHT)
+    gm.press("Ctrl+E", "Esc", "N")
+    assert "taken up again" in gm.banners()
+    hurt(gm, "Fenric", 2)
+    gm.quit()
+    gm = start()
+    gm.press("Ctrl+E", "Esc")
+    assert lost_in_the_record() == [2]
+    hurt(gm, "Fenric", 1)
+    gm.quit()
+    gm = start()
+    gm.press("Ctrl+Z")
+    assert lost_in_the_record() == [3] and "another version" in gm.banners()
+    gm.click("Overwrite")
+    gm.click("Overwrite")
+    assert lost_in_the_record() == [2]
+
+
+def test_taking_the_party_from_its_record_keeps_what_was_prepared(fight):
+    first = fight(DW, Fenric=KNIGHT)
+    hurt(first, "Fenric", 2)
+    first.press("Ctrl+E", "Esc", "Ctrl+S", "Ctrl+Q")
+    gm = fight(DW, Fenric=KNIGHT | {"notes": "Asleep"})
+    gm.press("O")
+    gm.type("surprised")
+    gm.press("Return")
+    gm.menu("refresh_party")
+    gm.press("Return")
+    assert (gm.row("Fenric")["Strength"], gm.row("Fenric")["Conditions"], gm.who("Fenric").notes) == (
+        "13 / 15",
+        "Surprised",
+        "Asleep",
+    )

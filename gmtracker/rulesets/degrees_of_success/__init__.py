@@ -66,6 +66,7 @@ RULES = Ruleset(
     turn_reminders=display.turn_reminders,
     forms=forms.FORMS,
     correct=forms.correct,
+    surprise="surprised",
     tactic=_tactic,
     left_out=_left_out,
     forecast_remark="Targets dodge when they can. Nobody aims, charges or gets a range bonus. "

@@ -53,6 +53,7 @@ RULES = Ruleset(
     sheet_warnings=scores.shortfalls,
     forms=forms.FORMS,
     correct=forms.correct,
+    surprise="surprised",
     rest_question="They have had a minute's rest",
     spell_healing="A spell: it stabilizes the wounds too",
     listed_weapons=equipment.listed_weapons,

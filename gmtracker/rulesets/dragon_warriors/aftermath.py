@@ -27,7 +27,7 @@ def change_for_good(step: Step, who: str, key: str, by: int) -> int:
     """Move a full Characteristic, and the sheet's scores with it. Returns how far it moved."""
     sheet = step[who].sheet
     old: int = getattr(sheet, key)
-    new = min(MAX_SCORE, max(1, old + by))
+    new = min(MAX_SCORE, max(min(1, old), old + by))
     shift = len(scores.crossed(key, new, old)) - len(scores.crossed(key, old, new))
     moved = {
         score: min(MAX_SCORE, max(0, getattr(sheet, score) + shift))
@@ -112,7 +112,11 @@ class Night(Action, frozen=True):
             wounds.mend(step, who, regained, stabilizes=False)
             step.tell(Fact("mends", who, amount=regained, limit=scores.health(step[who])[0]))
         state = step[who].state
-        step.change(who, foe=None, state=State(lost=state.lost, wounds=state.wounds, bonus_due=state.bonus_due))
+        step.change(
+            who,
+            foe=None,
+            state=State(lost=state.lost, wounds=state.wounds, stuck=state.stuck, bonus_due=state.bonus_due),
+        )
         for held in step[who].conditions:
             if not held.lasting:
                 conditions.take_off(step, who, held.name)

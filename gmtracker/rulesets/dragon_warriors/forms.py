@@ -253,7 +253,7 @@ def correct(ask: Asker, who: Fighter) -> State:
 
 FORMS = (
     Form("attack", "Attack", _attack, "act", "A", toolbar=True, takes_turn=True),
-    Form("cast", "Cast", _cast, "act", "C", toolbar=True, takes_turn=True),
+    Form("cast", "Cast", _cast, "act", "C", toolbar=True, in_aftermath=True, takes_turn=True),
     Form("bandage", "Bandage", _bandage, "act", "B", toolbar=True, takes_turn=True),
     Form("rest", "Rest", lambda ask: activities.Rest(ask.actor().id), "act", "R", toolbar=True, takes_turn=True),
     Form("drop", "Drop items or shield", _drop, "act", takes_turn=True, starts_in="items"),

@@ -75,6 +75,7 @@ class Evade(Aimed, frozen=True):
 
 
 class Cast(Deed, frozen=True):
+    nature: ClassVar[str] = "event"  # healing after the fight must not take it up again
     verb: ClassVar[str] = "casts"
     spell: Spell
     targets: tuple[str, ...] = ()

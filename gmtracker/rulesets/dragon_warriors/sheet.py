@@ -33,7 +33,7 @@ Poison = Literal["weak", "normal", "strong"]
 Effect = Literal["magical", "evade", "heal"]
 Wounds = Literal["none", "unstabilized", "infected", "stabilized"]
 Activity = Literal["resting", "bandaging", "picking", "freeing"]
-Characteristic = Annotated[int, between(1, MAX_SCORE)]
+Positive = Annotated[int, between(1, MAX_SCORE)]
 Score = Annotated[int, between(0, MAX_SCORE)]
 Level = Annotated[int, between(1, 99)]
 DiceOrNothing = Annotated[str, SHORT]
@@ -71,7 +71,7 @@ class Spell(Record, frozen=True, omit_defaults=True):
     speed: Annotated[Score, about("SPEED", hint="If it can be evaded.")] = 0
     less_armour: Annotated[bool, about("Armour reduces it", span=3)] = False
     condition: Annotated[str, SHORT, about("Leaves the condition", blank="none", span=2)] = ""
-    rounds: Annotated[Characteristic | None, about("For rounds", blank="no limit")] = None
+    rounds: Annotated[Positive | None, about("For rounds", blank="no limit")] = None
     ends_dice: Annotated[DiceOrNothing, about("Or until a roll of", kind="code", blank="no roll", span=2)] = ""
     ends_on: Annotated[Score, about("Reaches")] = 12
     lasting: Annotated[bool, about("Lasting: it outlives the night", span=6)] = False
@@ -96,13 +96,13 @@ class Sheet(Record, frozen=True):
     size: Annotated[Size, about("Size", names={size: size.capitalize() for size in SIZES})] = "medium"
     tireless: Annotated[bool, about("Tireless")] = False
     strength: Annotated[
-        Characteristic,
+        Positive,
         about("Strength", "STR", stand_ins=("HP", "health points", "health", "hit points"), new_row=True),
     ] = 10
-    reflexes: Annotated[Characteristic, about("Reflexes", "REF", "reflex")] = 10
-    intelligence: Annotated[Characteristic, about("Intelligence", "INT")] = 10
-    psychic_talent: Annotated[Characteristic, about("Psychic Talent", "PT", "PSY", "psychic")] = 10
-    looks: Annotated[Characteristic, about("Looks", "LKS")] = 10
+    reflexes: Annotated[Score, about("Reflexes", "REF", "reflex")] = 10
+    intelligence: Annotated[Score, about("Intelligence", "INT")] = 10
+    psychic_talent: Annotated[Score, about("Psychic Talent", "PT", "PSY", "psychic")] = 10
+    looks: Annotated[Score, about("Looks", "LKS")] = 10
     attack: Annotated[Score, about("ATTACK", "ATT", "ATK", new_row=True)] = 0
     defence: Annotated[Score, about("DEFENCE", "DEF", "defense", hint="Without a shield.")] = 0
     magical_attack: Annotated[Score, about("MAGICAL ATTACK", "MA", "MATT", "mag att", "magic attack")] = 0

@@ -29,9 +29,8 @@ class Aftermath(Dialog):
         self._desk = desk
         self.list = InitiativeView(desk.fight)
         self.list.set_compact(True)
-        forms = [
-            form for form in forms_of(desk.fight.rules) if form.menu == "aftermath" or form.key in ("heal", "clear")
-        ]
+        forms = [form for form in forms_of(desk.fight.rules) if form.menu == "aftermath"]
+        forms += [form for form in forms_of(desk.fight.rules) if form.in_aftermath]
         buttons = [
             Button(f"{form.title}…", partial(self.attempt, partial(self._open, open_form, form))) for form in forms
         ]

@@ -30,7 +30,7 @@ def newcomer_fields(rules: Ruleset) -> list[Field]:
     if rules.initiative_roll:
         fields.append(Field("initiative", "Initiative", "number", None, -9999, 9999, optional=True, blank="rolled"))
     fields += [replace(HIDDEN, new_row=True), Field("reserve", "In reserve", "flag", False)]
-    return fields + [Field("surprised", "Surprised", "flag", False)] * ("surprised" in rules.conditions)
+    return fields + [Field("surprised", rules.surprise.capitalize(), "flag", False)] * bool(rules.surprise)
 
 
 class Editor(RecordForm):
