@@ -145,31 +145,36 @@ def unsaved_work() -> list[Waiting]:
     return [each for each in working_copy.waiting([]) if each.about.unsaved]
 
 
+def _is_the_latest(about: About, path: Path) -> bool:
+    """Whether a working copy, rather than its file, is where the GM left off. Even a saved one has redo steps."""
+    return (about.unsaved and not about.put_by) or not _has_changed(path, about.fingerprint)
+
+
 def open_file(path: Path, copies: list[Waiting], problems: list[str]) -> OpenFight:
-    """The unsaved work on a file, unless that was put by and the file has been saved since; or else the file."""
     mine = [each for each in copies if each.about.path and files.real(Path(each.about.path)) == files.real(path)]
-    if mine and (last := mine[0].about).unsaved and not (last.put_by and _has_changed(path, last.fingerprint)):
+    if mine and _is_the_latest(mine[0].about, path):
         try:
-            return OpenFight.from_copy(mine[0].file)
+            return OpenFight.from_copy(mine[0].file, only_copy=not os.access(path, os.F_OK))
         except Refused as refusal:
             problems.append(str(refusal))
     return OpenFight.from_file(path)
 
 
-def _carry_on(last: Waiting) -> OpenFight:
-    if last.about.path and not last.about.unsaved:
-        try:
-            return OpenFight.from_file(Path(last.about.path))  # it may have been changed since
-        except Refused:
-            return OpenFight.from_copy(last.file, only_copy=True)
-    return OpenFight.from_copy(last.file)
+def _carry_on(last: Waiting, problems: list[str]) -> OpenFight:
+    if not last.about.path:
+        return OpenFight.from_copy(last.file)
+    try:
+        return open_file(Path(last.about.path), [last], problems)
+    except Refused as refusal:
+        problems.append(str(refusal))
+        return OpenFight.from_copy(last.file, only_copy=True)
 
 
 def resume(path: Path | None, problems: list[str]) -> OpenFight:
     """What a window starts with: the given file, or else the last fight, or else an example."""
     copies = working_copy.waiting(problems)
     attempts = [partial(open_file, path, copies, problems)] if path else []
-    attempts += [partial(_carry_on, each) for each in copies]
+    attempts += [partial(_carry_on, each, problems) for each in copies]
     for attempt in attempts:
         try:
             fight = attempt()

@@ -86,6 +86,7 @@ class MainWindow(QMainWindow):
         )
         self.list.set_compact(self.desk.settings.compact)
         self._pages = QStackedWidget()
+        self._pages.setMinimumWidth(theme.px(20))
         self._pages.addWidget(self.list)
         self._down = _splitter(
             Qt.Orientation.Vertical, card(column(self._pages, margin=0.2)), card(column(self.log, margin=0.2))

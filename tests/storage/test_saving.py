@@ -208,3 +208,11 @@ def test_work_that_was_put_by_does_not_hide_a_later_save(path, start):
     second.save(path)
     second.close(keep_copy=False)
     assert same_history(start(path).history, second.history) and len(open_fight.unsaved_work()) == 1
+
+
+def test_redo_survives_a_restart_at_the_saved_point(path, start):
+    first = note(start(path))
+    first.undo()
+    first.close(keep_copy=True)
+    again = start(path)
+    assert same_history(again.history, first.history) and not again.modified
