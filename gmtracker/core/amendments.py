@@ -75,7 +75,7 @@ def amend_form(history: History, index: int) -> Form:
         moved_to = ask.choice("to", "It was meant for", {"": "Nobody: give it back", **others}, span=4)
         amount = damage[by, target]
         hint = "Change it if their armour differs."
-        moved = ask.number("amount", "Who takes", amount, 0, MAX_COUNT, hint=hint, span=2) if moved_to else 0
+        moved = ask.number("amount", "Damage they take", amount, 0, MAX_COUNT, hint=hint, span=2) if moved_to else 0
         earlier = _state_before(history, index, target)
         return Amend(index, history.done[index].round, by, target, amount, earlier, moved_to or None, moved)
 

@@ -78,6 +78,7 @@ class Need(Struct, frozen=True):
     about: str = ""
     # Totals that this maps to the same value lead to the same result, so the odds walk only one of them.
     alike: Callable[[int], Hashable] | None = None
+    at_most: int | None = None  # what it needs, where that is known, to show beside its field
     zero_is_top: bool = False
 
 

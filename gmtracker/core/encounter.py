@@ -20,6 +20,7 @@ Side = Literal["party", "foes", "neutral"]
 Presence = Literal["present", "reserve", "fled", "surrendered"]
 Phase = Literal["setup", "fighting", "ended"]
 SIDES: dict[Side, str] = {"party": "Party", "foes": "Foes", "neutral": "Neutral"}
+LASTING = "Lasting: it stays after the fight"
 DEFAULT_PARTY = "The party"
 DEFAULT_TITLE = "Untitled encounter"
 

@@ -7,6 +7,7 @@ from msgspec import Struct
 from gmtracker.core.limits import Amount, Label
 
 Term = tuple[Label, Amount]
+_FLOOR = "at least "
 
 
 class Explained(Struct, frozen=True, gc=False):
@@ -28,7 +29,7 @@ class Explained(Struct, frozen=True, gc=False):
         return self.plus((why, value - self.value))
 
     def at_least(self, floor: int) -> "Explained":
-        return self if self.value >= floor else self.made(floor, f"raised to {floor} by")
+        return self if self.value >= floor else self.made(floor, f"{_FLOOR}{floor}")
 
 
 def explain(label: str, *terms: Term) -> Explained:
@@ -54,7 +55,9 @@ def arithmetic(terms: Iterable[Term]) -> str:
     """`ATTACK 12 − DEFENCE 5`. Zero terms that were kept are things taken off, such as DEFENCE 0."""
     parts: list[str] = []
     for label, amount in terms:
-        if parts:
+        if label.startswith(_FLOOR):
+            parts.append(f"(but {label})")
+        elif parts:
             parts += ("+" if amount > 0 else "−", label, str(abs(amount)))
         else:
             parts += (label, minus(amount))

@@ -34,6 +34,7 @@ class Wording(NamedTuple):
     verdict: str = ""  # beside the die in a dialog
     tone: Tone = "plain"
     public: str = ""  # all that players may read: nothing by default, or SAME for the sentence
+    several: str = ""  # one sentence for a run of these, with all their names as {who}
     tally: Literal["", "miss", "hit", "critical"] = ""  # what it counts as in the after-action report
 
 
@@ -47,10 +48,10 @@ SHARED_WORDING = {
     "resumed": Wording("The fight goes on.", public=SAME),
     "restarted": Wording("The encounter is back at its set-up."),
     "round_ends": Wording("Round {amount} ends.", public=SAME),
-    "joined": Wording("{who} joins the fight.", public=SAME),
-    "reserved": Wording("{who} waits in reserve."),
+    "joined": Wording("{who} joins the fight.", public=SAME, several="{who} join the fight."),
+    "reserved": Wording("{who} waits in reserve.", several="{who} wait in reserve."),
     "removed": Wording("{who} is removed."),
-    "entered": Wording("{who} enters the fight.", public=SAME),
+    "entered": Wording("{who} enters the fight.", public=SAME, several="{who} enter the fight."),
     "reserve": Wording("{who} goes into reserve."),
     "fled": Wording("{who} flees.", public=SAME),
     "surrendered": Wording("{who} surrenders.", public=SAME),

@@ -1,6 +1,7 @@
 """History as data: each entry holds its facts, and what it changed, before and after. No rule runs here."""
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import Annotated, Any, Generic
 
 from msgspec import UNSET, Meta, UnsetType
@@ -199,6 +200,14 @@ class History:
             before = backwards(after, self.done[index])
             yield index, before, after
             after = before
+
+    def has_attacked(self, who: str) -> bool:
+        """In this round."""
+        this_round = takewhile(
+            lambda entry: entry.round == self.fight.round and not entry.restarts, reversed(self.done)
+        )
+        wording = self.fight.rules.wording
+        return any(fact.who == who and wording[fact.kind].tally for entry in this_round for fact in entry.facts)
 
     def resumed(self) -> bool:
         """Whether the fight was ended, and then taken up again."""

@@ -1,11 +1,11 @@
 """Putting history into words, for the log, the dialogs and the printout."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from gmtracker.core.explained import arithmetic, minus, signed
-from gmtracker.core.facts import Fact, Tone
+from gmtracker.core.explained import arithmetic, capital, minus, signed
+from gmtracker.core.facts import Fact, Tone, Wording
 from gmtracker.core.history import STATUS, Entry, History, Shift
 from gmtracker.core.ruleset import Ruleset
 
@@ -74,11 +74,21 @@ def paragraphs_of(facts: Iterable[Fact]) -> list[list[Fact]]:
     return [list(run) for is_break, run in groupby(facts, lambda fact: fact.kind == "paragraph") if not is_break]
 
 
+def _sentences(worded: Iterable[tuple[Wording, Fact]], names: Names) -> Iterator[str]:
+    for wording, run in groupby((pair for pair in worded if pair[0].say), lambda pair: pair[0]):
+        facts = [fact for _, fact in run]
+        if wording.several and len(facts) > 1:
+            *first, last = (names.get(fact.who, _GONE) for fact in facts)
+            yield wording.several.format(who=f"{', '.join(first)} and {last}")
+        else:
+            yield from (fill(wording.say, fact, names) for fact in facts)
+
+
 def tell_facts(rules: Ruleset, facts: Iterable[Fact], names: Names) -> list[Paragraph]:
     told = []
     for run in paragraphs_of(facts):
         worded = [(rules.wording[fact.kind], fact) for fact in run]
-        text = " ".join(fill(wording.say, fact, names) for wording, fact in worded if wording.say)
+        text = " ".join(_sentences(worded, names))
         detail = " ".join(fill(wording.detail, fact, names) for wording, fact in worded if wording.detail)
         tones: list[Tone] = [wording.tone for wording, _ in worded if wording.say and wording.tone != "plain"]
         if text or detail:
@@ -105,10 +115,10 @@ def tell_shifts(shifts: Iterable[Shift], names: Names) -> list[str]:
     lines = []
     if len(lone) > 1 and len({shift.what for shift in lone}) == 1:
         each = [own for own in each if len(own) > 1]
-        lines.append(f"{lone[0].what}: {', '.join(f'{names.get(s.who, _GONE)} ({_span(s)})' for s in lone)}.")
-    return lines + [
+        lines.append(f"{capital(lone[0].what)}: {', '.join(f'{names.get(s.who, _GONE)} ({_span(s)})' for s in lone)}.")
+    return [
         f"{names.get(own[0].who, _GONE)}: {', '.join(f'{s.what} {_span(s)}' for s in own)}." for own in each
-    ]
+    ] + lines
 
 
 def with_consequences(told: list[Paragraph], shifts: Sequence[Shift], names: Names) -> list[Paragraph]:

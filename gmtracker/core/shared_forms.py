@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from msgspec.structs import replace
 
 from gmtracker.core import actions, edits, targeting, turn_actions
-from gmtracker.core.encounter import SIDES, Combatant, Condition, Expiry
+from gmtracker.core.encounter import LASTING, SIDES, Combatant, Condition, Expiry
 from gmtracker.core.fields import fields_of
 from gmtracker.core.forms import Asker, Form
 from gmtracker.core.limits import MAX_NOTES, MAX_SCORE, Refused
@@ -43,7 +43,7 @@ def _condition(ask: Asker) -> Action:
         number = ask.number("number", "Ends on", 12, -MAX_SCORE, MAX_SCORE)
         or_more = ask.choice("or_more", "Or", {True: "or more", False: "or less"})
         until = Expiry(dice, number, or_more) if dice else None
-    lasting = ask.flag("lasting", "Lasting: it outlives the fight")
+    lasting = ask.flag("lasting", LASTING, span=6)
     ask.heading("Score changes while it lasts")
     changes = {key: ask.number(key, label, 0, -MAX_SCORE, MAX_SCORE, span=2) for key, label in rules.scores.items()}
     condition = Condition(name, {key: by for key, by in changes.items() if by}, until=until, lasting=lasting)
@@ -67,7 +67,10 @@ def _group_attack(ask: Asker) -> Action:
     fight = ask.fight
     able = [who for who in targeting.standing(fight) if not fight.rules.hindrance(who)]
     side = fight[fight.turn].side if fight.turn else "foes"
-    default = ask.selected if len(ask.selected) > 1 else [who.id for who in able if who.side == side]
+    to_come = fight.order[fight.order.index(fight.turn) :] if fight.turn else fight.order
+    default = (
+        ask.selected if len(ask.selected) > 1 else [who.id for who in able if who.side == side and who.id in to_come]
+    )
     attack = next(form for form in fight.rules.forms if form.key == "attack")
     attacks: list[Action] = []
     for actor in ask.targets("Attackers, each with their last weapon", able, default):

@@ -39,9 +39,15 @@ class StepOf(Generic[SheetT, StateT, OptionsT]):
         self.combatants[who] = replace(old, state=replace(old.state, **state))
 
     def roll(
-        self, purpose: str, dice: Dice, roller: str, about: str = "", alike: Callable[[int], Hashable] | None = None
+        self,
+        purpose: str,
+        dice: Dice,
+        roller: str,
+        about: str = "",
+        alike: Callable[[int], Hashable] | None = None,
+        at_most: int | None = None,
     ) -> Roll:
-        return self.dice.roll(Need(purpose, dice, roller, about, alike)) if dice.count else roll_of(dice, ())
+        return self.dice.roll(Need(purpose, dice, roller, about, alike, at_most)) if dice.count else roll_of(dice, ())
 
     def harm(self, who: str, amount: int, by: str = "") -> None:
         if amount > 0:

@@ -29,6 +29,8 @@ def side_left(fight: Encounter) -> Side | None:
 def ask_target(ask: Asker, actor: Combatant, name: str = "target", label: str = "Target", **details: Any) -> Combatant:
     others = [who for who in ask.fight.everyone() if who is not actor]
     others.sort(key=lambda who: (who.presence != "present", who.side == actor.side))
+    if not others:
+        raise Refused(f"{actor.name} is alone here, with nobody to attack.")
     return ask.who(name, label, usual_target(ask.fight, actor), others, scope=actor.id, **details)
 
 
@@ -36,6 +38,8 @@ def ask_attack(ask: Asker, spare_weapon: Any = None) -> tuple[Combatant, Combata
     """The attacker, target, weapon and modifier with which every attack form begins."""
     actor = ask.actor("Attacker")
     target = ask_target(ask, actor)
+    if ask.fight.rules.is_down(target):
+        ask.remark("down", f"{target.name} is already down.")
     weapons = {weapon.name: weapon for weapon in actor.sheet.weapons}
     if spare_weapon:
         weapons.setdefault(spare_weapon.name, spare_weapon)

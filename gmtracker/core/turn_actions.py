@@ -31,9 +31,15 @@ class EndFight(Action, frozen=True):
 
 
 class NextTurn(Action, frozen=True):
+    past: tuple[str, ...] = ()  # who have just attacked together, and need no stop at their turns in this round
+
     def run(self, step: Step) -> None:
-        fight = step.fight
-        turns.move_on(step, fight.order.index(fight.turn) + 1 if fight.turn else len(fight.order))
+        this_round = step.fight.round
+        while True:
+            fight = step.fight
+            turns.move_on(step, fight.order.index(fight.turn) + 1 if fight.turn else len(fight.order))
+            if step.fight.turn not in self.past or step.fight.round != this_round:
+                return
 
     def title(self, fight: Encounter) -> str:
         return "Next turn"

@@ -60,6 +60,7 @@ class CommandSet(QObject):
         self.commands = [command._replace(run=lambda run=command.run: guard(run)) for command in ordered]  # type: ignore[misc]
         self.actions: dict[str, QAction] = {}
         self.menus = {name: window.menuBar().addMenu(title) for name, title in MENUS.items()}
+        self._pop_ups: list[QMenu] = []
         self._states: dict[str, object] = {}
         for command in self.commands:
             self._install(command)
@@ -83,6 +84,34 @@ class CommandSet(QObject):
         action.setMenuRole(QAction.MenuRole.NoRole)
         action.triggered.connect(lambda: command.run())
         menu.addAction(action)
+
+    def pop_up(self, *parts: str) -> QMenu:
+        """A menu of command keys, "-" for a line, "Name" for that menu's commands, and "Name ▸" for it as a submenu.
+
+        It shares no QMenu with the menu bar: PySide would hand that over to the pop-up, and lose it with that.
+        """
+        menu = QMenu(self._window)
+        self._pop_ups.append(menu)
+        for part in parts:
+            if part == "-":
+                menu.addSeparator()
+            elif part in self.actions:
+                menu.addAction(self.actions[part])
+            else:
+                name = part.removesuffix(" ▸")
+                self._copy(name, menu if name == part else menu.addMenu(name))
+        return menu
+
+    def _copy(self, name: str, into: QMenu) -> None:
+        menus = {name: into}
+        for command in self.commands:
+            top, _, sub = command.menu.partition("/")
+            if top == name:
+                if command.menu not in menus:
+                    menus[command.menu] = into.addMenu(sub)
+                if command.starts_group:
+                    menus[command.menu].addSeparator()
+                menus[command.menu].addAction(self.actions[command.key])
 
     def _fill(self, menu: QMenu, items: Items) -> None:
         menu.clear()
@@ -111,6 +140,6 @@ class CommandSet(QObject):
         self._window.menuBar().clear()
         for action in self.actions.values():
             action.setShortcuts([])
-        for name in MENUS:
-            self.menus[name].deleteLater()
+        for menu in (*self._pop_ups, *(self.menus[name] for name in MENUS)):
+            menu.deleteLater()
         self.deleteLater()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QEvent, QRegularExpression, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QRegularExpression, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QRegularExpressionValidator, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
@@ -81,6 +81,8 @@ class NumberBox(QAbstractSpinBox):
 
 
 class Combo(QComboBox):
+    popped_up = False
+
     def __init__(self) -> None:
         super().__init__()
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -90,7 +92,12 @@ class Combo(QComboBox):
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(theme.px(40), self.view().sizeHintForColumn(0) + theme.px(2)))
+        self.popped_up = True
         super().showPopup()
+
+    def hidePopup(self) -> None:
+        super().hidePopup()
+        QTimer.singleShot(0, self, lambda: setattr(self, "popped_up", False))  # after the pick has been signalled
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """Scrolling a long dialog must not change what passes under the pointer."""

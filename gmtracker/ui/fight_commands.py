@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from gmtracker.core import amendments
+from gmtracker.core import amendments, targeting
+from gmtracker.core.actions import UnlessDown
 from gmtracker.core.edits import Restart
 from gmtracker.core.forms import Form
 from gmtracker.core.limits import Refused
@@ -61,9 +62,20 @@ class FightCommands:
                 )
             )
         if form.takes_turn and not (form.in_aftermath and self._desk.fight.phase == "ended"):
-            sequels.append(("Apply and next turn", "N", lambda _: window.guard(partial(self.perform, NextTurn()))))
+            sequels.append(("Apply and next turn", "N", lambda done: window.guard(partial(self._pass_after, done))))
         chosen = window.list.selected() if selected is None else selected
         window.dialogs.open(ActionDialog(self._desk, form, chosen, subject or window.clicked, sequels=sequels))
+
+    def _pass_after(self, done: Action) -> None:
+        self.perform(NextTurn(tuple(part.attack.actor for part in done.parts() if isinstance(part, UnlessDown))))
+
+    def _move_on(self, action: Action) -> None:
+        if self._desk.fight.phase != "ended":
+            self.perform(action)
+            return
+        message = "This fight has been ended. Passing the turn takes it up again."
+        answers = [("Go on fighting", partial(self.perform, action))]
+        self._window.dialogs.open(Question("Go on with the fight?", message, answers, safe=True))
 
     def amend(self) -> None:
         if (entry := self._window.log.selected_entry()) < 0:
@@ -72,6 +84,14 @@ class FightCommands:
         self.open_form(amendments.amend_form(self._desk.history, entry))
 
     def end_fight(self) -> None:
+        fight = self._desk.fight
+        if fight.phase != "ended" and {who.side for who in targeting.standing(fight)} >= {"party", "foes"}:
+            message = "Both sides are still standing. Ending the fight writes the party, as it is now, to its record."
+            self._window.dialogs.open(Question("End the fight?", message, [("End it", self._open_aftermath)]))
+        else:
+            self._open_aftermath()
+
+    def _open_aftermath(self) -> None:
         from gmtracker.ui.dialogs.aftermath import Aftermath
 
         if self._desk.fight.phase != "ended":
@@ -96,9 +116,6 @@ class FightCommands:
         def peopled() -> bool:
             return bool(desk.fight.roster)
 
-        def does(action: Action) -> partial[None]:
-            return partial(self.perform, action)
-
         found = [
             Command(
                 "undo",
@@ -121,8 +138,8 @@ class FightCommands:
                 detail=lambda: "".join(e.title for e in desk.history.undone[-1:]),
             ),
             Command("amend", "Give back or move a logged blow…", "Edit", self.amend, "M", peopled, starts_group=True),
-            Command("next_turn", "Next turn", "Fight", does(NextTurn()), "N", peopled, toolbar=True),
-            Command("end_round", "End the round", "Fight", does(EndRound()), "Shift+N", peopled),
+            Command("next_turn", "Next turn", "Fight", partial(self._move_on, NextTurn()), "N", peopled, toolbar=True),
+            Command("end_round", "End the round", "Fight", partial(self._move_on, EndRound()), "Shift+N", peopled),
         ]
         group = ""
         forms = sorted(forms_of(desk.fight.rules), key=lambda form: list(_MENUS).index(form.menu))
@@ -155,7 +172,7 @@ class FightCommands:
                 "start",
                 "Start the fight",
                 "Fight",
-                does(Start()),
+                partial(self.perform, Start()),
                 "",
                 lambda: peopled() and desk.fight.phase == "setup",
                 starts_group=True,

@@ -22,16 +22,22 @@ SUMMARY = "PDF (*.pdf);;Web page (*.html);;Markdown (*.md)"
 
 
 def _usual_folder(parent: QWidget) -> Path:
-    """Beside the open fight's own file, or else among the GM's documents."""
-    if own := parent.window().windowFilePath():
-        return Path(own).parent
+    """The folder last used, or that of the open fight's own file, or else the GM's documents."""
+    if last := parent.window().property("last file") or parent.window().windowFilePath():
+        return Path(last).parent
     documents = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
     return documents if documents.is_dir() else Path.home()
 
 
+def _come_back(parent: QWidget, chosen: str) -> None:
+    parent.activateWindow()  # not every window system gives the keyboard back
+    if chosen:
+        parent.window().setProperty("last file", chosen)
+
+
 def to_open(parent: QWidget, title: str, kinds: str) -> Path | None:
     name, _ = QFileDialog.getOpenFileName(parent.window(), title, str(_usual_folder(parent)), f"{kinds};;All files (*)")
-    parent.activateWindow()  # not every window system gives the keyboard back
+    _come_back(parent, name)
     return Path(name) if name else None
 
 
@@ -46,7 +52,7 @@ def to_save(
     suffixes = re.findall(r"\*(\.\w+)", kinds)
     suggested = _usual_folder(parent) / (re.sub(r'[\\/:*?"<>|]', "", name).strip() + suffixes[0])
     chosen, kind = QFileDialog.getSaveFileName(parent.window(), title, str(suggested), kinds)
-    parent.activateWindow()
+    _come_back(parent, chosen)
     if not chosen:
         return
     if Path(chosen).suffix.lower() in suffixes:

@@ -134,12 +134,9 @@ class FileCommands:
 
     def choose(self, title: str, items: Items) -> None:
         """A submenu's entries as a list, for the palette and for banners."""
-        from gmtracker.ui.dialogs.palette import Palette
+        from gmtracker.ui.dialogs.searching import Chooser
 
-        guard = self._window.guard
-        self._window.dialogs.open(
-            Palette([Command("", name, "File", partial(guard, run)) for name, run in items()], title)
-        )
+        self._window.dialogs.open(Chooser(title, [(name, partial(self._window.guard, run)) for name, run in items()]))
 
     def commands(self) -> list[Command]:
         def submenu(key: str, title: str, items: Items) -> Command:

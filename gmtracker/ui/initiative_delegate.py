@@ -123,7 +123,10 @@ class InitiativeDelegate(QStyledItemDelegate):
 
     def _gauge(self, painter: QPainter, rect: QRectF, cell: Cell, gauge: Gauge, tone: str) -> None:
         if self.compact:
-            top, bottom = rect, rect.adjusted(theme.px(3.7), 0, 0, 0)
+            figures = theme.metrics["bold"].horizontalAdvance(cell.text) + theme.metrics["small"].horizontalAdvance(
+                cell.suffix
+            )
+            top, bottom = rect, rect.adjusted(min(rect.width() - 8, max(theme.px(3.7), figures + 8)), 0, 0, 0)
         else:
             top, bottom = _halves(rect)
         self._number(painter, top, cell, tone, "bold" if self.compact else "number")

@@ -19,7 +19,8 @@ def post_on_opening(window: "MainWindow") -> None:
     where = f"changes that are not in {opened.path.name}" if opened.path else "and has never been saved"
     message = f"This fight is back as you left it, {'with ' * bool(opened.path)}{where}."
     banners.announce("recovered", message * opened.recovered, "info", choices)
-    waiting = ", ".join(each.about.title for each in open_fight.unsaved_work()[:3])
+    titles = [each.about.title for each in open_fight.unsaved_work()]
+    waiting = ", ".join(titles[:3]) + f" and {len(titles) - 3} more" * (len(titles) > 3)
     show = partial(files.choose, "Unsaved work", files.unsaved)
     banners.announce("waiting", waiting and f"Unsaved work is waiting: {waiting}.", "info", [("Show…", show)])
 
@@ -49,9 +50,10 @@ def post_on_change(window: "MainWindow") -> None:
     )
     banners.post("copy", problem, "bad", [("Try again", retry), ("Save…", partial(run, "save"))])
     side = targeting.side_left(desk.fight)
+    reserves = sum(who.presence == "reserve" and who.side not in (side, "neutral") for who in desk.fight.everyone())
     banners.post(
         "side",
-        _SIDE_LEFT[side] if side else "",
+        _SIDE_LEFT[side] + f" The other side has {reserves} in reserve." * bool(reserves) if side else "",
         "good" if side == "party" else "bad",
         [("End fight", partial(run, "end_fight"))],
     )

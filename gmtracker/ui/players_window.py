@@ -69,6 +69,8 @@ class PlayersWindow(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_F11 or (event.key() == Qt.Key.Key_Escape and self.isFullScreen()):
             self.toggle_full_screen()
+        elif event.key() in (Qt.Key.Key_F8, Qt.Key.Key_Escape):
+            self.close()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         margin, head = self.height() * 0.025, self.height() * 0.12

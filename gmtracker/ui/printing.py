@@ -147,8 +147,12 @@ def as_pdf(summary: Summary, paper: str) -> bytes:
     writer.setCreator("GM Tracker")
     set_paper(writer, paper)
     paint(summary, writer)
-    # Qt 6.8.0 leaves the PDF's info dictionary unclosed. The mend is the same length, so offsets hold.
-    return bytes(buffer.data().data()).replace(b"/Trapped /False\n2\nendobj", b"/Trapped /False>>\nendobj", 1)
+    return mended(bytes(buffer.data().data()))
+
+
+def mended(pdf: bytes) -> bytes:
+    """Qt 6.8.0 leaves a PDF's info dictionary unclosed. The mend is the same length, so offsets hold."""
+    return pdf.replace(b"/Trapped /False\n2\nendobj", b"/Trapped /False>>\nendobj", 1)
 
 
 def as_pdf_without_display(summary: Summary) -> bytes:

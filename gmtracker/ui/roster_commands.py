@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QApplication
 
 from gmtracker.core import edits, turn_actions
-from gmtracker.core.encounter import Combatant, Condition, Presence, new_combatant, new_id
+from gmtracker.core.encounter import Combatant, Condition, Presence, Side, new_combatant, new_id
 from gmtracker.core.limits import Refused
 from gmtracker.core.naming import numbered
 from gmtracker.core.step import together
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 class RosterCommands:
     def __init__(self, window: "MainWindow") -> None:
         self._window, self._desk = window, window.desk
+        self._last_side: Side = "party"
 
     def _chosen(self) -> list[Combatant]:
         """Those selected, or else whoever has the turn."""
@@ -58,6 +59,7 @@ class RosterCommands:
                 initiative=extra.get("initiative"),
                 conditions=(Condition(fight.rules.surprise),) * extra.get("surprised", False),
             )
+            self._last_side = who.side
             if who.side == "party" and extra["count"] == 1:
                 self._refuse_a_namesake(who)
                 self.add([who])
@@ -65,8 +67,7 @@ class RosterCommands:
                 self.add(self._copies(who, extra["count"]))
 
         fight = self._desk.fight
-        side = "foes" if any(who.side == "party" for who in fight.everyone()) else "party"
-        blank = new_combatant(fight.rules, "", fight.rules.sheet_type(), side)  # type: ignore[arg-type]
+        blank = new_combatant(fight.rules, "", fight.rules.sheet_type(), self._last_side)
         self._window.dialogs.open(Editor("Add a combatant", fight.rules, blank, newcomer_fields(fight.rules), keep))
 
     def edit(self) -> None:

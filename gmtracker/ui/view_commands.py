@@ -31,9 +31,14 @@ class ViewCommands:
         others = [screen for screen in QGuiApplication.screens() if screen is not self._window.screen()]
         if others:
             self.players.setGeometry(others[0].geometry())
-        self.players.showFullScreen() if others else self.players.showNormal()
+            self.players.showFullScreen()
+            self._window.activateWindow()
+        else:
+            self.players.showNormal()
+            self._window.tell(
+                "Drag the players' screen to where they can see it. A double click there fills that screen."
+            )
         self.follow()
-        self._window.activateWindow()
 
     def follow(self) -> None:
         if self.players and self.players.isVisible():

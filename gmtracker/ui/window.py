@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QResizeEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QStackedWidget, QWidget
 
 from gmtracker.core.bundled import bundled
 from gmtracker.core.limits import Refused
@@ -114,13 +114,12 @@ class MainWindow(QMainWindow):
         self._rules = self.desk.fight.rules
         groups = (self.files, self.roster, self.play, self.view)
         self.commands = CommandSet(self, [command for group in groups for command in group.commands()], self.guard)
-        actions, menus = self.commands.actions, self.commands.menus
-        more = QMenu(self)
-        more.addActions(menus["Act"].actions())
-        more.addSeparator()
-        more.addActions(
-            [actions["end_round"], *(menus[name].menuAction() for name in ("Combatant", "Fight", "Library"))]
-        )
+        actions, pop_up = self.commands.actions, self.commands.pop_up
+        more = pop_up("Act", "-", "end_round", "Combatant ▸", "Fight ▸", "Library ▸")
+        self.row_menu = pop_up("Act", "-", "edit", "correct", "remove", "store", "Combatant ▸")
+        # A menu hides before its command runs, and the command still needs to know whose it was.
+        self.row_menu.aboutToHide.connect(lambda: QTimer.singleShot(0, self, lambda: setattr(self, "clicked", None)))
+        self.log_menu = pop_up("amend", "note", "print")
         toolbar = sorted(
             (c for c in self.commands.commands if c.toolbar), key=lambda c: (c.key != "next_turn", c.menu != "Act")
         )
@@ -166,7 +165,7 @@ class MainWindow(QMainWindow):
         self.list.follow(fight)
         self.log.lines.follow(opened.history)
         self.header.follow(opened.history)
-        self.side.follow()
+        self.side.follow(self.list.pointed())
         self.view.follow()
         if self._pages.currentIndex() != (page := int(not fight.roster)):
             self._pages.setCurrentIndex(page)
@@ -185,31 +184,18 @@ class MainWindow(QMainWindow):
         self._refresh_commands()
 
     def _selection_changed(self) -> None:
-        selected, current = self.list.selected(), self.list.currentIndex().row()
-        pointed = self.list.rows.rows[current].who.id if 0 <= current < len(self.list.rows.rows) else None
-        self.side.inspect(pointed if pointed in selected else next(iter(selected), None))
+        self.side.inspect(self.list.pointed())
         self._refresh_commands()
 
     def _list_menu(self, point: QPoint) -> None:
-        if not (selected := self.list.selected()):
-            return
-        menu = QMenu(self)
-        menu.addActions(self.commands.menus["Act"].actions())
-        menu.addSeparator()
-        menu.addActions([self.commands.actions[key] for key in ("edit", "correct", "remove", "store")])
-        menu.addMenu(self.commands.menus["Combatant"])
-        place = self.list.rowAt(point.y())
-        pointed = self.list.rows.rows[place].who.id if place >= 0 else None
-        self.clicked = pointed if pointed in selected else selected[0]
-        menu.exec(self.list.viewport().mapToGlobal(point))
-        self.clicked = None
-        menu.deleteLater()
+        if selected := self.list.selected():
+            place = self.list.rowAt(point.y())
+            pointed = self.list.rows.rows[place].who.id if place >= 0 else None
+            self.clicked = pointed if pointed in selected else selected[0]
+            self.row_menu.popup(self.list.viewport().mapToGlobal(point))
 
     def _log_menu(self, point: QPoint) -> None:
-        menu = QMenu(self)
-        menu.addActions([self.commands.actions[key] for key in ("amend", "note", "print")])
-        menu.exec(self.log.viewport().mapToGlobal(point))
-        menu.deleteLater()
+        self.log_menu.popup(self.log.viewport().mapToGlobal(point))
 
     def _apply_theme(self) -> None:
         app = QApplication.instance()
@@ -222,7 +208,7 @@ class MainWindow(QMainWindow):
         widget: QWidget
         for widget in self.findChildren(QWidget):
             widget.restyle() if hasattr(widget, "restyle") else widget.updateGeometry()
-        self.side.follow()
+        self.side.follow(self.list.pointed())
         for window in filter(None, (self, self.view.players)):
             window.update()
 
@@ -243,6 +229,8 @@ class MainWindow(QMainWindow):
         if not self.restoreGeometry(layout.get("window", b"")):
             room = self.screen().availableGeometry()
             self.resize(min(1366, room.width()), min(768, room.height()))
+            if room.height() < 800:  # no room for the frame as well
+                self.setWindowState(Qt.WindowState.WindowMaximized)
         if not self._across.restoreState(layout.get("across", b"")):
             self._across.setSizes([self.width() - theme.px(22.5), theme.px(20.5)])
         self.divider_dragged = self._down.restoreState(layout.get("down", b""))

@@ -212,3 +212,23 @@ def test_a_skill_test_and_the_editors_damage_code(fight):
     gm.press("Return")
     gm.click("OK")
     assert [weapon.name for weapon in gm.who("Soldier").sheet.weapons] == ["rifle", "blade"]
+
+
+def test_a_group_is_those_still_to_act_and_their_turns_are_passed(fight):
+    gm = fight(DW, Balin=KNIGHT | {"strength": 60}, A=ORC, B=ORC, C=ORC, Hob=KNIGHT | {"reflexes": 10}, D=ORC)
+    gm.press("N", "N", "G", "Return", "N")
+    assert [name for name in "ABCD" if gm.history.has_attacked(name)] == ["B", "C", "D"] and gm.fight.turn == "Hob"
+    gm.press("N")
+    assert "already attacked" in gm.window.side.turn_notes.text()
+
+
+def test_another_attacker_is_a_key_away_and_keeps_the_dice(gm):
+    gm.press("A", "5", "Ctrl+Down")
+    assert "Orc attacks" in gm.shown() and rolls(gm)[0] == "5" and gm.dialog.dice_rows.focused()
+
+
+def test_the_buttons_stay_under_the_mouse_when_the_dice_are_in(gm):
+    gm.press("A")
+    before = gm.dialog.go.mapTo(gm.window, gm.dialog.go.rect().center())
+    gm.roll(20, 8)
+    assert gm.dialog.go.mapTo(gm.window, gm.dialog.go.rect().center()) == before

@@ -83,7 +83,7 @@ def test_an_unexpected_exception_takes_the_action_back_and_is_logged(gm, qtbot, 
     gm.press("Ctrl+Z")
     before, redo = gm.fight, list(gm.history.undone)
     follow = gm.window.side.follow
-    monkeypatch.setattr(gm.window.side, "follow", lambda: follow() if gm.fight == before else 1 / 0)
+    monkeypatch.setattr(gm.window.side, "follow", lambda selected: follow(selected) if gm.fight == before else 1 / 0)
     with qtbot.captureExceptions() as caught:
         gm.press("Shift+N")
     report_failure(gm.window, caught[0][1])

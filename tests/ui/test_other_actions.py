@@ -269,3 +269,12 @@ def test_the_aftermath(fight):
     gm.press("Ctrl+P")
     (part,) = gm.dialog._summary().parts
     assert part.title == "Aftermath" and "Maud reaches Rank 4" in str(part.paragraphs)
+
+
+def test_a_weapon_picked_from_the_list_is_added_at_once(gm):
+    gm.press("E")
+    picker = gm.dialog.lists["weapons"].picker
+    picker.showPopup()
+    for key in (Qt.Key.Key_Down, Qt.Key.Key_Return):
+        QTest.keyClick(picker.view(), key)
+    assert [str(weapon) for weapon in gm.dialog.lists["weapons"].items()] == ["bow (d6, 4)"]

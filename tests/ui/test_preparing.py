@@ -58,8 +58,8 @@ def test_four_characters_and_six_foes_in_twenty_keystrokes(fight, choose_file):
         and len(gm.names()) == 10
     )
     hurt(gm, "Fenric", 3)
-    gm.press("Ctrl+E")
-    assert library.templates(RULES) == before
+    gm.press("Ctrl+E", "Return")
+    assert gm.fight.phase == "ended" and library.templates(RULES) == before
 
 
 def test_pasted_cells_are_previewed_and_a_bad_one_imports_nothing(fight):
@@ -109,7 +109,7 @@ def test_a_party_goes_through_two_fights_and_a_night(fight, choose_file, tmp_pat
 
     gm = fight(DW, {"tiring": "everyone"}, Fenric=KNIGHT, Orc=ORC)
     hurt(gm, "Fenric", 3)
-    gm.press("Shift+N", "Ctrl+E", "Esc", "Ctrl+S", "Ctrl+N")
+    gm.press("Shift+N", "Ctrl+E", "Return", "Esc", "Ctrl+S", "Ctrl+N")
     gm.fill(rested=True)
     gm.press("Return")
     assert [gm.row("Fenric")[column] for column in ("Strength", "Exhaustion", "Wounds")] == [
@@ -134,7 +134,7 @@ def test_a_party_goes_through_two_fights_and_a_night(fight, choose_file, tmp_pat
     choose_file(tmp_path / "prepared.encounter")
     gm.press("Ctrl+O")
     gm.click("Discard")
-    gm.press("Ctrl+Z", "Ctrl+E")
+    gm.press("Ctrl+Z", "Ctrl+E", "Return")
     assert record() == [("Fenric", 4, "stabilized")] and "another version of Fenric" in gm.shown()
     gm.press("Esc")
     gm.menu("restart")
@@ -168,6 +168,7 @@ def test_a_healing_spell_in_the_aftermath_reaches_the_record(fight):
 def test_the_record_is_never_behind_in_silence_after_a_restart_of_the_app(fight, start):
     gm = fight(DW, Fenric=KNIGHT)
     gm.press("Ctrl+E", "Esc", "N")
+    gm.click("Go on")
     assert "taken up again" in gm.banners()
     hurt(gm, "Fenric", 2)
     gm.quit()

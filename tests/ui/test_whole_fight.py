@@ -43,7 +43,7 @@ def test_build_fight_save_reopen_print_and_undo(ruleset, start, choose_file, tmp
     gm.press("Return")
     hero, foe, weapon = SHEETS[ruleset]
     add(gm, "Hero", hero, weapon)
-    add(gm, "Brigand", foe | {"count": 2}, weapon)
+    add(gm, "Brigand", foe | {"count": 2, "side": "Foes"}, weapon)
     assert sorted(gm.names()) == ["Brigand 1", "Brigand 2", "Hero"]
     for _ in range(80):
         if "left standing" in gm.banners():
@@ -104,6 +104,9 @@ def each_dialog(gm):
         gm.menu(key)
         if gm.dialog:
             yield key
+            if key == "end_fight":
+                gm.press("Return")
+                yield "aftermath"
             gm.press("Esc")
             assert gm.dialog is None
         else:

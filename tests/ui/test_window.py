@@ -170,6 +170,8 @@ def test_the_players_screen_follows_the_fight_and_keeps_secrets(fight):
     )
     gm.press("F8")
     screen = gm.window.view.players
+    gm.window.activateWindow()
+    assert QTest.qWaitForWindowActive(gm.window)
     gm.press("A")
     gm.roll(1, 8)
     gm.press("N")
@@ -198,3 +200,16 @@ def test_the_forecast_follows_the_fight_and_never_shows_stale_figures(fight, qtb
     gm.press("Ctrl+D")
     gm.click("Stop")
     assert panel.figures is None and "Stopped" in panel.status.text()
+
+
+def test_a_rows_menu_acts_for_that_row_again_and_again(fight, choose_file):
+    gm = fight(DW, Balin=KNIGHT, Orc=ORC)
+    for _ in range(2):
+        gm.select("Orc")
+        gm.window.list.customContextMenuRequested.emit(QPoint(50, gm.window.list.rowViewportPosition(1) + 5))
+        gm.click_in(gm.window.row_menu, "Attack…")
+        assert "Orc attacks" in gm.shown()
+        gm.press("Esc")
+    choose_file(EXAMPLES[RULESET_IDS[1]])
+    gm.press("Ctrl+O", "A")
+    assert "Damage Chance" in gm.shown()

@@ -29,16 +29,15 @@ def hindrance(who: Fighter) -> str:
     return "dead" if who.killed else "stunned" if who.has("stunned") else "surprised" if who.has("surprised") else ""
 
 
-def unaware_of_all(who: Fighter) -> str:
+def unaware_of_all(fight: Battle, who: Fighter) -> str:
     """Why someone is Unaware of every attack, if they are."""
-    return "surprised" if who.has("surprised") else "" if who.last_turn else "no turn yet"
+    had_a_turn = who.last_turn or fight.turn == who.id  # in the set-up, the first to act counts as having it
+    return "surprised" if who.has("surprised") else "" if had_a_turn else "no turn yet"
 
 
 def _unaware(fight: Battle, actor: Fighter, target: Fighter, side: Facing) -> str:
     unseen = actor.has("invisible") and not actor.state.struck_unseen
-    # In set-up the first turn is given by the very action that is being weighed.
-    about_to_act = fight.phase == "setup" and fight.turn == target.id and not target.has("surprised")
-    reason = "" if about_to_act else unaware_of_all(target)
+    reason = unaware_of_all(fight, target)
     return reason or ("from the rear" if side == "rear" else "an unseen attacker" if unseen else "")
 
 
@@ -179,7 +178,8 @@ class Attack(Strike, frozen=True):
             and (self.mode != "single" or self.charge or self.aim),
             "Nobody can charge with a gun.": self.charge and weapon.ranged,
             f"The {weapon.name} has no {MODES[self.mode][0]} mode.": not self._rate(weapon),
-            f"{actor.name}'s {weapon.name} is jammed.": weapon.name in actor.state.jammed,
+            f"{actor.name}'s {weapon.name} is jammed: clear the jam, or pick another weapon.": weapon.name
+            in actor.state.jammed,
             f"{target.name} {unable}, and gets no reaction.": self.reaction and unable,
             "A shot cannot be parried.": self.reaction == "parry" and weapon.ranged,
         }

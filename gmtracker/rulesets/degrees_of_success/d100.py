@@ -23,7 +23,7 @@ class Result(NamedTuple):
     def in_words(self) -> str:
         kind = "success" if self.success else "failure"
         told = f"{self.degrees} degree{'s' * (self.degrees > 1)} of {kind}" if self.degrees else f"a standard {kind}"
-        return f"keeping {self.kept}, {told}" if len(self.rolls) > 1 else told
+        return f"{told} with the {self.kept}" if len(self.rolls) > 1 else told
 
 
 def modified(score: Term, *modifiers: Term) -> Explained:
@@ -39,7 +39,7 @@ def grade(face: int, score: int) -> tuple[bool, int]:
 def roll_test(
     step: Step, purpose: str, who: str, score: int, edge: Edge = "none", alike: Callable[[int], Hashable] | None = None
 ) -> Result:
-    need = Need(purpose, D100, who, alike=alike)
+    need = Need(purpose, D100, who, alike=alike, at_most=score)
     rolls = (step.dice.roll(need),) if edge == "none" else step.dice.roll_twice(need, keep_lower=edge == "advantage")
     kept = (min if edge == "advantage" else max)(roll.total for roll in rolls)
     return Result(*grade(kept, score), kept, rolls)

@@ -64,7 +64,7 @@ def _armour_cell(who: Fighter) -> Cell:
 
 def _chips(fight: Battle, who: Fighter) -> list[Chip]:
     chips = [Chip(f"Jammed: {name}", "warn", "It cannot fire until the jam is cleared.") for name in who.state.jammed]
-    if (why := unaware_of_all(who)) and who.presence == "present" and fight.phase == "fighting":
+    if (why := unaware_of_all(fight, who)) and who.presence == "present" and fight.phase != "ended":
         chips.append(Chip("Unaware", "warn", f"No reaction, and attacks on them have Advantage ({why}).", "Unaware"))
     if who.state.reacted:
         chips.append(Chip("Reacted", "faint", "Has used this round's dodge or parry.", "Reacted"))

@@ -24,7 +24,7 @@ WORDING = SHARED_WORDING | {
         "{who} hits {whom} with {weapon} for {amount}.", tone="bad", public="{who} hits {whom}.", tally="hit"
     ),
     "hits": Wording(
-        "{who} hits {whom} {limit} times with {weapon} for {amount}.",
+        "{who} hits {whom} with {weapon} {limit} times, for {amount}.",
         tone="bad",
         public="{who} hits {whom}.",
         tally="hit",

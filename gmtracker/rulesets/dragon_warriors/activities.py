@@ -59,7 +59,7 @@ def let_go(step: Step, leaver: str) -> None:
 
 def roll_bandage(step: Step, healer: str, patient: str) -> bool:
     rank = step[healer].sheet.rank
-    roll = step.roll("bandage", D10, healer, patient)
+    roll = step.roll("bandage", D10, healer, patient, at_most=rank)
     step.tell(Fact("bandaged" if roll.total <= rank else "bandage_fails", healer, patient, limit=rank, rolls=(roll,)))
     if roll.total <= rank:
         wounds.mend(step, patient, 0, stabilizes=True)
@@ -80,7 +80,8 @@ def advance(step: Step, who: str) -> None:
         roll_bandage(step, who, state.patient)
         _clear(step, who)
     elif state.activity == "picking" and rounds % 2 == 0:
-        rank, roll = step[who].sheet.rank, step.roll("lock", D20, who)
+        rank = step[who].sheet.rank
+        roll = step.roll("lock", D20, who, at_most=rank)
         step.tell(Fact("lock_done" if roll.total <= rank else "lock_resists", who, limit=rank, rolls=(roll,)))
         if roll.total <= rank:
             _clear(step, who)

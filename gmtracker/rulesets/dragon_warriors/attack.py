@@ -144,7 +144,7 @@ class Attack(Strike, frozen=True):
 
     def _stick(self, step: Step, weapon: Weapon) -> None:
         strength = scores.health(step[self.actor])[0]
-        roll = step.roll("free", _FREEING, self.actor)
+        roll = step.roll("free", _FREEING, self.actor, at_most=strength)
         kind = "pulled_free" if roll.total <= strength else "sticks"
         step.tell(Fact(kind, self.actor, self.target, weapon.name, limit=strength, rolls=(roll,)))
         if kind == "sticks":

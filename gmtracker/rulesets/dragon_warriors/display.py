@@ -64,7 +64,7 @@ def _exhaustion_cell(who: Fighter) -> Cell:
 
 def _poison_to_come(who: Fighter) -> str:
     doses = (" then ".join(str(dice or "nothing") for dice in wounds.still_to_come(dose)) for dose in who.state.doses)
-    return f"Poison at the ends of the coming rounds: {'; and '.join(doses)}."
+    return f"Poison still to come, a round at a time: {'; and '.join(doses)}."
 
 
 def _chips(fight: Battle, who: Fighter) -> list[Chip]:
@@ -214,4 +214,5 @@ def turn_reminders(who: Fighter) -> list[str]:
 
 def aftermath_advice(who: Fighter) -> list[str]:
     due = who.state.bonus_due
-    return [f"full Strength is now worth {signed(due)} in melee; see Adjust weapon bonus."] if due else []
+    bonus = f"; their weapon bonus is due to change by {signed(due)}" if due else ""
+    return [f"Rank {who.sheet.rank}, {who.sheet.experience} experience{bonus}."]

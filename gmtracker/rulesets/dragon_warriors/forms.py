@@ -95,7 +95,8 @@ def _cast(ask: Asker) -> Action:
     spell = spells[name] if name else _other_spell(ask)
     hostile = spell.effect in ("magical", "evade")
     enemy = targeting.usual_target(fight, actor) if hostile else None
-    default = ask.selected if not ask.subject and set(ask.selected) - {actor.id} else [enemy or ""]
+    aimed = [who for who in ask.selected if who != actor.id and not (hostile and fight[who].side == actor.side)]
+    default = aimed or [enemy or ""]
     needs_target = bool(spell.effect or spell.condition)
     targets = ask.targets("Targets, for one cost", default=default, optional=not needs_target, scope=str(hostile))
     return magic.Cast(actor.id, spell, tuple(who.id for who in targets), boost)
@@ -122,7 +123,7 @@ def _tend(ask: Asker) -> Action:
     actor = ask.who("actor", "Healer", ask.subject or best)
     patients = _patients(ask, actor)
     default = [who.id for who in patients if who.side == actor.side and who.id not in actor.state.tended]
-    hurt = [who for who in ask.fight.everyone() if who.state.lost]
+    hurt = [who for who in ask.fight.everyone() if who.state.lost and scores.status(who) != "dead"]
     targets = ask.targets("Patients", hurt, default or [""], scope=actor.id)
     return together(f"{actor.name} tends wounds", [aftermath.Tend(actor.id, who.id) for who in targets])
 
@@ -193,8 +194,11 @@ def _living_party(ask: Asker) -> list[str]:
 
 def _experience(ask: Asker) -> Action:
     award = ask.number("award", "Award", 3, 1, 10, hint="From 1 to 10. Intelligence modifies it for each.", span=4)
+    living = [who for who in ask.fight.everyone() if scores.status(who) != "dead"]
     return for_each(
-        "Experience for", ask.targets(default=_living_party(ask)), lambda who: aftermath.Experience(who, award)
+        "Experience for",
+        ask.targets(among=living, default=_living_party(ask)),
+        lambda who: aftermath.Experience(who, award),
     )
 
 

@@ -27,11 +27,11 @@ class Fall(Aimed, frozen=True):
 
     def run(self, step: Step) -> None:
         sheet = step[self.target].sheet
-        damage = explain("Damage", ("1 for every 2 m:", self.metres // 2))
+        damage = explain("Damage", ("half the metres", self.metres // 2))
         if sheet.profession == "assassin" and self.metres <= 6:
             damage = damage.made(0, "an Assassin's landing")
         elif sheet.armour:
-            damage = damage.plus(("armour", -2)).at_least(0)
+            damage = damage.plus(("wearing armour", -2)).at_least(0)
         if damage.value and rolls.reflexes_roll(step, self.target):
             damage = damage.made(damage.value // 2, "halved")
         step.tell(Fact("fall", whom=self.target, amount=damage.value, limit=self.metres, terms=damage.terms))

@@ -34,7 +34,7 @@ def roll_to_hit(
         step.tell(Fact("no_roll", roller, target))
         return read_face(options, critical_face(options), to_hit)
     alike = (lambda face: read_face(options, face, to_hit)[:2]) if purpose == "confirm" else None
-    roll = step.dice.roll(Need(purpose, D20, roller, target, alike, options.hit_die == "twenty_is_zero"))
+    roll = step.dice.roll(Need(purpose, D20, roller, target, alike, to_hit, options.hit_die == "twenty_is_zero"))
     result = read_face(options, roll.total, to_hit)
     if result.critical:
         kind = "critical" if criticals else "always"
@@ -48,6 +48,6 @@ def reflexes_roll(step: Step, who: str) -> bool:
     if scores.is_down(step[who]):
         return False
     needed = scores.reflexes(step[who])
-    roll = step.roll("reflexes", D20, who)
+    roll = step.roll("reflexes", D20, who, at_most=needed)
     step.tell(Fact("reflexes_made" if roll.total <= needed else "reflexes_failed", who, limit=needed, rolls=(roll,)))
     return roll.total <= needed

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from gmtracker.core.dice import Dice, parse_dice
-from gmtracker.core.encounter import CombatantOf, EncounterOf
+from gmtracker.core.encounter import LASTING, CombatantOf, EncounterOf
 from gmtracker.core.fields import LISTED, SHORT, about, between, require_unique_names
 from gmtracker.core.limits import MAX_COUNT, MAX_SCORE, Count, Id, Modifier, Name, Record
 from gmtracker.core.step import StepOf
@@ -74,7 +74,7 @@ class Spell(Record, frozen=True, omit_defaults=True):
     rounds: Annotated[Positive | None, about("For rounds", blank="no limit")] = None
     ends_dice: Annotated[DiceOrNothing, about("Or until a roll of", kind="code", blank="no roll", span=2)] = ""
     ends_on: Annotated[Score, about("Reaches")] = 12
-    lasting: Annotated[bool, about("Lasting: it outlives the night", span=6)] = False
+    lasting: Annotated[bool, about(LASTING, span=6)] = False
     changes: Annotated[
         dict[Literal["attack", "defence", "magical_attack", "magical_defence", "evasion"], Modifier],
         about("Score changes while it lasts", kind="table", names=SCORES, low=-MAX_SCORE, high=MAX_SCORE, span=6),
@@ -190,7 +190,10 @@ class Options(Record, frozen=True):
     knockback: Annotated[Literal["off", "by_target_size", "by_attacker_size"], _option("Knockback", _KNOCKBACK)] = "off"
     tiring: Annotated[Literal["fighters", "everyone"], _option("Who tires", _TIRING)] = "fighters"
     split_defence: Annotated[
-        bool, about("Split DEFENCE", hint="DEFENCE is a pool for the round, shared among up to three melee attackers.")
+        bool,
+        about(
+            "Split DEFENCE", hint="When on, DEFENCE is a pool for the round, shared among up to three melee attackers."
+        ),
     ] = False
 
 

@@ -16,14 +16,15 @@ WORDING = SHARED_WORDING | {
     "failed": Wording(detail=_CHANCE + ".", verdict="No damage."),
     "always": Wording(detail=_CHANCE + ", which always does damage.", verdict="A 20 always does damage.", tone="good"),
     "never": Wording(detail=_CHANCE + ", which never does damage.", verdict="A 1 never does damage."),
+    "least": Wording(detail="A blow does at least 1."),
     "miss": Wording("{who} attacks {whom} with {weapon}: no damage.", public=SAME, tally="miss"),
     "hit": Wording(
         "{who} does {amount} damage to {whom} with {weapon}.",
-        "Damage roll {roll}, and at least 1.",
+        "Damage roll {roll}.",
         "{amount} damage.",
         "bad",
         "{who} damages {whom}.",
-        "hit",
+        tally="hit",
     ),
 }
 
@@ -41,7 +42,7 @@ class Attack(Strike, frozen=True):
 
     def _blow(self, step: Step) -> tuple[bool, int]:
         weapon, chance = self.weapon_of(step[self.actor]), self.damage_chance(step.fight)
-        roll = step.roll("hit", D20, self.actor, self.target, lambda face: _read_face(face, chance.value))
+        roll = step.roll("hit", D20, self.actor, self.target, lambda face: _read_face(face, chance.value), chance.value)
         kind = _read_face(roll.total, chance.value)
         step.tell(Fact(kind, self.actor, self.target, terms=chance.terms, rolls=(roll,)))
         damage = 0
@@ -49,6 +50,8 @@ class Attack(Strike, frozen=True):
             roll = step.roll("damage", parse_dice(weapon.damage), self.actor, self.target)
             damage = max(1, roll.total)
             step.tell(Fact("hit", self.actor, self.target, weapon.name, damage, rolls=(roll,)))
+            if roll.total < damage:
+                step.tell(Fact("least", self.actor, self.target))
             step.harm(self.target, damage, self.actor)
         else:
             step.tell(Fact("miss", self.actor, self.target, weapon.name))

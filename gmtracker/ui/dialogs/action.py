@@ -62,11 +62,13 @@ class ActionDialog(Dialog):
         self._objection_box = Tinted(column(self.objections, self.overrule, spacing=0.1, margin=0.5), "warn")
         for widget in (self.grid, self._objection_box, self.prospects, self.dice_rows, self.outcome):
             self.body.addWidget(widget)
-        self.body.addStretch(1)
+        self.body.setStretchFactor(self.outcome, 1)
+        self.body.addStretch(0)
         self._sequels = [self.add_button(title, partial(self._apply, then), key) for title, key, then in sequels]
         self.go = self.add_button("Apply", self._go, "Enter")
         self.go.setMinimumWidth(theme.px(7))
         self._refresh()
+        self.room_to_grow = 4.8 if self.dice_rows.pending() else 0
 
     def left_edge(self, room: int, width: int) -> int:
         """To the right, which leaves names and health in view."""

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from msgspec.structs import replace
+
 from gmtracker.core import narration
 from gmtracker.core.forms import Form
 from gmtracker.core.shared_forms import forms_of
@@ -34,7 +36,7 @@ class Aftermath(Dialog):
         buttons = [
             Button(f"{form.title}…", partial(self.attempt, partial(self._open, open_form, form))) for form in forms
         ]
-        self.record, self.advice = Label(), Label(tone="warn")
+        self.record, self.advice = Label(), Label()
         self._force = Button("Overwrite the record…", force_record)
         self.story = reader("What has happened since the fight")
         self.story.setMinimumHeight(theme.px(8))
@@ -64,7 +66,8 @@ class Aftermath(Dialog):
 
     def _follow(self) -> None:
         history, fight = self._desk.history, self._desk.fight
-        self.list.follow(fight)
+        party_first = tuple(sorted(fight.order, key=lambda who: fight[who].side != "party"))
+        self.list.follow(replace(fight, order=party_first))
         self.undo.setEnabled(bool(history.done))
         trouble = self._desk.record_trouble
         self.record.say(

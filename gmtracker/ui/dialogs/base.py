@@ -52,6 +52,7 @@ class Dialog(QDialog):
     width_in_ems = 36.0
     fills_height = False
     dims_the_fight = True
+    room_to_grow = 0.0  # in ems
     fitted = Signal()
     open_another: Callable[["Dialog"], None]  # set when it is opened
 
@@ -60,6 +61,7 @@ class Dialog(QDialog):
         self.setWindowFlags(Qt.WindowType.Widget)
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self._least_height = 0
         self.title = ElidedLabel(font="heading")
         self.set_title(title)
         self.problem = Label(tone="bad")
@@ -126,6 +128,9 @@ class Dialog(QDialog):
         parts = [self.title.sizeHint().height(), page, self.footer.sizeHint().height()]
         parts += [] if self.problem.isHidden() else [self.problem.heightForWidth(inner)]
         wanted = sum(parts) + 2 * pad + self._frame.spacing() * (len(parts) - 1)
+        if self.room_to_grow and self.isVisible():  # kept for good, so the buttons stay under the mouse
+            self._least_height = self._least_height or wanted + theme.px(self.room_to_grow)
+        wanted = max(wanted, self._least_height)
         height = min(room.height() if self.fills_height else wanted, room.height() - 2 * margin)
         top = max(margin, min(theme.px(3.4), room.height() - margin - height))
         self.setGeometry(self.left_edge(room.width(), width), top, width, height)

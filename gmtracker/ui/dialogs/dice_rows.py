@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEvent, QRegularExpression, Qt
-from PySide6.QtGui import QRegularExpressionValidator
+from PySide6.QtGui import QKeyEvent, QRegularExpressionValidator
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
 from gmtracker.core import narration
 from gmtracker.core.dice import Dice, Need, Roll
 from gmtracker.core.encounter import Encounter
-from gmtracker.core.explained import signed
+from gmtracker.core.explained import minus, signed
 from gmtracker.core.facts import Fact
 from gmtracker.core.limits import Refused
 from gmtracker.core.table_dice import Slot, TableDice, read_faces
@@ -19,10 +19,17 @@ from gmtracker.ui.widgets import ElidedLabel, Label, column, row
 
 _MOST_ROWS = 60  # of a crowd's rolls the earliest are left to the outcome below
 _MOST_UNASKED = 8
-_HOW = "Type the roll, or leave it empty to have the rest rolled."
+
+
+def _how_to(need: Need) -> str:
+    needs = "" if need.at_most is None else f"Needs {minus(need.at_most)} or less. "
+    return f"{needs}Type {'the total or the faces' if need.dice.count > 1 else 'it'}, or press Enter to roll."
 
 
 class DieField(QLineEdit):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.ignore() if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down) else super().keyPressEvent(event)
+
     def event(self, event: QEvent) -> bool:
         return False if leaves_letters_alone(event) else super().event(event)
 
@@ -127,10 +134,7 @@ class DiceRows(QWidget):
             wording = fight.rules.wording[fact.kind]
             die.verdict.say(narration.fill(wording.verdict, fact, names) or " ", wording.tone)
         elif not die.field.property("wrong"):
-            several = die.need.dice.count > 1
-            die.verdict.say(
-                " " if roll else _HOW.replace("the roll", "the total or the faces") if several else _HOW, "faint"
-            )
+            die.verdict.say(" " if roll else _how_to(die.need), "faint")
 
     def pending(self) -> DieRow | None:
         return next((self.rows.get(slot) for slot, (_, roll) in self._dice.asked.items() if roll is None), None)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QWidget
 
 from gmtracker.core.fields import Field, require_unique_names
 from gmtracker.core.limits import MAX_LISTED, Refused
+from gmtracker.core.notation import quote
 from gmtracker.ui.dialogs.base import Dialog
 from gmtracker.ui.dialogs.record_form import ItemDialog
 from gmtracker.ui.field_editors import Combo
@@ -31,16 +32,15 @@ class ItemList(QWidget):
         self.list.itemDoubleClicked.connect(lambda: self._edit(self.list.currentRow()))
         self.typed = QLineEdit()
         self.picker = Combo()
-        self.picker.addItems([item.name for item in known])
+        for item in known:
+            self.picker.addItem(str(item), item.name)
         self.picker.setProperty("listless", not known)
         self.picker.setLineEdit(self.typed)
         self.picker.setCompleter(None)  # type: ignore[arg-type]
         self.picker.setAccessibleName(f"Add to {field.label.lower()}")
-        self.picker.view().pressed.connect(lambda index: self._add_text(index.data()))
         self.picker.activated.connect(self._picked)
         self.typed.clear()
         self.typed.setPlaceholderText(f"{'Pick one, or type' if known else 'Type'}: {field.hint}")
-        self._just_added = False
         buttons = [
             Button("New…", lambda: self._edit(-1)),
             Button("Edit…", lambda: self._edit(self.list.currentRow())),
@@ -53,15 +53,11 @@ class ItemList(QWidget):
         self.setLayout(column(title, self.picker, self.list, row(*buttons, STRETCH, spacing=0.3), spacing=0.2))
         self._show()
 
-    def _add_text(self, text: str) -> None:
-        self._just_added = True
-        self._dialog.attempt(lambda: self._put(-1, self._read(text), text))
-
-    def _picked(self) -> None:
-        """A click in the pop-up adds at once. The arrow keys only fill the field, for Enter to add."""
-        if self._just_added:
-            self._just_added = False
-            self.typed.clear()
+    def _picked(self, place: int) -> None:
+        """A pick in the pop-up adds at once. The arrow keys alone only fill the field, for Enter to add."""
+        self.typed.setText(quote(self.picker.itemData(place)))  # by name, so that it gets the wielder's bonus
+        if self.picker.popped_up:
+            self._dialog.attempt(self.add_typed)
 
     def add_typed(self) -> bool:
         if text := self.typed.text().strip():

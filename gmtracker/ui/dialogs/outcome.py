@@ -18,7 +18,9 @@ class Outcome(Tinted):
         self.words.setTextFormat(Qt.TextFormat.RichText)
 
     def preview(self, history: History, entry: Entry | None, with_details: bool) -> None:
-        lines = self._lines(history, entry, with_details) if entry else []
+        self.set_tone("plain")
+        waiting = [] if with_details else [html("What comes of it is shown here, before anything is applied.", "faint")]
+        lines = self._lines(history, entry, with_details) if entry else waiting
         self.words.setText(
             "".join(f'<div style="margin-top: {3 * bool(n)}px">{line}</div>' for n, line in enumerate(lines))
         )
@@ -50,5 +52,5 @@ class Outcome(Tinted):
             and (verdict := rules.wording[fact.kind].verdict)
         ]
         if statuses := narration.tell_statuses(entry.shifts, names):
-            lines.append(html(statuses, tone, bold=True))
+            lines.insert(len(lines) if len(told) == 1 else 0, html(statuses, tone, bold=True))
         return lines + [html(line) for line in narration.tell_shifts(entry.shifts, names)[:_MOST_PARAGRAPHS]]

@@ -12,8 +12,8 @@ if TYPE_CHECKING:
 class Palette(SearchDialog):
     width_in_ems = 46
 
-    def __init__(self, commands: Sequence["Command"], title: str = "Find a command") -> None:
-        super().__init__(title, "Type any part of its name", {"Name": 22, "Menu": 13, "Key": 7})
+    def __init__(self, commands: Sequence["Command"]) -> None:
+        super().__init__("Find a command", "Type any part of its name", {"Name": 22, "Menu": 13, "Key": 7})
         self._commands = [command for command in commands if command.enabled() and command.key != "palette"]
         self._found: list[Command] = []
         self.add_button("Run", self._run, "Enter")

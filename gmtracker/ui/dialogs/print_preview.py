@@ -93,6 +93,8 @@ class PrintPreview(RecordForm):
             self._paint(self.printer)
             if self.printer.printerState() == QPrinter.PrinterState.Error:
                 raise Refused("The printer did not take the summary")
+            if name := self.printer.outputFileName():
+                files.write_file(Path(name), printing.mended(files.read_file(Path(name))))
             self.accept()
 
     def _save(self) -> None:

@@ -1,6 +1,6 @@
 """A dialog with a search field above a list, which the arrow keys move through while the GM types."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
@@ -46,3 +46,22 @@ class SearchDialog(Dialog):
             self.results.keyPressEvent(event)
         else:
             super().keyPressEvent(event)
+
+
+class Chooser(SearchDialog):
+    """Opens one of a list of fights."""
+
+    def __init__(self, title: str, choices: Sequence[tuple[str, Callable[[], object]]]) -> None:
+        super().__init__(title, "Search", {"Encounter": 10})
+        self._choices = self._found = choices
+        self.add_button("Open", self._open, "Enter")
+        self.searched()
+
+    def searched(self) -> None:
+        self._found = [choice for choice in self._choices if self.search.text().casefold() in choice[0].casefold()]
+        self.list_results([name] for name, _ in self._found)
+
+    def _open(self) -> None:
+        if picked := self.picked():
+            self.accept()
+            self._found[picked[0]][1]()

@@ -73,6 +73,7 @@ class DialogStack(QObject):
         dialog.fit()
         backdrop.show()
         dialog.show()
+        dialog.fit()  # again, now that its fields have their sizes
         dialog.take_focus()
         self._give_the_mouse_to_the_top()
 

@@ -49,6 +49,7 @@ class ForecastPanel(QWidget):
         self._chart.setFixedHeight(theme.px(3.8))
         self._details = reader("Forecast for each combatant")
         self._details.document().setDocumentMargin(0)
+        self._details.setMinimumHeight(theme.px(14))
         top = row(self.fights, STRETCH, self.button)
         parts = (self._progress, self.status, self.headline, self._summary, self._chart, self._details)
         self.setLayout(column(top, *parts, spacing=0.35, margin=0.6))

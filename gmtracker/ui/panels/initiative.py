@@ -63,6 +63,8 @@ class InitiativeView(RowsView):
         digit = theme.metrics["body"].horizontalAdvance("0")
         title_width = theme.metrics["bold"].horizontalAdvance
         widths = [max(round(column.width * digit), title_width(column.title) + 14) for column in self.rows.columns]
+        for section in (0, -1):  # names and conditions give way before the list scrolls sideways
+            widths[section] = max(13 * digit, widths[section] - max(0, sum(widths) - self.viewport().width()))
         spare, whole = max(0, self.viewport().width() - sum(widths)), sum(widths)
         widths = [width + spare * 2 // 3 * width // whole for width in widths]
         widths[-1] = max(widths[-1], self.viewport().width() - sum(widths[:-1]))
@@ -88,6 +90,12 @@ class InitiativeView(RowsView):
     def selected(self) -> list[str]:
         places = [index.row() for index in self.selectionModel().selectedRows()]
         return [self.rows.rows[place].who.id for place in sorted(places)]
+
+    def pointed(self) -> str | None:
+        """Of those selected, the one that the cursor is on."""
+        selected, place = self.selected(), self.currentIndex().row()
+        current = self.rows.rows[place].who.id if 0 <= place < len(self.rows.rows) else None
+        return current if current in selected else next(iter(selected), None)
 
     def select(self, *ids: str) -> None:
         self.clearSelection()

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QStackedWidget
+from PySide6.QtWidgets import QFrame, QScrollArea, QStackedWidget
 
 from gmtracker.ui.desk import Desk
 from gmtracker.ui.panels.inspector import Inspector, opening
@@ -39,37 +39,45 @@ class SidePanel(QFrame):
         self.setLayout(layout := column(top, self._pages, spacing=0, margin=0.15))
         layout.setStretch(1, 1)
         self.setMinimumWidth(theme.px(14))
-        self._subject: str | None = None
+        self._acted_early = False
         self._turn: tuple[str | None, int] | None = None
 
     @property
     def forecasting(self) -> bool:
-        return self._pages.currentWidget() is self.forecast
+        return self._pages.currentIndex() == 1
 
     def show_forecast(self, shown: bool) -> None:
         if shown and not self.forecast:
             from gmtracker.ui.panels.forecast import ForecastPanel
 
             self.forecast = ForecastPanel(self._desk)
-            self._pages.addWidget(self.forecast)
+            scroller = QScrollArea()  # for large text
+            scroller.setWidget(self.forecast)
+            scroller.setWidgetResizable(True)
+            scroller.setObjectName("bare")
+            scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            self.forecast.setAutoFillBackground(False)
+            self._pages.addWidget(scroller)
         self._pages.setCurrentIndex(int(shown))
         for index, tab in enumerate(self._tabs):
             tab.setChecked(index == shown)
 
-    def inspect(self, subject: str | None) -> None:
-        """Shows whoever was last selected or given the turn."""
+    def inspect(self, selected: str | None) -> None:
+        """Whoever is selected, or else has the turn: the same one that Damage or Edit would take."""
         fight = self._desk.fight
-        self._subject = subject if subject in fight.combatants else fight.turn
-        self.inspector.inspect(fight, self._subject)
+        self.inspector.inspect(fight, selected if selected in fight.combatants else fight.turn)
 
-    def follow(self) -> None:
+    def follow(self, selected: str | None) -> None:
         fight = self._desk.fight
-        moved, self._turn = (fight.turn, fight.round) != self._turn, (fight.turn, fight.round)
-        self.inspect(None if moved else self._subject)
+        self.inspect(selected)
+        if (fight.turn, fight.round) != self._turn:  # asked as the turn begins, so their own attack is no news
+            self._turn = fight.turn, fight.round
+            self._acted_early = bool(fight.turn and self._desk.history.has_attacked(fight.turn))
         lines = []
         if fight.turn and fight.phase != "ended":
             who = fight[fight.turn]
             lines = [*fight.rules.turn_reminders(who), *filter(None, [opening(who.notes)])]
+            lines += ["Has already attacked in this round."] * self._acted_early
             self._turn_title.setText(f"On {who.name}'s turn")
         self.turn_notes.setText("\n".join(lines))
         self._turn_box.setVisible(bool(lines))
