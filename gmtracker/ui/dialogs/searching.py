@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QTreeWidgetItem
 
@@ -33,7 +33,8 @@ class SearchDialog(Dialog):
         raise NotImplementedError
 
     def list_results(self, rows: Iterable[Sequence[str]]) -> None:
-        self.results.clear()
+        with QSignalBlocker(self.results):  # the rows that go are no longer those of the new search
+            self.results.clear()
         self.results.addTopLevelItems([QTreeWidgetItem(list(cells)) for cells in rows])
         if first := self.results.topLevelItem(0):
             self.results.setCurrentItem(first)
