@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from math import ceil
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -19,18 +20,18 @@ class BarChart(QWidget):
         self.setAccessibleName(name)
         self._most_bars = most_bars
         self._too_rare = too_rare  # values beyond the last that is commoner than this go into the end bars
-        self.bars: list[tuple[int, float]] = []  # the lowest value that each stands for, and its share
+        self.bars: list[tuple[int, float]] = []  # the highest value that each stands for, and its share
 
     def plot(self, shares: Mapping[int, float]) -> None:
         seen = [value for value, share in shares.items() if share >= self._too_rare] or list(shares) or [0]
         low, high = min(seen), max(seen)
         width = (high - low) // self._most_bars + 1
         binned: dict[int, float] = defaultdict(float)
-        for value, share in shares.items():
-            binned[max(0, min(high, value) - low) // width] += share
-        self.bars = [(low + index * width, binned[index]) for index in range((high - low) // width + 1)]
-        spans = ((f"{first}–{first + width - 1}" if width > 1 else first, share) for first, share in self.bars if share)
-        told = ", ".join(f"{span}: {percent(share)}" for span, share in spans)
+        for value, share in shares.items():  # rounding up gives the lowest, such as no damage, a bar of its own
+            binned[ceil(max(0, min(high, value) - low) / width)] += share
+        self.bars = [(low + index * width, binned[index]) for index in range(ceil((high - low) / width) + 1)]
+        spans = ((f"{last - width + 1}–{last}" if width > 1 and last > low else last, share) for last, share in self.bars)
+        told = ", ".join(f"{span}: {percent(share)}" for span, share in spans if share)
         self.setAccessibleDescription(told)
         self.setToolTip(text.tooltip(self.accessibleName(), told))
         self.update()

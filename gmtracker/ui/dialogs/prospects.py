@@ -25,7 +25,7 @@ class Prospects(QFrame):
         )
         self.odds = Label()
         self.odds.setTextFormat(Qt.TextFormat.RichText)
-        self.chart = BarChart("Chance of each amount of damage", most_bars=18)
+        self.chart = BarChart("Chance of each amount of damage", most_bars=28)
         self.chart.setFixedSize(theme.px(11.5), theme.px(3.4))
         self._caption = Label("Damage", "small", "faint")
         words = column(self.headline, self.reason, self.warning, self.odds, spacing=0.2)
