@@ -30,7 +30,9 @@ class BarChart(QWidget):
         for value, share in shares.items():  # rounding up gives the lowest, such as no damage, a bar of its own
             binned[ceil(max(0, min(high, value) - low) / width)] += share
         self.bars = [(low + index * width, binned[index]) for index in range(ceil((high - low) / width) + 1)]
-        spans = ((f"{last - width + 1}–{last}" if width > 1 and last > low else last, share) for last, share in self.bars)
+        spans = (
+            (f"{last - width + 1}–{last}" if width > 1 and last > low else last, share) for last, share in self.bars
+        )
         told = ", ".join(f"{span}: {percent(share)}" for span, share in spans if share)
         self.setAccessibleDescription(told)
         self.setToolTip(text.tooltip(self.accessibleName(), told))

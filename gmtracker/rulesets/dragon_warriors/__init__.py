@@ -4,6 +4,7 @@ from gmtracker.core.ruleset import Ruleset
 from gmtracker.rulesets.dragon_warriors import (
     activities,
     aftermath,
+    aftermath_forms,
     display,
     equipment,
     forms,
@@ -51,7 +52,7 @@ RULES = Ruleset(
     turn_reminders=display.turn_reminders,
     aftermath_advice=display.aftermath_advice,
     sheet_warnings=scores.shortfalls,
-    forms=forms.FORMS,
+    forms=forms.FORMS + aftermath_forms.FORMS,
     correct=forms.correct,
     surprise="surprised",
     rest_question="They have had a minute's rest",

@@ -9,10 +9,9 @@ from gmtracker.core.fields import fields_of
 from gmtracker.core.forms import Asker, Form
 from gmtracker.core.limits import MAX_COUNT, MAX_SCORE, Refused
 from gmtracker.core.shared_forms import for_each
-from gmtracker.core.step import Action, together
+from gmtracker.core.step import Action
 from gmtracker.rulesets.dragon_warriors import (
     activities,
-    aftermath,
     attack,
     defence,
     equipment,
@@ -27,7 +26,6 @@ from gmtracker.rulesets.dragon_warriors.sheet import (
     CHARACTERISTICS,
     EFFECTS,
     POISONS,
-    SCORES,
     Fighter,
     Spell,
     State,
@@ -102,7 +100,7 @@ def _cast(ask: Asker) -> Action:
     return magic.Cast(actor.id, spell, tuple(who.id for who in targets), boost)
 
 
-def _patients(ask: Asker, healer: Fighter) -> list[Fighter]:
+def likely_patients(ask: Asker, healer: Fighter) -> list[Fighter]:
     """Those whom this healer would help first: the selected, their own side, the worst hurt."""
     wounded = [w for w in ask.fight.everyone() if wounds.is_open(w) and scores.status(w) != "dead" and w is not healer]
     return sorted(wounded, key=lambda who: (who.id not in ask.selected, who.side != healer.side, -who.state.lost))
@@ -110,22 +108,8 @@ def _patients(ask: Asker, healer: Fighter) -> list[Fighter]:
 
 def _bandage(ask: Asker) -> Action:
     actor = ask.actor()
-    likely = [who.id for who in _patients(ask, actor)] + [who for who in ask.fight.order if who != actor.id]
+    likely = [who.id for who in likely_patients(ask, actor)] + [who for who in ask.fight.order if who != actor.id]
     return activities.Bandage(actor.id, ask.who("target", "Patient", next(iter(likely), None), scope=actor.id).id)
-
-
-def _tend(ask: Asker) -> Action:
-    party = [who for who in targeting.standing(ask.fight) if who.side == "party"]
-    untried = [
-        who for who in party if any(p.side == "party" and p.id not in who.state.tended for p in _patients(ask, who))
-    ]
-    best = max(untried or party, key=lambda who: who.sheet.rank).id if party else None
-    actor = ask.who("actor", "Healer", ask.subject or best)
-    patients = _patients(ask, actor)
-    default = [who.id for who in patients if who.side == actor.side and who.id not in actor.state.tended]
-    hurt = [who for who in ask.fight.everyone() if who.state.lost and scores.status(who) != "dead"]
-    targets = ask.targets("Patients", hurt, default or [""], scope=actor.id)
-    return together(f"{actor.name} tends wounds", [aftermath.Tend(actor.id, who.id) for who in targets])
 
 
 def _shock(ask: Asker) -> Action:
@@ -180,50 +164,6 @@ def _fright(ask: Asker) -> Action:
     return for_each("Fright for", ask.targets(), lambda who: hazards.Fright(who, difficulty))
 
 
-def _night(ask: Asker) -> Action:
-    nights = ask.number("nights", "Nights", 1, 1, 60)
-    rested = ask.flag("rested", "They rest by day too, and mend twice as fast", span=5)
-    return together(
-        f"{nights} nights pass", [aftermath.Night(rested, n + 1 if nights > 1 else 0) for n in range(nights)]
-    )
-
-
-def _living_party(ask: Asker) -> list[str]:
-    return [who.id for who in ask.fight.everyone() if who.side == "party" and scores.status(who) != "dead"]
-
-
-def _experience(ask: Asker) -> Action:
-    award = ask.number("award", "Award", 3, 1, 10, hint="From 1 to 10. Intelligence modifies it for each.", span=4)
-    living = [who for who in ask.fight.everyone() if scores.status(who) != "dead"]
-    return for_each(
-        "Experience for",
-        ask.targets(among=living, default=_living_party(ask)),
-        lambda who: aftermath.Experience(who, award),
-    )
-
-
-def _rank_up(ask: Asker) -> Action:
-    who = ask.who("actor", "Who", next(iter([*ask.selected, *_living_party(ask)]), None))
-    rank, gain = who.sheet.rank + 1, None
-    if rank in aftermath.GAIN_RANKS:
-        gain = ask.choice("characteristic", f"Rank {rank} adds 1 to", CHARACTERISTICS, span=3)
-    ask.heading(f"Combat scores at Rank {rank}, without a shield" + (" and before that gain" if gain else ""))
-    new = {
-        key: ask.number(key, label, getattr(who.sheet, key), 0, MAX_SCORE, scope=who.id, span=2)
-        for key, label in SCORES.items()
-    }
-    return aftermath.RankUp(who.id, gain, new)
-
-
-def _adjust_bonus(ask: Asker) -> Action:
-    due = [who for who in ask.fight.everyone() if who.state.bonus_due]
-    if not due:
-        raise Refused("Nobody's full Strength has crossed 16 or 19, so no weapon bonus has to change.")
-    who = ask.chosen(among=due)
-    label = f"Change each melee weapon's bonus by {who.state.bonus_due:+}"
-    return aftermath.AdjustBonus(who.id, ask.flag("accept", label, True, span=6))
-
-
 def correct(ask: Asker, who: Fighter) -> State:
     sheet, state = who.sheet, who.state
 
@@ -272,9 +212,4 @@ FORMS = (
     Form("evade", "Trap or breath", _evade, "hazard", starts_in="speed"),
     Form("check", "Ability check", _check, "hazard", "K", starts_in="difficulty"),
     Form("fright", "Fright", _fright, "hazard", starts_in="difficulty"),
-    Form("tend", "Tend wounds", _tend, "aftermath"),
-    Form("night", "Pass nights", _night, "aftermath", asks_for="party dice", starts_in="nights"),
-    Form("experience", "Award experience", _experience, "aftermath", starts_in="award"),
-    Form("rank_up", "Raise a Rank", _rank_up, "aftermath", starts_in="attack"),
-    Form("adjust_bonus", "Adjust weapon bonus", _adjust_bonus, "aftermath"),
 )

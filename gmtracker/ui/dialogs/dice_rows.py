@@ -13,7 +13,7 @@ from gmtracker.core.explained import minus, signed
 from gmtracker.core.facts import Fact
 from gmtracker.core.limits import Refused
 from gmtracker.core.table_dice import Slot, TableDice, read_faces
-from gmtracker.ui.field_editors import leaves_letters_alone
+from gmtracker.ui.inputs import leaves_letters_alone
 from gmtracker.ui.theme import theme
 from gmtracker.ui.widgets import ElidedLabel, Label, column, row
 

@@ -12,7 +12,7 @@ from gmtracker.core.limits import MAX_LISTED, Refused
 from gmtracker.core.notation import quote
 from gmtracker.ui.dialogs.base import Dialog
 from gmtracker.ui.dialogs.record_form import ItemDialog
-from gmtracker.ui.field_editors import Combo
+from gmtracker.ui.inputs import Combo
 from gmtracker.ui.theme import theme
 from gmtracker.ui.widgets import STRETCH, Button, Label, column, row
 

@@ -19,7 +19,7 @@ from gmtracker.ui.dialogs.question import Question
 from gmtracker.ui.dialogs.quick_add import in_brief
 from gmtracker.ui.dialogs.record_form import ItemDialog
 from gmtracker.ui.dialogs.searching import SearchDialog
-from gmtracker.ui.field_editors import Combo
+from gmtracker.ui.inputs import Combo
 from gmtracker.ui.widgets import STRETCH, Button, row
 
 _SHELVES = ("Everything", "Characters", "Creatures", "Weapons", "Party records", BESTIARY)

@@ -87,7 +87,9 @@ class PrintPreview(RecordForm):
             super().keyPressEvent(event)
 
     def _print(self) -> None:
-        accepted = QPrintDialog(self.printer, self.window()).exec()
+        dialog = QPrintDialog(self.printer, self.window())
+        dialog.setOption(QPrintDialog.PrintDialogOption.PrintPageRange, False)  # the range is picked by round
+        accepted = dialog.exec()
         self.activateWindow()
         if accepted:
             self._paint(self.printer)

@@ -12,7 +12,7 @@ from gmtracker.storage import quick_add
 from gmtracker.storage.quick_add import Offer
 from gmtracker.ui.desk import Desk
 from gmtracker.ui.dialogs.searching import SearchDialog
-from gmtracker.ui.field_editors import NumberBox
+from gmtracker.ui.inputs import NumberBox
 from gmtracker.ui.widgets import STRETCH, ElidedLabel, Label, row
 
 

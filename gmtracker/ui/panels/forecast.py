@@ -159,7 +159,9 @@ class ForecastPanel(QWidget):
         self._chart.plot(figures.rounds)
         deadly = figures.party_death is not None
         rows = [
-            '<tr><td></td><td align="right"><b>Down</b></td>' + '<td align="right"><b>Dead</b></td>' * deadly + "</tr>"
+            '<tr><td></td><td align="right"><b>Down</b></td>'
+            + '<td align="right"><b>&nbsp;Dead</b></td>' * deadly
+            + "</tr>"
         ]
         for fate in figures.fates:
             shares = "".join(

@@ -1,0 +1,85 @@
+"""What the GM fills in after a Dragon Warriors fight."""
+
+from gmtracker.core import targeting
+from gmtracker.core.forms import Asker, Form
+from gmtracker.core.limits import MAX_SCORE, Refused
+from gmtracker.core.shared_forms import for_each
+from gmtracker.core.step import Action, together
+from gmtracker.rulesets.dragon_warriors import (
+    aftermath,
+    scores,
+)
+from gmtracker.rulesets.dragon_warriors.forms import likely_patients
+from gmtracker.rulesets.dragon_warriors.sheet import (
+    CHARACTERISTICS,
+    SCORES,
+)
+
+
+def _tend(ask: Asker) -> Action:
+    party = [who for who in targeting.standing(ask.fight) if who.side == "party"]
+    untried = [
+        who
+        for who in party
+        if any(p.side == "party" and p.id not in who.state.tended for p in likely_patients(ask, who))
+    ]
+    best = max(untried or party, key=lambda who: who.sheet.rank).id if party else None
+    actor = ask.who("actor", "Healer", ask.subject or best)
+    patients = likely_patients(ask, actor)
+    default = [who.id for who in patients if who.side == actor.side and who.id not in actor.state.tended]
+    hurt = [who for who in ask.fight.everyone() if who.state.lost and scores.status(who) != "dead"]
+    targets = ask.targets("Patients", hurt, default or [""], scope=actor.id)
+    return together(f"{actor.name} tends wounds", [aftermath.Tend(actor.id, who.id) for who in targets])
+
+
+def _night(ask: Asker) -> Action:
+    nights = ask.number("nights", "Nights", 1, 1, 60)
+    rested = ask.flag("rested", "They rest by day too, and mend twice as fast", span=5)
+    return together(
+        f"{nights} nights pass", [aftermath.Night(rested, n + 1 if nights > 1 else 0) for n in range(nights)]
+    )
+
+
+def _living_party(ask: Asker) -> list[str]:
+    return [who.id for who in ask.fight.everyone() if who.side == "party" and scores.status(who) != "dead"]
+
+
+def _experience(ask: Asker) -> Action:
+    award = ask.number("award", "Award", 3, 1, 10, hint="From 1 to 10. Intelligence modifies it for each.", span=4)
+    living = [who for who in ask.fight.everyone() if scores.status(who) != "dead"]
+    return for_each(
+        "Experience for",
+        ask.targets(among=living, default=_living_party(ask)),
+        lambda who: aftermath.Experience(who, award),
+    )
+
+
+def _rank_up(ask: Asker) -> Action:
+    who = ask.who("actor", "Who", next(iter([*ask.selected, *_living_party(ask)]), None))
+    rank, gain = who.sheet.rank + 1, None
+    if rank in aftermath.GAIN_RANKS:
+        gain = ask.choice("characteristic", f"Rank {rank} adds 1 to", CHARACTERISTICS, span=3)
+    ask.heading(f"Combat scores at Rank {rank}, without a shield" + (" and before that gain" if gain else ""))
+    new = {
+        key: ask.number(key, label, getattr(who.sheet, key), 0, MAX_SCORE, scope=who.id, span=2)
+        for key, label in SCORES.items()
+    }
+    return aftermath.RankUp(who.id, gain, new)
+
+
+def _adjust_bonus(ask: Asker) -> Action:
+    due = [who for who in ask.fight.everyone() if who.state.bonus_due]
+    if not due:
+        raise Refused("Nobody's full Strength has crossed 16 or 19, so no weapon bonus has to change.")
+    who = ask.chosen(among=due)
+    label = f"Change each melee weapon's bonus by {who.state.bonus_due:+}"
+    return aftermath.AdjustBonus(who.id, ask.flag("accept", label, True, span=6))
+
+
+FORMS = (
+    Form("tend", "Tend wounds", _tend, "aftermath"),
+    Form("night", "Pass nights", _night, "aftermath", asks_for="party dice", starts_in="nights"),
+    Form("experience", "Award experience", _experience, "aftermath", starts_in="award"),
+    Form("rank_up", "Raise a Rank", _rank_up, "aftermath", starts_in="attack"),
+    Form("adjust_bonus", "Adjust weapon bonus", _adjust_bonus, "aftermath"),
+)
