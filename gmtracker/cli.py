@@ -116,10 +116,16 @@ def _forecast(arguments: argparse.Namespace) -> None:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if argv is None else argv)
+    gc.disable()  # starting up makes little garbage and much to search through; the window turns it on again
+    try:
+        return _run(list(sys.argv[1:] if argv is None else argv))
+    finally:
+        gc.enable()
+
+
+def _run(words: list[str]) -> int:
     if not words or words[0] not in _COMMANDS:
         file = _window_parser().parse_args(words).file
-        gc.disable()  # until the window is up: start-up makes little garbage, and collecting it is slow
         from gmtracker.ui.app import run
 
         return run(file)

@@ -46,7 +46,9 @@ class FightCommands:
         ends_round = any(fact.kind == "round_ends" for fact in resolution.facts)
         form = Form("", f"End of round {fight.round}" if ends_round else action.title(fight), lambda ask: action, "act")
         sequels: list[Sequel] = [("Apply and begin the next round", "N", lambda _: None)] if ends_round else []
-        self._window.dialogs.open(ActionDialog(self._desk, form, dice=dice, sequels=sequels))
+        self._window.dialogs.open(
+            ActionDialog(self._window.centralWidget(), self._desk, form, dice=dice, sequels=sequels)
+        )
 
     def open_form(self, form: Form, selected: Sequence[str] | None = None, subject: str | None = None) -> None:
         from gmtracker.ui.dialogs.action import ActionDialog
@@ -64,7 +66,11 @@ class FightCommands:
         if form.takes_turn and not (form.in_aftermath and self._desk.fight.phase == "ended"):
             sequels.append(("Apply and next turn", "N", lambda done: window.guard(partial(self._pass_after, done))))
         chosen = window.list.selected() if selected is None else selected
-        window.dialogs.open(ActionDialog(self._desk, form, chosen, subject or window.clicked, sequels=sequels))
+        window.dialogs.open(
+            ActionDialog(
+                self._window.centralWidget(), self._desk, form, chosen, subject or window.clicked, sequels=sequels
+            )
+        )
 
     def _pass_after(self, done: Action) -> None:
         self.perform(NextTurn(tuple(part.attack.actor for part in done.parts() if isinstance(part, UnlessDown))))

@@ -8,7 +8,9 @@ import time
 from pathlib import Path
 from statistics import median, quantiles
 
-from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QTimer
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from gmtracker.ui.app import warm_up
@@ -20,6 +22,28 @@ def timed(run, *arguments):
     run(*arguments)
     settle()
     return time.perf_counter() - began
+
+
+class Repaints(QObject):
+    seen = False
+
+    def eventFilter(self, watched, event):
+        self.seen |= event.type() == QEvent.Type.Paint
+        return False
+
+
+def key_press(gm, key):
+    """The time until the list is repainted, and until the inspector too is done and the app is idle."""
+    view = gm.window.list.viewport()
+    view.installEventFilter(repaints := Repaints())
+    pressed, began = QKeySequence(key)[0], time.perf_counter()
+    QTest.keyClick(QApplication.focusWidget(), pressed.key(), pressed.keyboardModifiers())
+    QApplication.sendPostedEvents()
+    repainted = time.perf_counter() - began if repaints.seen else None
+    settle()
+    idle = time.perf_counter() - began
+    view.removeEventFilter(repaints)
+    return repainted or idle, idle
 
 
 def wait(milliseconds):
@@ -34,9 +58,9 @@ def play(gm, path):
         gm.press("Return")
         if gm.dialog.overrule.hasFocus():
             gm.press("Space")
-        keys.append(timed(gm.press, "N"))
+        keys.append(key_press(gm, "N"))
         assert gm.dialog is None
-        keys += [timed(gm.press, key) for key in ("Ctrl+Z", "Ctrl+Z", "N")] if turn % 4 else []
+        keys += [key_press(gm, key) for key in ("Ctrl+Z", "Ctrl+Z", "N")] if turn % 4 else []
     spare = Path(shutil.copy(path, path.with_name("spare.encounter")))
     gm.window.desk.opened.save(spare)
     saves = [timed(gm.press, "Ctrl+S") for _ in range(9)]
@@ -47,7 +71,8 @@ def play(gm, path):
     status = Path("/proc/self/status").read_text().splitlines()
     return {
         "idle": time.process_time() - before,
-        "Key press to repainted list, 95th percentile": quantiles(keys, n=20)[-1],
+        "Key press to repainted list, 95th percentile": quantiles((key[0] for key in keys), n=20)[-1],
+        "The same, until all else is drawn too": quantiles((key[1] for key in keys), n=20)[-1],
         "Attack dialog open with its odds": median(dialogs),
         "The same, the first time": dialogs[0],
         "Save": median(saves),

@@ -33,6 +33,7 @@ SIZES = {"usual": (12, 500), "ten times": (120, 5000)}
 TARGETS = {
     "Start to a usable window": (3, 5),
     "Key press to repainted list, 95th percentile": (1 / 7, 1 / 3),
+    "The same, until all else is drawn too": (None, None),
     "Attack dialog open with its odds": (1 / 3, 1 / 3),
     "The same, the first time": (1 / 3, 1 / 3),
     "The same, costliest options": (1, 1),
@@ -108,7 +109,9 @@ def measure_size(folder, combatants, entries):
 
 
 def cell(seconds, unit, target):
-    return f"{seconds * 1000:.0f} ms, {seconds / unit:.2f} B" + (" **over**" if seconds > target * unit else "")
+    return f"{seconds * 1000:.0f} ms, {seconds / unit:.2f} B" + (
+        " **over**" if target and seconds > target * unit else ""
+    )
 
 
 def main(folder):
@@ -124,7 +127,8 @@ def main(folder):
     print("| What | Usual | Target | Ten times | Target |\n|---|---|---|---|---|")
     for what, targets in TARGETS.items():
         cells = (
-            f"{cell(size[what], unit, target)} | {target:.2g} B" for size, target in zip(sizes, targets, strict=True)
+            f"{cell(size[what], unit, target)} | {f'{target:.2g} B' if target else ''}"
+            for size, target in zip(sizes, targets, strict=True)
         )
         print(f"| {what} | {' | '.join(cells)} |")
     memory = (

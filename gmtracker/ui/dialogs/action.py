@@ -9,7 +9,7 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QCheckBox
+from PySide6.QtWidgets import QApplication, QCheckBox, QWidget
 
 from gmtracker.core.fields import Field
 from gmtracker.core.forms import Answers, Asker, Form
@@ -36,6 +36,7 @@ class ActionDialog(Dialog):
 
     def __init__(
         self,
+        stage: QWidget,
         desk: Desk,
         form: Form,
         selected: Sequence[str] = (),
@@ -45,7 +46,7 @@ class ActionDialog(Dialog):
     ) -> None:
         self._ask = partial(Asker, desk.fight, selected, subject)
         form.fill(self._ask())  # refuses before anything is built, if it cannot be done at all
-        super().__init__(form.title)
+        super().__init__(form.title, stage)
         self._desk, self._form = desk, form
         self._answers: Answers = {}
         self._values: dict[str, Any] = {}

@@ -66,12 +66,14 @@ class DialogStack(QObject):
     def open(self, dialog: Dialog) -> None:
         backdrop = _Backdrop(self._stage, dialog, dims=dialog.dims_the_fight or bool(self._layers))
         self._layers.append(_Layer(dialog, backdrop, self._stage.window().focusWidget()))
-        dialog.setParent(self._stage, Qt.WindowType.Widget)
+        if dialog.parentWidget() is not self._stage:
+            dialog.setParent(self._stage, Qt.WindowType.Widget)
         dialog.open_another = self.open
         dialog.finished.connect(lambda: self._closed(dialog))
         dialog.fitted.connect(backdrop.fit)
         dialog.fit()
         backdrop.show()
+        dialog.raise_()
         dialog.show()
         dialog.fit()  # again, now that its fields have their sizes
         dialog.take_focus()
