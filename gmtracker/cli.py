@@ -137,7 +137,7 @@ def _run(words: list[str]) -> int:
     try:
         arguments.run(arguments)
     except Refused as refusal:
-        print(f"gmtracker: {' '.join(str(refusal).split())}", file=sys.stderr)
+        print(f"gmtracker: {refusal}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130

@@ -31,3 +31,6 @@ class Record(Struct, frozen=True, forbid_unknown_fields=True, gc=False):
 
 class Refused(ValueError):
     """Input that cannot be used. The message names the cause in words meant for the GM."""
+
+    def __str__(self) -> str:
+        return " ".join(super().__str__().split())  # one line, whatever text it quotes

@@ -40,7 +40,7 @@ def plain_words(error: msgspec.ValidationError) -> tuple[str, str]:
             break
     if problem.startswith("wrong type"):
         problem = re.sub(r"`(.*?)`", lambda m: " or ".join(_TYPES.get(t, t) for t in m[1].split(" | ")), problem)
-    return " ".join(problem.split())[:200], place.replace("`", "").replace("$.", "")
+    return problem[:200], place.replace("`", "").replace("$.", "")
 
 
 def parse(text: str, decoder: msgspec.json.Decoder[Any]) -> Any:
