@@ -47,7 +47,7 @@ class FightCommands:
         form = Form("", f"End of round {fight.round}" if ends_round else action.title(fight), lambda ask: action, "act")
         sequels: list[Sequel] = [("Apply and begin the next round", "N", lambda _: None)] if ends_round else []
         self._window.dialogs.open(
-            ActionDialog(self._window.centralWidget(), self._desk, form, dice=dice, sequels=sequels)
+            ActionDialog(self._window.dialogs.stage, self._desk, form, dice=dice, sequels=sequels)
         )
 
     def open_form(self, form: Form, selected: Sequence[str] | None = None, subject: str | None = None) -> None:
@@ -68,7 +68,7 @@ class FightCommands:
         chosen = window.list.selected() if selected is None else selected
         window.dialogs.open(
             ActionDialog(
-                self._window.centralWidget(), self._desk, form, chosen, subject or window.clicked, sequels=sequels
+                self._window.dialogs.stage, self._desk, form, chosen, subject or window.clicked, sequels=sequels
             )
         )
 

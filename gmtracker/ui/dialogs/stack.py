@@ -55,7 +55,7 @@ class DialogStack(QObject):
     def __init__(self, stage: QWidget, scene: QWidget, home: Callable[[], QWidget]) -> None:
         """Dialogs open on `stage`, over `scene`. The cursor goes `home` if it has nowhere else to return to."""
         super().__init__(stage)
-        self._stage, self._scene, self._home = stage, scene, home
+        self.stage, self._scene, self._home = stage, scene, home
         self._layers: list[_Layer] = []
         stage.installEventFilter(self)
 
@@ -64,10 +64,10 @@ class DialogStack(QObject):
         return self._layers[-1].dialog if self._layers else None
 
     def open(self, dialog: Dialog) -> None:
-        backdrop = _Backdrop(self._stage, dialog, dims=dialog.dims_the_fight or bool(self._layers))
-        self._layers.append(_Layer(dialog, backdrop, self._stage.window().focusWidget()))
-        if dialog.parentWidget() is not self._stage:
-            dialog.setParent(self._stage, Qt.WindowType.Widget)
+        backdrop = _Backdrop(self.stage, dialog, dims=dialog.dims_the_fight or bool(self._layers))
+        self._layers.append(_Layer(dialog, backdrop, self.stage.window().focusWidget()))
+        if dialog.parentWidget() is not self.stage:
+            dialog.setParent(self.stage, Qt.WindowType.Widget)
         dialog.open_another = self.open
         dialog.finished.connect(lambda: self._closed(dialog))
         dialog.fitted.connect(backdrop.fit)
