@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from random import Random
 
+from gmtracker.core import targeting
 from gmtracker.core.dice import RandomDice
 from gmtracker.core.encounter import Combatant, Encounter
 from gmtracker.core.resolution import resolve
@@ -36,9 +37,8 @@ def contenders(fight: Encounter) -> list[Combatant]:
 
 def _standing(fight: Encounter) -> dict[str, list[str]]:
     sides: dict[str, list[str]] = {side: [] for side in _ENEMY}
-    for who in fight.present():
-        if not fight.rules.is_down(who):
-            sides[who.side].append(who.id)
+    for who in targeting.standing(fight):
+        sides[who.side].append(who.id)
     return sides
 
 

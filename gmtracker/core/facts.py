@@ -71,7 +71,7 @@ SHARED_WORDING = {
     "titled": Wording("The encounter is now called {name}."),
     "party": Wording("The party in this encounter is {name}."),
     "option": Wording("Option changed: {name}."),
-    "initiative": Wording("{who} has initiative {total}.", "{who}: {sum}.", "Initiative {total}."),
+    "initiative": Wording("{who} has initiative {total}.", "{who}: {sum}."),
     "initiative_set": Wording("{who} has initiative {amount}."),
     "damaged": Wording("{whom} takes {amount} damage.", tone="bad", public="{whom} is hurt."),
     "healed": Wording("{whom} is healed by {amount}.", tone="good", public="{whom} is healed."),

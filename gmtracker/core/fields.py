@@ -40,6 +40,20 @@ class Field(Struct, frozen=True):
             return dict(self.choices)[value]
         return self.blank or "none" if value is None else minus(value) if self.kind == "number" else str(value)
 
+    def past_limits(self, value: Any) -> str:
+        """In words, if a text is too long or a number is out of range."""
+        if isinstance(value, str) and self.kind != "choice" and self.high and len(value) > self.high:
+            return f"{self.label} can be {self.high:,} characters at most"
+        numbers = value.values() if isinstance(value, dict) else [value]
+        if self.kind in ("number", "table") and any(n is not None and not self.low <= n <= self.high for n in numbers):
+            return f"{self.label} must be between {minus(self.low)} and {self.high:,}"
+        return ""
+
+    def fault(self, value: Any) -> str:
+        if value in (None, "") and not self.optional and self.kind != "choice":
+            return f"{self.label}: fill this in"
+        return self.past_limits(value)
+
 
 def about(label: str, *aliases: str, names: Mapping[Any, str] | None = None, **details: Any) -> Meta:
     """Annotates a field of a sheet, weapon or set of options. `names` labels its choices."""

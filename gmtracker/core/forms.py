@@ -35,8 +35,8 @@ class Asker:
         if field.kind in ("choice", "buttons") and value not in dict(field.choices):
             value = field.default
         self.fields.append((field, value))
-        if field.kind == "number" and value is not None and not field.low <= value <= field.high:
-            self.problems.append(f"{field.label} must be between {minus(field.low)} and {field.high:,}.")
+        if field.kind == "number" and (fault := field.past_limits(value)):
+            self.problems.append(f"{fault}.")
             return field.default
         if field.kind == "number" and value is None and not field.optional:
             self.problems.append(f"{field.label} needs a number.")
@@ -69,10 +69,8 @@ class Asker:
     def text(self, name: str, label: str, default: str = "", **details: Any) -> str:
         field = Field(name, label, default=default, **{"kind": "text", "high": MAX_NAME, "span": 2, **details})
         value = str(self.ask(field)).strip()
-        if not value and not field.optional:
-            self.problems.append(f"{label}: fill this in.")
-        elif len(value) > field.high:
-            self.problems.append(f"{label} can be {field.high:,} characters at most.")
+        if fault := field.fault(value):
+            self.problems.append(f"{fault}.")
         return value
 
     def dice(self, name: str, label: str, default: str = "", **details: Any) -> str:

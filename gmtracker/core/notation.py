@@ -36,8 +36,8 @@ def _whole(field: Field, text: str) -> int:
     if not match:
         raise Refused(f"“{text[:40]}” is not a whole number")
     number = int(match[1] + match[2])
-    if not field.low <= number <= field.high:
-        raise Refused(f"{field.label} must be between {minus(field.low)} and {field.high:,}, not {minus(number)}")
+    if fault := field.past_limits(number):
+        raise Refused(f"{fault}, not {minus(number)}")
     return number
 
 
@@ -58,8 +58,8 @@ def read_value(field: Field, text: str) -> Any:
             if isinstance(field.default, int) and not re.search(r"[^\W\d]", text):
                 return _whole(field, text)
             return dict(_table_entry(field, part) for part in split(text.replace(";", ","), ","))
-    if len(text) > field.high:
-        raise Refused(f"{field.label} can be {field.high:,} characters at most")
+    if fault := field.past_limits(text):
+        raise Refused(fault)
     return text
 
 

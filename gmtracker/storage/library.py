@@ -79,6 +79,14 @@ def weapons(rules: Ruleset) -> list[Any]:
     return _entries(rules, "weapon", weapons_field(rules).item_type)
 
 
+def weapons_at_hand(rules: Ruleset) -> list[Any]:
+    """Empty if the library cannot be read: the ruleset's own will do, and a sheet that needs another will say so."""
+    try:
+        return weapons(rules)
+    except Refused:
+        return []
+
+
 def clashes(rules: Ruleset, entries: Iterable[Any]) -> list[str]:
     """The names of the entries that storing these would replace with something different."""
     held = {(_kind(entry), entry.name.casefold()): entry for entry in (*templates(rules), *weapons(rules))}
@@ -119,5 +127,5 @@ def read_export(rules: Ruleset, path: Path) -> list[Any]:
 @cache
 def bestiary(rules: Ruleset) -> list[Template]:
     path = bundled("bestiary", f"{rules.id}.csv")
-    grids = spreadsheets.from_text(path.read_text(encoding="utf-8")) if path.exists() else None
-    return [template_of(who) for who in roster.read(rules, grids).combatants] if grids else []
+    grids = spreadsheets.from_text(path.read_text(encoding="utf-8"))
+    return [template_of(who) for who in roster.read(rules, grids).combatants]

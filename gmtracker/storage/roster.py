@@ -75,7 +75,7 @@ def _find_table(rules: Ruleset, grid: Grid) -> _Table | None:
         for field in columns_of(rules)
         for name in (*notation.names_of(field), *map(notation.key, field.stand_ins))
     }
-    rows = iter(grid.rows)
+    rows = grid.rows()
     top: list[list[str]] = []
     try:
         top.extend(islice(rows, _HEADER_WITHIN))

@@ -37,13 +37,9 @@ def convert(source: Path, output: Path, rules: Ruleset | None) -> tuple[Encounte
     """The same roster always gives the same encounter: ids and initiative rolls are drawn from the names."""
     _refuse_to_lose(output)
     try:
-        rules = rules or max(
-            rulesets.RULESETS.values(), key=lambda each: roster.fit(each, spreadsheets.from_file(source))
-        )
-        own_weapons = []
-        with suppress(Refused):  # a roster that needs one of them will say so
-            own_weapons = library.weapons(rules)
-        combatants, warnings = roster.read(rules, spreadsheets.from_file(source), own_weapons)
+        grids = spreadsheets.from_file(source)
+        rules = rules or max(rulesets.RULESETS.values(), key=lambda each: roster.fit(each, grids))
+        combatants, warnings = roster.read(rules, grids, library.weapons_at_hand(rules))
     except Refused as refusal:
         raise Refused(f"{source.name} cannot be imported: {refusal}") from None
     combatants = [replace(who, id=_digest(who.name)) for who in combatants]

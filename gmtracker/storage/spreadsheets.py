@@ -2,7 +2,8 @@
 
 import csv
 import io
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,11 +20,11 @@ _END = "\uffff"  # a last line: a cell that swallows it has an open quote, which
 class Grid(NamedTuple):
     """One way to read a file: a sheet of a workbook, or text split at one separator."""
 
-    rows: Iterable[list[str]]
+    rows: Callable[[], Iterator[list[str]]]  # from the top at each call, and only as far as they are wanted
     sheet: str = ""
 
 
-def _split(text: str, separator: str) -> Iterable[list[str]]:
+def _split(text: str, separator: str) -> Iterator[list[str]]:
     reader = csv.reader(io.StringIO(f"{text}\n{_END}", newline=""), delimiter=separator, skipinitialspace=True)
     try:
         for number, row in enumerate(reader, 1):
@@ -40,11 +41,15 @@ def _split(text: str, separator: str) -> Iterable[list[str]]:
 
 def from_text(text: str) -> list[Grid]:
     """The roster reader takes the one in which it finds its columns."""
-    return [Grid(_split(text, separator)) for separator in ",;\t|"]
+    return [Grid(partial(_split, text, separator)) for separator in ",;\t|"]
 
 
 def _cell(value: object) -> str:
     return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
+
+
+def _as_text(rows: Iterable[Iterable[object]]) -> Iterator[list[str]]:
+    return ([_cell(value) for value in row] for row in rows)
 
 
 def from_file(path: Path) -> list[Grid]:
@@ -59,7 +64,7 @@ def from_file(path: Path) -> list[Grid]:
             sheets = {name: book.get_sheet_by_name(name).to_python(False, MAX_ROWS + 1) for name in book.sheet_names}
         except CalamineError as error:
             raise Refused(f"it is not a workbook that can be read ({error})") from None
-        return [Grid(([_cell(value) for value in row] for row in rows), name) for name, rows in sheets.items()]
+        return [Grid(partial(_as_text, rows), name) for name, rows in sheets.items()]
     from charset_normalizer import from_bytes
 
     text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]).best()

@@ -48,6 +48,16 @@ class Command(NamedTuple):
         return self.sequences()[0].toString(QKeySequence.SequenceFormat.NativeText) if self.shortcut else ""
 
 
+def _place_for(command: Command, menus: dict[str, QMenu]) -> QMenu:
+    """The menu that the command goes into next. `menus` gains its submenu if that is new."""
+    top, _, sub = command.menu.partition("/")
+    if command.menu not in menus:
+        menus[command.menu] = menus[top].addMenu(sub)
+    if command.starts_group:
+        menus[command.menu].addSeparator()
+    return menus[command.menu]
+
+
 class CommandSet(QObject):
     """The actions and menus of a list of commands, in a window."""
 
@@ -61,17 +71,11 @@ class CommandSet(QObject):
         self.actions: dict[str, QAction] = {}
         self.menus = {name: window.menuBar().addMenu(title) for name, title in MENUS.items()}
         self._pop_ups: list[QMenu] = []
-        self._states: dict[str, object] = {}
         for command in self.commands:
             self._install(command)
 
     def _install(self, command: Command) -> None:
-        top, _, sub = command.menu.partition("/")
-        if command.menu not in self.menus:
-            self.menus[command.menu] = self.menus[top].addMenu(sub)
-        menu = self.menus[command.menu]
-        if command.starts_group:
-            menu.addSeparator()
+        menu = _place_for(command, self.menus)
         if items := command.items:
             submenu = self.menus[f"{command.menu}/{command.title}"] = menu.addMenu(for_menu(command.title))
             submenu.aboutToShow.connect(lambda: self._fill(submenu, items))
@@ -105,13 +109,8 @@ class CommandSet(QObject):
     def _copy(self, name: str, into: QMenu) -> None:
         menus = {name: into}
         for command in self.commands:
-            top, _, sub = command.menu.partition("/")
-            if top == name:
-                if command.menu not in menus:
-                    menus[command.menu] = into.addMenu(sub)
-                if command.starts_group:
-                    menus[command.menu].addSeparator()
-                menus[command.menu].addAction(self.actions[command.key])
+            if command.menu.partition("/")[0] == name:
+                _place_for(command, menus).addAction(self.actions[command.key])
 
     def _fill(self, menu: QMenu, items: Items) -> None:
         menu.clear()
@@ -127,10 +126,7 @@ class CommandSet(QObject):
                 self.menus[f"{command.menu}/{command.title}"].setEnabled(not blocked)
                 continue
             action = self.actions[command.key]
-            enabled = command.key == "quit" or (not blocked and bool(command.enabled()))
-            if self._states.get(command.key) != enabled:
-                self._states[command.key] = enabled
-                action.setEnabled(enabled)
+            action.setEnabled(command.key == "quit" or (not blocked and bool(command.enabled())))
             if command.checked:
                 action.setChecked(command.checked())
             if command.detail:

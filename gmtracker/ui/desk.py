@@ -36,6 +36,9 @@ class Desk:
     def fight(self) -> Encounter:
         return self.opened.history.fight
 
+    def peopled(self) -> bool:
+        return bool(self.fight.roster)
+
     def notify(self) -> None:
         for listener in list(self.listeners):
             listener()

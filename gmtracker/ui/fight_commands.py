@@ -13,7 +13,7 @@ from gmtracker.core.resolution import resolve
 from gmtracker.core.shared_forms import forms_of
 from gmtracker.core.step import Action
 from gmtracker.core.turn_actions import EndFight, EndRound, NextTurn, Start
-from gmtracker.ui.commands import Command
+from gmtracker.ui.commands import Command, always
 from gmtracker.ui.dialogs.question import Question
 
 if TYPE_CHECKING:
@@ -117,11 +117,7 @@ class FightCommands:
         )
 
     def commands(self) -> list[Command]:
-        desk = self._desk
-
-        def peopled() -> bool:
-            return bool(desk.fight.roster)
-
+        desk, peopled = self._desk, self._desk.peopled
         found = [
             Command(
                 "undo",
@@ -150,7 +146,7 @@ class FightCommands:
         group = ""
         forms = sorted(forms_of(desk.fight.rules), key=lambda form: list(_MENUS).index(form.menu))
         for form in forms:
-            enabled = peopled if form.key not in ("note", "rename", "options") else lambda: True
+            enabled = peopled if form.key not in ("note", "rename", "options") else always
             new_group, group = form.menu != group and "/" not in _MENUS[form.menu], form.menu
             run = partial(self.open_form, form)
             found.append(

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from gmtracker.core.bundled import bundled
 from gmtracker.core.history import History
 from gmtracker.core.limits import Refused
-from gmtracker.storage import encounter_file, files, open_fight, working_copy
+from gmtracker.storage import encounter_file, open_fight, working_copy
 from gmtracker.storage.open_fight import ChangedElsewhere, OpenFight
 from gmtracker.storage.settings import MAX_RECENT
 from gmtracker.ui import file_choosers
@@ -123,7 +123,7 @@ class FileCommands:
 
     def _examples(self) -> list[tuple[str, Callable[[], object]]]:
         paths = sorted(bundled("examples").glob(f"*{encounter_file.SUFFIX}"))
-        fights = [(encounter_file.decode(files.read_file(path)).fight, path) for path in paths]
+        fights = [(encounter_file.read(path)[0].fight, path) for path in paths]
         return [(f"{fight.title}  ({fight.rules.title})", partial(self.open, path)) for fight, path in fights]
 
     def unsaved(self) -> list[tuple[str, Callable[[], object]]]:

@@ -184,10 +184,7 @@ class RosterCommands:
             take(False)
 
     def commands(self) -> list[Command]:
-        window, desk = self._window, self._desk
-
-        def peopled() -> bool:
-            return bool(desk.fight.roster)
+        window, peopled = self._window, self._desk.peopled
 
         def paste() -> None:
             self._preview("the clipboard", partial(spreadsheets.from_text, QApplication.clipboard().text()))

@@ -171,11 +171,12 @@ class MainWindow(QMainWindow):
             self._pages.setCurrentIndex(page)
             if not self.dialogs.top:
                 self.home().setFocus()
-        file = opened.own_path.name if opened.own_path else "an example" if opened.path else "not saved yet"
+        own_path = opened.own_path
+        file = own_path.name if own_path else "an example" if opened.path else "not saved yet"
         self.status.say(f"{fight.title}  ·  {fight.rules.title}  ·  {file}" + " (changed)" * opened.modified, "faint")
         self.setWindowTitle(f"{fight.title.replace('[*]', '[*][*]')}[*] — GM Tracker")
         self.setWindowModified(opened.modified)
-        self.setWindowFilePath(str(opened.own_path or ""))
+        self.setWindowFilePath(str(own_path or ""))
         if opened is not self._shown:
             self._shown = opened
             notices.post_on_opening(self)

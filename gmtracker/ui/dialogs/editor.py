@@ -51,9 +51,7 @@ class Editor(RecordForm):
         super().__init__(title, fields, asdict(who.sheet) | {"name": who.name, "side": who.side, "hidden": who.hidden})
         self._rules, self._who, self._keep = rules, who, keep
         self._score_names, self._extra_names = [field.name for field in scores], [field.name for field in extra]
-        own: list[Any] = []
-        with suppress(Refused):  # the listed weapons will do
-            own = library.weapons(rules)
+        own = library.weapons_at_hand(rules)
         self.lists = {
             field.name: ItemList(
                 self,

@@ -59,11 +59,10 @@ class ItemList(QWidget):
         if self.picker.popped_up:
             self._dialog.attempt(self.add_typed)
 
-    def add_typed(self) -> bool:
+    def add_typed(self) -> None:
         if text := self.typed.text().strip():
             self._put(-1, self._read(text), text)
             self.typed.clear()
-        return bool(text)
 
     def _put(self, place: int, item: Any, text: str = "") -> None:
         items = (

@@ -46,10 +46,7 @@ class Outcome(Tinted):
         lines += [
             html(narration.fill(verdict, fact, names), small=True)
             for fact in entry.facts[: 4 * _MOST_PARAGRAPHS]
-            if fact.kind != "initiative"
-            and not fact.rolls
-            and not with_details
-            and (verdict := rules.wording[fact.kind].verdict)
+            if not fact.rolls and not with_details and (verdict := rules.wording[fact.kind].verdict)
         ]
         if statuses := narration.tell_statuses(entry.shifts, names):
             lines.insert(len(lines) if len(told) == 1 else 0, html(statuses, tone, bold=True))

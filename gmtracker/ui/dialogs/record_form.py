@@ -6,7 +6,6 @@ from typing import Any
 from msgspec.structs import asdict
 
 from gmtracker.core import notation
-from gmtracker.core.explained import minus
 from gmtracker.core.fields import Field, fields_of
 from gmtracker.core.limits import Refused
 from gmtracker.ui.dialogs.base import Dialog
@@ -17,13 +16,8 @@ from gmtracker.ui.widgets import Label
 def _checked(field: Field, value: Any) -> Any:
     if field.kind in ("text", "code", "notes"):
         value = (value or "").strip()
-    if value in (None, "") and not field.optional and field.kind != "choice":
-        raise Refused(f"{field.label}: fill this in")
-    if isinstance(value, str) and field.kind != "choice" and field.high and len(value) > field.high:
-        raise Refused(f"{field.label} can be {field.high:,} characters at most")
-    numbers = value.values() if isinstance(value, dict) else [value]
-    if field.kind in ("number", "table") and any(n is not None and not field.low <= n <= field.high for n in numbers):
-        raise Refused(f"{field.label} must be between {minus(field.low)} and {field.high:,}")
+    if fault := field.fault(value):
+        raise Refused(fault)
     return value
 
 

@@ -97,11 +97,9 @@ class InitiativeView(RowsView):
         current = self.rows.rows[place].who.id if 0 <= place < len(self.rows.rows) else None
         return current if current in selected else next(iter(selected), None)
 
-    def select(self, *ids: str) -> None:
-        self.clearSelection()
-        for who in ids:
-            flags = QItemSelectionModel.SelectionFlag.Select | QItemSelectionModel.SelectionFlag.Rows
-            self.selectionModel().setCurrentIndex(self.rows.index(self.rows.place_of(who), 0), flags)
+    def select(self, who: str) -> None:
+        flags = QItemSelectionModel.SelectionFlag.ClearAndSelect | QItemSelectionModel.SelectionFlag.Rows
+        self.selectionModel().setCurrentIndex(self.rows.index(self.rows.place_of(who), 0), flags)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self.selected():
