@@ -11,6 +11,7 @@ MAX_SIDES = 1_000
 MAX_NAME = 80
 MAX_NOTES = 4_000
 MAX_SCORE = 999
+MAX_INITIATIVE = 10 * MAX_SCORE
 MAX_COUNT = 1_000_000
 MAX_LISTED = 50  # weapons, spells or conditions on one combatant
 
@@ -22,7 +23,7 @@ Count = Annotated[int, Meta(ge=0, le=MAX_COUNT)]
 Round = Annotated[int, Meta(ge=1, le=MAX_COUNT)]
 Amount = Annotated[int, Meta(ge=-10 * MAX_COUNT, le=10 * MAX_COUNT)]
 Modifier = Annotated[int, Meta(ge=-MAX_SCORE, le=MAX_SCORE)]
-Initiative = Annotated[int, Meta(ge=-10 * MAX_SCORE, le=10 * MAX_SCORE)]
+Initiative = Annotated[int, Meta(ge=-MAX_INITIATIVE, le=MAX_INITIATIVE)]
 
 
 class Record(Struct, frozen=True, forbid_unknown_fields=True, gc=False):

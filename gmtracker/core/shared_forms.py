@@ -8,7 +8,7 @@ from gmtracker.core import actions, edits, targeting, turn_actions
 from gmtracker.core.encounter import LASTING, SIDES, Combatant, Condition, Expiry
 from gmtracker.core.fields import fields_of
 from gmtracker.core.forms import Asker, Form
-from gmtracker.core.limits import MAX_NOTES, MAX_SCORE, Refused
+from gmtracker.core.limits import MAX_INITIATIVE, MAX_NOTES, MAX_SCORE, Refused
 from gmtracker.core.naming import split_number
 from gmtracker.core.ruleset import Ruleset
 from gmtracker.core.step import Action, Batch, together
@@ -124,7 +124,9 @@ def _correct(ask: Asker) -> Action:
     kept = {"killed": ask.flag("killed", "Declared dead", who.killed, scope=who.id, span=3)}
     state = ask.fight.rules.correct(ask, who)
     if ask.fight.rules.initiative_roll and who.initiative is not None:
-        initiative = ask.number("initiative", "Initiative", who.initiative, -9999, 9999, scope=who.id, span=2)
+        initiative = ask.number(
+            "initiative", "Initiative", who.initiative, -MAX_INITIATIVE, MAX_INITIATIVE, scope=who.id, span=2
+        )
         return edits.Correct(who.id, {**kept, "state": state, "initiative": initiative})
     return edits.Correct(who.id, {**kept, "state": state})
 
@@ -161,7 +163,9 @@ def _initiative(ask: Asker) -> Action:
         label = first.name if len(group) == 1 else f"{split_number(first.name)[0]} × {len(group)}"
         blank = str(replace(fight.rules.initiative_roll.dice, flat=fight.rules.initiative_roll.bonus(first)[1]))
         default = first.initiative if mode == "correct" else None
-        total = ask.optional_number(first.id, label, -9999, 9999, default=default, blank=blank, scope=mode)
+        total = ask.optional_number(
+            first.id, label, -MAX_INITIATIVE, MAX_INITIATIVE, default=default, blank=blank, scope=mode
+        )
         if total is None:
             rolled.append(tuple(who.id for who in group))
         else:

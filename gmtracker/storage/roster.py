@@ -14,7 +14,7 @@ from gmtracker.core import notation
 from gmtracker.core.encounter import SIDES, Combatant, new_combatant
 from gmtracker.core.fields import Field, fields_of
 from gmtracker.core.history import History
-from gmtracker.core.limits import MAX_COMBATANTS, MAX_NAME, MAX_NOTES, Refused
+from gmtracker.core.limits import MAX_COMBATANTS, MAX_INITIATIVE, MAX_NAME, MAX_NOTES, Refused
 from gmtracker.core.naming import numbered
 from gmtracker.core.ruleset import Ruleset
 from gmtracker.core.weapons import read_listed, write_listed
@@ -28,7 +28,7 @@ _LEADING = (
     Field("side", "Side", "choice", choices=_SIDE_CHOICES, aliases=("team", "faction")),
     Field("count", "Count", "number", low=1, high=MAX_COMBATANTS, aliases=("qty", "quantity", "how many")),
 )
-_INITIATIVE = Field("initiative", "Initiative", "number", low=-9999, high=9999, aliases=("init",))
+_INITIATIVE = Field("initiative", "Initiative", "number", low=-MAX_INITIATIVE, high=MAX_INITIATIVE, aliases=("init",))
 _TRAILING = (
     Field("reserve", "Reserve", "flag", aliases=("in reserve",)),
     Field("hidden", "Hidden", "flag"),

@@ -151,7 +151,7 @@ class WorkingCopy:
 
 
 def waiting(problems: list[str]) -> list[Waiting]:
-    """The newest first. What went wrong with any of them is added to `problems`."""
+    """The newest first, and last those kept for later. What went wrong with any is added to `problems`."""
     found = []
     for file in _folder().glob("*.db"):
         copy = WorkingCopy(file)
@@ -163,4 +163,4 @@ def waiting(problems: list[str]) -> list[Waiting]:
         except Refused as refusal:
             problems.append(str(refusal))
         copy.close()
-    return sorted(found, key=lambda each: -each.about.touched)
+    return sorted(found, key=lambda each: (each.about.put_by, -each.about.touched))

@@ -59,10 +59,18 @@ class FileCommands:
     def open(self, path: Path | None = None) -> None:
         if not (chosen := path or file_choosers.to_open(self._window, "Open an encounter", file_choosers.ENCOUNTER)):
             return
+
+        def load() -> OpenFight:
+            problems: list[str] = []
+            try:
+                return open_fight.open_file(chosen, working_copy.waiting(problems), problems)
+            finally:
+                self._window.banners.announce("damage", " ".join(dict.fromkeys(problems)), "bad")
+
         try:
             if self._desk.opened.modified:
                 encounter_file.read(chosen)  # a bad file is refused before any question is asked
-            self._switch(lambda: open_fight.open_file(chosen, working_copy.waiting([]), []))
+            self._switch(load)
         except Refused as refusal:
             self._window.dialogs.open(Question("The file was not opened", str(refusal)))
 

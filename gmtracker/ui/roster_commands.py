@@ -73,7 +73,8 @@ class RosterCommands:
     def edit(self) -> None:
         from gmtracker.ui.dialogs.editor import HIDDEN, Editor
 
-        old = self._chosen()[0]
+        pointed = self._window.list.pointed()
+        old = self._desk.fight[pointed] if pointed else self._chosen()[0]
 
         def keep(who: Combatant, extra: dict[str, Any]) -> None:
             if who.name != old.name:
@@ -137,8 +138,7 @@ class RosterCommands:
 
         rules = self._desk.fight.rules
         try:
-            weapons = library.weapons(rules)
-            found = roster.read(rules, grids(), weapons)
+            found = roster.read(rules, grids(), library.weapons_at_hand(rules))
         except Refused as refusal:
             self._window.dialogs.open(Question("Nothing was imported", f"In {source}, {refusal}."))
             return

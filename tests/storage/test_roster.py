@@ -153,3 +153,9 @@ def test_an_export_runs_no_formula_and_imports_unchanged(ruleset, suffix, tmp_pa
     cells = csv.reader(io.StringIO(path.read_text(encoding="utf-8-sig")), delimiter="," if suffix == ".csv" else "\t")
     assert not [cell for row in cells for cell in row if cell[:1] in tuple("=+-@") and not cell[1:].isdecimal()]
     assert read(path, ruleset) == (cast, [])
+
+
+def test_an_initiative_that_no_file_can_hold_is_refused():
+    assert read("Name,Initiative\nOrc,9990", SN).combatants[0].initiative == 9990
+    with pytest.raises(Refused, match=r"row 2, column B .* 9,990, not 9991"):
+        read("Name,Initiative\nOrc,9991", SN)

@@ -1,4 +1,6 @@
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
@@ -6,7 +8,7 @@ from PySide6.QtGui import QDropEvent
 
 from gmtracker.storage import encounter_file
 from gmtracker.ui.app import report_failure
-from tests.helpers import DW, EXAMPLES, KNIGHT, ORC, SN, same_history
+from tests.helpers import DW, EXAMPLES, KNIGHT, ORC, SN, fight_of, same_history
 
 
 @pytest.fixture
@@ -100,3 +102,36 @@ def test_a_dropped_file_opens(start):
         QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
     )
     assert gm.fight.title == "Goblins at the mill"
+
+
+def test_the_next_start_is_the_last_fight_not_the_one_kept_for_later(gm, choose_file, start):
+    choose_file(EXAMPLES[SN])
+    gm.press("Ctrl+O")
+    gm.click("Keep for later")
+    gm.quit()
+    again = start()
+    assert again.fight.rules.id == SN and "Unsaved work is waiting: Test" in again.banners()
+
+
+def test_opening_a_file_says_when_its_unsaved_work_is_damaged(gm, choose_file, start, data_folder, tmp_path):
+    gm.quit()
+    (copy,) = (data_folder / "working").glob("*.db")
+    with closing(sqlite3.connect(copy)) as db, db:
+        db.execute("UPDATE journal SET data = 'broken' WHERE move = 'add'")
+    again = start(EXAMPLES[SN])
+    choose_file(tmp_path / "prepared.encounter")
+    again.press("Ctrl+O")
+    assert again.fight.title == "Test" and "damaged working copy was set aside" in again.banners()
+
+
+def test_a_notice_about_the_turn_stays_with_its_own_fight(fight, start, choose_file, tmp_path):
+    sheets = {"Balin": KNIGHT | {"strength": 60}, "Orc": ORC}
+    encounter_file.write(other := tmp_path / "other.encounter", fight_of(DW, **sheets))
+    gm = fight(DW, **sheets)
+    gm.press("A", "Return", "Return", "Ctrl+S")
+    gm.quit()
+    gm = start(tmp_path / "prepared.encounter")
+    assert "already attacked" in gm.window.side.turn_notes.text()
+    choose_file(other)
+    gm.press("Ctrl+O")
+    assert "already attacked" not in gm.window.side.turn_notes.text()

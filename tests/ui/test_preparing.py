@@ -200,3 +200,19 @@ def test_taking_the_party_from_its_record_keeps_what_was_prepared(fight):
         "Surprised",
         "Asleep",
     )
+
+
+def test_edit_takes_the_one_whom_the_inspector_shows(fight):
+    gm = fight(DW, Balin=KNIGHT, Orc=ORC)
+    gm.select("Balin", "Orc")
+    gm.press("E")
+    assert "Edit Orc" in gm.shown()
+
+
+def test_a_roster_can_be_pasted_while_the_library_cannot_be_read(fight, data_folder):
+    gm = fight(DW, Balin=KNIGHT)
+    (data_folder / "library.db").unlink(missing_ok=True)
+    (data_folder / "library.db").mkdir()
+    QApplication.clipboard().setText("Name\tSTR\nOrc\t9")
+    gm.press("Ctrl+V", "Return")
+    assert "Orc" in gm.names()

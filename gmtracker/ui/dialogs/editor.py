@@ -10,7 +10,7 @@ from msgspec.structs import asdict, replace
 from gmtracker.core import notation
 from gmtracker.core.encounter import SIDES, Combatant
 from gmtracker.core.fields import Field, fields_of
-from gmtracker.core.limits import MAX_COMBATANTS, MAX_NAME, MAX_NOTES, Refused
+from gmtracker.core.limits import MAX_COMBATANTS, MAX_INITIATIVE, MAX_NAME, MAX_NOTES, Refused
 from gmtracker.core.ruleset import Ruleset
 from gmtracker.core.weapons import known_weapons, read_listed
 from gmtracker.storage import library
@@ -28,7 +28,18 @@ HIDDEN = Field("hidden", "Hidden from players", "flag", False, span=2)
 def newcomer_fields(rules: Ruleset) -> list[Field]:
     fields = [Field("count", "How many", "number", 1, 1, MAX_COMBATANTS)]
     if rules.initiative_roll:
-        fields.append(Field("initiative", "Initiative", "number", None, -9999, 9999, optional=True, blank="rolled"))
+        fields.append(
+            Field(
+                "initiative",
+                "Initiative",
+                "number",
+                None,
+                -MAX_INITIATIVE,
+                MAX_INITIATIVE,
+                optional=True,
+                blank="rolled",
+            )
+        )
     fields += [replace(HIDDEN, new_row=True), Field("reserve", "In reserve", "flag", False)]
     return fields + [Field("surprised", rules.surprise.capitalize(), "flag", False)] * bool(rules.surprise)
 

@@ -40,7 +40,7 @@ class SidePanel(QFrame):
         layout.setStretch(1, 1)
         self.setMinimumWidth(theme.px(14))
         self._acted_early = False
-        self._turn: tuple[str | None, int] | None = None
+        self._turn: object = None
 
     @property
     def forecasting(self) -> bool:
@@ -63,15 +63,16 @@ class SidePanel(QFrame):
             tab.setChecked(index == shown)
 
     def inspect(self, selected: str | None) -> None:
-        """Whoever is selected, or else has the turn: the same one that Damage or Edit would take."""
+        """Whoever is selected, or else has the turn: the same one that Edit would take."""
         fight = self._desk.fight
         self.inspector.inspect(fight, selected if selected in fight.combatants else fight.turn)
 
     def follow(self, selected: str | None) -> None:
         fight = self._desk.fight
         self.inspect(selected)
-        if (fight.turn, fight.round) != self._turn:  # asked as the turn begins, so their own attack is no news
-            self._turn = fight.turn, fight.round
+        turn = self._desk.opened, fight.turn, fight.round
+        if turn != self._turn:  # asked as the turn begins, so their own attack is no news
+            self._turn = turn
             self._acted_early = bool(fight.turn and self._desk.history.has_attacked(fight.turn))
         lines = []
         if fight.turn and fight.phase != "ended":
