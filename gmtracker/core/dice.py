@@ -69,6 +69,10 @@ def roll_of(dice: Dice, faces: tuple[int, ...]) -> Roll:
     return Roll(_notation(dice), faces, sum(faces) + dice.flat)
 
 
+# Rolled by the app as someone joins, and never asked for die by die.
+ROLLED_ON_JOINING = ("initiative", "health")
+
+
 class Need(Struct, frozen=True):
     """A roll that the rules have reached."""
 

@@ -73,6 +73,11 @@ class CombatantOf(Record, Generic[SheetT, StateT], frozen=True, omit_defaults=Tr
     last_target: Id | None = None
     habits: Habits = {}  # their last attack's choices, offered again
     origin: Label = ""  # the version of the party's record that this copy was taken from
+    health_dice: Label = ""  # full health is rolled from these for each copy that joins a fight
+
+    def __post_init__(self) -> None:
+        if self.health_dice:
+            parse_dice(self.health_dice)
 
     def has(self, condition: str) -> bool:
         for held in self.conditions:  # noqa: SIM110 (any() is four times as slow, and this is the hottest call)

@@ -72,6 +72,7 @@ SHARED_WORDING = {
     "party": Wording("The party in this encounter is {name}."),
     "option": Wording("Option changed: {name}."),
     "initiative": Wording("{who} has initiative {total}.", "{who}: {sum}."),
+    "health_rolled": Wording(detail="Full health of {who} is {amount}: {name} rolled {roll}."),
     "initiative_set": Wording("{who} has initiative {amount}."),
     "damaged": Wording("{whom} takes {amount} damage.", tone="bad", public="{whom} is hurt."),
     "healed": Wording("{whom} is healed by {amount}.", tone="good", public="{whom} is healed."),

@@ -45,6 +45,7 @@ class CombatantPatch(Record, Generic[SheetT, StateT], frozen=True):
     last_target: Id | UnsetType | None = UNSET
     habits: Habits | UnsetType = UNSET
     origin: Label | UnsetType = UNSET
+    health_dice: Label | UnsetType = UNSET
 
 
 class PatchOf(Record, Generic[SheetT, StateT, OptionsT], frozen=True, omit_defaults=True):
@@ -190,6 +191,17 @@ class History:
 
     def names(self) -> dict[str, str]:
         return {who.id: who.name for who in self.cast().values()}
+
+    def taken_names(self) -> list[str]:
+        """The names that a newcomer cannot have. Someone removed during the set-up never fought, and frees theirs."""
+        names = [who.name for who in self.fight.combatants.values()]
+        if self.fight.phase == "setup":
+            return names
+        for entry in reversed(self.done):
+            names += [who.name for who in entry.before.only_here]
+            if entry.before.phase == "setup":
+                break
+        return names
 
     def rewind(self) -> Iterator[tuple[int, Encounter, Encounter]]:
         """Each entry's index with the fight before and after it, newest first, back to the last restart."""

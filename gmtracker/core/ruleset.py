@@ -47,6 +47,7 @@ class Ruleset(Struct, frozen=True, kw_only=True, eq=False):
     sheet_type: type
     state_type: type
     options_type: type
+    health_field: str  # of the sheet: full health
 
     # The rules.
     status: Callable[[Combatant], str]  # "up", or a key of `statuses`

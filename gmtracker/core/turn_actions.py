@@ -5,6 +5,7 @@ from typing import ClassVar
 from gmtracker.core import objections, turns
 from gmtracker.core.encounter import Combatant, Encounter, Presence
 from gmtracker.core.facts import PARAGRAPH, Fact
+from gmtracker.core.health_dice import roll_health
 from gmtracker.core.limits import MAX_COMBATANTS, Refused
 from gmtracker.core.step import Action, Step
 
@@ -97,6 +98,8 @@ class Add(Action, frozen=True):
             step.combatants[newcomer.id] = newcomer
             step.set(roster=(*step.fight.roster, newcomer.id))
             step.tell(Fact("joined" if newcomer.presence == "present" else "reserved", newcomer.id))
+            if newcomer.health_dice:
+                roll_health(step, newcomer.id)
             if newcomer.presence == "present":
                 turns.join(step, newcomer.id)
 

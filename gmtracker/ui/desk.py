@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import to_builtins
 
-from gmtracker.core.dice import DiceSource, Need, RandomDice
+from gmtracker.core.dice import ROLLED_ON_JOINING, DiceSource, Need, RandomDice
 from gmtracker.core.encounter import Encounter
 from gmtracker.core.facts import Fact
 from gmtracker.core.history import History, changes_nothing, make_entry
@@ -55,7 +55,7 @@ class Desk:
 
     def dice(self, asks_for: str = "all dice") -> TableDice:
         def rolls_itself(need: Need) -> bool:
-            if need.purpose == "initiative":
+            if need.purpose in ROLLED_ON_JOINING:
                 return True
             return (
                 asks_for == "party dice" and self.settings.roll_for_others and self.fight[need.roller].side != "party"

@@ -40,6 +40,7 @@ RULES = Ruleset(
     sheet_type=Sheet,
     state_type=State,
     options_type=Options,
+    health_field="wounds",
     status=status,
     is_down=lambda who: status(who) != "up",
     hindrance=attack.hindrance,

@@ -22,6 +22,7 @@ RULES = Ruleset(
     sheet_type=Sheet,
     state_type=State,
     options_type=Options,
+    health_field="strength",
     status=scores.status,
     is_down=scores.is_down,
     hindrance=scores.hindrance,

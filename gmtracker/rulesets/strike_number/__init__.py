@@ -45,6 +45,7 @@ RULES = Ruleset(
     sheet_type=Sheet,
     state_type=State,
     options_type=Options,
+    health_field="hit_points",
     status=status,
     is_down=lambda who: status(who) != "up",
     hindrance=lambda who: "" if status(who) == "up" else status(who),

@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent, QRegularExpressionValidator
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
 from gmtracker.core import narration
-from gmtracker.core.dice import Dice, Need, Roll
+from gmtracker.core.dice import ROLLED_ON_JOINING, Dice, Need, Roll
 from gmtracker.core.encounter import Encounter
 from gmtracker.core.explained import minus, signed
 from gmtracker.core.facts import Fact
@@ -101,7 +101,7 @@ class DiceRows(QWidget):
         asked = list(self._dice.asked.items())
         if sum(self._dice.rolls_itself(need) for _, (need, _) in asked) > _MOST_UNASKED:
             asked = [each for each in asked if not self._dice.rolls_itself(each[1][0])]
-        asked = [each for each in asked if each[1][0].purpose != "initiative"][-_MOST_ROWS:]
+        asked = [each for each in asked if each[1][0].purpose not in ROLLED_ON_JOINING][-_MOST_ROWS:]
         verdicts = {id(fact.rolls[-1]): fact for fact in facts if fact.rolls}
         several = len({need.about for _, (need, _) in asked} - {""}) > 1
         names = {who.id: who.name for who in fight.combatants.values()}
