@@ -85,10 +85,11 @@ def _summary(arguments: argparse.Namespace) -> None:
 
 def _import(arguments: argparse.Namespace) -> None:
     from gmtracker import rulesets
-    from gmtracker.storage import roster_encounter
+    from gmtracker.importing import roster_encounter
+    from gmtracker.storage import library
 
     rules = rulesets.find(arguments.ruleset) if arguments.ruleset else None
-    fight, warnings = roster_encounter.convert(arguments.roster, arguments.output, rules)
+    fight, warnings = roster_encounter.convert(arguments.roster, arguments.output, rules, library.weapons_at_hand)
     for warning in warnings:
         print(f"gmtracker: {' '.join(warning.split())}", file=sys.stderr)
     print(f"{arguments.output}: {len(fight.roster)} combatants, {fight.rules.title}")

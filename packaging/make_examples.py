@@ -16,7 +16,8 @@ from gmtracker.core.resolution import resolve
 from gmtracker.core.shared_forms import forms_of
 from gmtracker.core.step import Action
 from gmtracker.core.turn_actions import Add, NextTurn
-from gmtracker.storage import encounter_file, roster, spreadsheets
+from gmtracker.importing import roster, spreadsheets
+from gmtracker.storage import encounter_file
 
 ROSTERS = Path(__file__).resolve().parent / "example-rosters"
 FOLDER = Path(__file__).resolve().parent.parent / "resources" / "examples"

@@ -13,7 +13,8 @@ from gmtracker.core.limits import Name, Notes, Record, Refused
 from gmtracker.core.naming import split_number
 from gmtracker.core.ruleset import Ruleset
 from gmtracker.core.weapons import weapons_field
-from gmtracker.storage import database, documents, files, roster, spreadsheets
+from gmtracker.importing import roster, spreadsheets
+from gmtracker.storage import database, documents, files
 
 FORMAT = "gmtracker-library"
 VERSION = 1

@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QStandardPaths
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from gmtracker.storage import spreadsheets
+from gmtracker.importing import spreadsheets
 from gmtracker.ui.dialogs.base import Dialog
 from gmtracker.ui.dialogs.question import Question
 

@@ -13,8 +13,9 @@ from gmtracker.core.encounter import Combatant, Condition, Presence, Side, new_c
 from gmtracker.core.limits import Refused
 from gmtracker.core.naming import numbered
 from gmtracker.core.step import together
-from gmtracker.storage import library, parties, roster, spreadsheets
-from gmtracker.storage.spreadsheets import Grid
+from gmtracker.importing import roster, spreadsheets
+from gmtracker.importing.spreadsheets import Grid
+from gmtracker.storage import library, parties
 from gmtracker.ui import file_choosers
 from gmtracker.ui.commands import Command
 from gmtracker.ui.dialogs.question import Question

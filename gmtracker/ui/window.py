@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QStackedWidg
 
 from gmtracker.core.bundled import bundled
 from gmtracker.core.limits import Refused
-from gmtracker.storage import spreadsheets
+from gmtracker.importing import spreadsheets
 from gmtracker.storage.open_fight import OpenFight
 from gmtracker.ui import notices
 from gmtracker.ui.commands import CommandSet

@@ -9,7 +9,8 @@ from gmtracker.core.encounter import Combatant, new_combatant
 from gmtracker.core.limits import Refused
 from gmtracker.core.ruleset import Ruleset
 from gmtracker.core.weapons import known_weapons, weapons_field
-from gmtracker.storage import library, parties, roster
+from gmtracker.importing import roster
+from gmtracker.storage import library, parties
 from gmtracker.storage.library import TemplateOf
 from gmtracker.storage.quick_add import BESTIARY, fold
 from gmtracker.ui import file_choosers

@@ -8,7 +8,7 @@ from gmtracker.core import notation
 from gmtracker.core.encounter import SIDES
 from gmtracker.core.fields import fields_of
 from gmtracker.core.ruleset import Ruleset
-from gmtracker.storage.roster import Roster
+from gmtracker.importing.roster import Roster
 from gmtracker.ui.dialogs.base import Dialog
 from gmtracker.ui.theme import theme
 from gmtracker.ui.widgets import Label, listing

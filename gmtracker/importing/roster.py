@@ -18,8 +18,8 @@ from gmtracker.core.limits import MAX_COMBATANTS, MAX_INITIATIVE, MAX_NAME, MAX_
 from gmtracker.core.naming import numbered
 from gmtracker.core.ruleset import Ruleset
 from gmtracker.core.weapons import read_listed, write_listed
+from gmtracker.importing.spreadsheets import MAX_ROWS, Grid
 from gmtracker.storage import files
-from gmtracker.storage.spreadsheets import MAX_ROWS, Grid
 
 _SIDE_WORDS = {"party": ("PC", "player", "players", "ally"), "foes": ("foe", "enemy", "enemies", "monster")}
 _SIDE_CHOICES = (*SIDES.items(), *((side, word) for side, words in _SIDE_WORDS.items() for word in words))

@@ -61,7 +61,10 @@ def from_file(path: Path) -> list[Grid]:
 
         try:
             book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-            sheets = {name: book.get_sheet_by_name(name).to_python(False, MAX_ROWS + 1) for name in book.sheet_names}
+            sheets = {
+                name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(False, MAX_ROWS + 1)
+                for name in book.sheet_names
+            }
         except CalamineError as error:
             raise Refused(f"it is not a workbook that can be read ({error})") from None
         return [Grid(partial(_as_text, rows), name) for name, rows in sheets.items()]

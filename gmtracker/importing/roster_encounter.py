@@ -1,10 +1,12 @@
 """A whole encounter file from a roster, for `gmtracker import`."""
 
 import os
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from random import Random
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -16,7 +18,8 @@ from gmtracker.core.limits import MAX_NAME, Refused
 from gmtracker.core.resolution import resolve
 from gmtracker.core.ruleset import Ruleset
 from gmtracker.core.turn_actions import Add
-from gmtracker.storage import encounter_file, library, roster, spreadsheets
+from gmtracker.importing import roster, spreadsheets
+from gmtracker.storage import encounter_file
 
 
 def _digest(text: str) -> str:
@@ -33,13 +36,15 @@ def _refuse_to_lose(output: Path) -> None:
         raise Refused(f"{output.name} already holds other work: choose another name, or delete it first")
 
 
-def convert(source: Path, output: Path, rules: Ruleset | None) -> tuple[Encounter, list[str]]:
+def convert(
+    source: Path, output: Path, rules: Ruleset | None, own_weapons: Callable[[Ruleset], Sequence[Any]]
+) -> tuple[Encounter, list[str]]:
     """The same roster always gives the same encounter: ids and initiative rolls are drawn from the names."""
     _refuse_to_lose(output)
     try:
         grids = spreadsheets.from_file(source)
         rules = rules or max(rulesets.RULESETS.values(), key=lambda each: roster.fit(each, grids))
-        combatants, warnings = roster.read(rules, grids, library.weapons_at_hand(rules))
+        combatants, warnings = roster.read(rules, grids, own_weapons(rules))
     except Refused as refusal:
         raise Refused(f"{source.name} cannot be imported: {refusal}") from None
     combatants = [replace(who, id=_digest(who.name)) for who in combatants]

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from gmtracker import rulesets
 from gmtracker.core.limits import Refused
-from gmtracker.storage import library, roster, spreadsheets
+from gmtracker.importing import roster, spreadsheets
+from gmtracker.storage import library
 from tests.helpers import AMBUSH_ROSTER, DOS, DW, NASTY, RULESET_IDS, SN, example
 
 TEXT = AMBUSH_ROSTER.read_text(encoding="utf-8").replace("Fenric", "Fénric Ørn").replace("abbot", "abbé")

@@ -1,0 +1,1 @@
+"""Rosters: tables of combatants, read into sheets and written out again."""
