@@ -124,6 +124,17 @@ def main(argv: Sequence[str] | None = None) -> int:
         gc.enable()
 
 
+def _run_command(arguments: argparse.Namespace) -> None:
+    from gmtracker.storage import news
+
+    with news.collected() as messages:
+        try:
+            arguments.run(arguments)
+        finally:
+            for message in messages:
+                print(f"gmtracker: {message}", file=sys.stderr)
+
+
 def _run(words: list[str]) -> int:
     if not words or words[0] not in _COMMANDS:
         file = _window_parser().parse_args(words).file
@@ -136,7 +147,7 @@ def _run(words: list[str]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="\n")
     try:
-        arguments.run(arguments)
+        _run_command(arguments)
     except Refused as refusal:
         print(f"gmtracker: {refusal}", file=sys.stderr)
         return 1

@@ -10,7 +10,7 @@ from random import Random
 
 import pytest
 
-from gmtracker.storage import encounter_file, open_fight
+from gmtracker.storage import encounter_file, news, open_fight
 from tests.crash_player import digest
 from tests.helpers import EXAMPLES, RULESET_IDS
 
@@ -32,8 +32,8 @@ def test_every_shown_action_is_found_again(seed, tmp_path):
     shown, shown_digest, key_in_flight = [report for report in reports if report.endswith("\n")][-1].split()
 
     encounter_file.read(path)  # the GM's own file is whole
-    problems = []
-    recovered = open_fight.resume(path if seed % 4 < 2 else None, problems)
+    with news.collected() as problems:
+        recovered = open_fight.resume(path if seed % 4 < 2 else None)
     recovered.close(keep_copy=True)
     done = recovered.history.done
     if key_in_flight == "Ctrl+Z" and len(done) < int(shown):

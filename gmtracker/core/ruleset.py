@@ -12,6 +12,7 @@ from gmtracker.core.explained import Explained, Term
 from gmtracker.core.facts import Wording
 from gmtracker.core.forms import Asker, Form
 from gmtracker.core.step import Action, Step
+from gmtracker.core.upgrades import Upgrades
 
 
 class InitiativeRoll(NamedTuple):
@@ -47,6 +48,7 @@ class Ruleset(Struct, frozen=True, kw_only=True, eq=False):
     sheet_type: type
     state_type: type
     options_type: type
+    upgrades: Upgrades = Upgrades()  # for what an older release stored
     health_field: str  # of the sheet: full health
 
     # The rules.

@@ -1,38 +1,212 @@
-"""The database behind the library and the parties' records. Transactions keep two windows from undoing each other."""
+"""The database behind the library and the parties' records. Transactions keep two windows from undoing each other.
 
+Its `user_version` is that of its tables. Each row has the version of its own JSON, and is upgraded as it is read.
+"""
+
+import os
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+import time
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Any, TypeVar
 
-import msgspec
-
+from gmtracker.core.encounter import new_id
 from gmtracker.core.limits import Refused
-from gmtracker.storage import files, folders
+from gmtracker.storage import backups, files, folders, news
+from gmtracker.storage.refusals import Damaged, TooNew
 
-VERSION = 1
-_SCHEMA = (
-    "CREATE TABLE library (ruleset TEXT, kind TEXT, key TEXT, json BLOB, PRIMARY KEY (ruleset, kind, key))",
-    "CREATE TABLE members (ruleset TEXT, party TEXT, id TEXT, json BLOB, PRIMARY KEY (ruleset, party, id))",
-    f"PRAGMA user_version = {VERSION}",
+ResultT = TypeVar("ResultT")
+
+# The statements that lead to each version of the tables from the one before.
+_MIGRATIONS = (
+    (
+        "CREATE TABLE library (ruleset TEXT, kind TEXT, key TEXT, json BLOB, PRIMARY KEY (ruleset, kind, key))",
+        "CREATE TABLE members (ruleset TEXT, party TEXT, id TEXT, json BLOB, PRIMARY KEY (ruleset, party, id))",
+    ),
+    (
+        "ALTER TABLE library ADD COLUMN version INTEGER NOT NULL DEFAULT 1",
+        "ALTER TABLE members ADD COLUMN version INTEGER NOT NULL DEFAULT 1",
+    ),
 )
+VERSION = len(_MIGRATIONS)
+_TABLES = {"library", "members"}
+_ALL_JSON = "SELECT json FROM library UNION ALL SELECT json FROM members"
+_READ_WAIT, _WRITE_WAIT = 0.25, 5.0  # seconds; the window reads after every edit in the set-up, and must not freeze
 
 
-@contextmanager
-def transaction() -> Iterator[sqlite3.Connection]:
-    path = folders.data_folder() / "library.db"
+def _path() -> Path:
+    return folders.data_folder() / "library.db"
+
+
+def _connect(path: Path, wait: float) -> closing[sqlite3.Connection]:
+    return closing(sqlite3.connect(path, timeout=wait, isolation_level=None))
+
+
+def _is_damage(error: Exception) -> bool:
+    name = getattr(error, "sqlite_errorname", "")
+    return isinstance(error, Damaged) or name.startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT"))
+
+
+def _version_of(db: sqlite3.Connection) -> int:
+    """0 for a database that is blank."""
+    version: int = db.execute("PRAGMA user_version").fetchone()[0]
+    if version > VERSION:
+        raise TooNew("The library is from a newer GM Tracker: this one cannot use it, and leaves it alone.")
+    tables = {name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
+    if version == 0 and not tables:
+        return 0
+    if version < 1 or not tables >= _TABLES:
+        raise Damaged("its tables are not a library's")
+    return version
+
+
+def _check_pages(db: sqlite3.Connection) -> None:
+    if db.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+        raise Damaged("its pages do not fit together")
+
+
+def _is_sound(path: Path) -> bool:
+    if not path.exists():
+        return False
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with closing(sqlite3.connect(path, timeout=5, isolation_level=None)) as db, db:
-            db.execute("BEGIN IMMEDIATE")
-            (version,) = db.execute("PRAGMA user_version").fetchone()
-            if version > VERSION:
-                raise Refused("The library is from a newer GM Tracker, and this one cannot use it.")
-            for statement in () if version else _SCHEMA:
+        with _connect(path, _WRITE_WAIT) as db:
+            version = _version_of(db)
+            _check_pages(db)
+    except TooNew:
+        return True
+    except (sqlite3.Error, Damaged) as error:
+        if _is_damage(error):
+            return False
+        raise
+    return version > 0
+
+
+def _restore() -> None:
+    """Sets the database aside, puts the last good copy in its place, and says so."""
+    path = _path()
+    if _is_sound(path):  # another window has seen to it
+        return
+    good = next((copy for copy in backups.every() if _is_sound(copy)), None)
+    if path.exists():
+        fault = "damaged" if path.stat().st_size else "emptied"
+        found = f"The library was {fault}, and has been set aside as {folders.set_aside(path)}."
+    else:
+        found = "The library was missing."
+        folders.set_aside(path)  # a journal left behind would be played into the restored copy
+    if good is None:
+        _create()
+        news.report(f"{found} There is no good copy to restore, so the library and the parties' records are empty.")
+        return
+    files.write_file(path, good.read_bytes())
+    when = time.strftime("%d %b %Y, %H:%M", time.localtime(good.stat().st_mtime))
+    news.report(
+        f"{found} The copy of {when} has been restored, with the parties' records. Later changes are not in it."
+    )
+
+
+def _migrate(db: sqlite3.Connection) -> None:
+    with db:
+        db.execute("BEGIN IMMEDIATE")
+        for statements in _MIGRATIONS[_version_of(db) :]:  # asked again, now that no other window can change it
+            for statement in statements:
                 db.execute(statement)
-            yield db
+        db.execute(f"PRAGMA user_version = {VERSION}")
+
+
+def _prepare(db: sqlite3.Connection) -> None:
+    with db:
+        db.execute("BEGIN")
+        version = _version_of(db)
+        if version == VERSION:
+            return
+        if version == 0:
+            raise Damaged("it is empty")
+        _check_pages(db)
+        backups.take_before_migration(db, version)
+    _migrate(db)
+
+
+def _create() -> None:
+    """Made beside its place and then linked there, so that no other window finds it blank and calls it emptied."""
+    path = _path()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    spare = path.with_name(f".{new_id()}.tmp")
+    try:
+        with _connect(spare, _WRITE_WAIT) as db:
+            _migrate(db)
+        try:
+            path.hardlink_to(spare)
+        except OSError:  # another window was first, or this file system has no links
+            if not path.exists():
+                spare.replace(path)
+    finally:
+        spare.unlink(missing_ok=True)
+
+
+def _back_up(db: sqlite3.Connection) -> None:
+    """An empty or damaged library is not copied, and one with a broken row pushes out no older copy."""
+    try:
+        with db:
+            db.execute("BEGIN")
+            query = f"SELECT count(*), total(json_valid(CAST(json AS TEXT))) FROM ({_ALL_JSON})"
+            rows, valid_rows = db.execute(query).fetchone()
+            if rows == 0:
+                return
+            _check_pages(db)
+            backups.take_daily(db)
+        if valid_rows == rows:
+            backups.drop_oldest()
+    except (sqlite3.Error, OSError, Damaged) as error:
+        cause = files.cause(error) if isinstance(error, OSError) else error
+        news.report(f"The library could not be backed up: {cause}.")
+
+
+def _attempt(work: Callable[[sqlite3.Connection], ResultT], writes: bool) -> ResultT:
+    if not _path().exists():
+        raise Damaged("it is missing")
+    with _connect(_path(), _WRITE_WAIT if writes else _READ_WAIT) as db:
+        _prepare(db)
+        with db:
+            if writes:
+                db.execute("BEGIN IMMEDIATE")
+                _check_pages(db)  # so that new work goes into the restored copy, and not into a damaged one
+            result = work(db)
+        if db.total_changes or not backups.daily():
+            _back_up(db)
+    return result
+
+
+def _run(work: Callable[[sqlite3.Connection], ResultT], writes: bool) -> ResultT:
+    try:
+        if _is_unused():
+            _create()
+        try:
+            return _attempt(work, writes)
+        except (sqlite3.Error, Damaged) as error:
+            if not _is_damage(error):
+                raise
+        _restore()
+        return _attempt(work, writes)
     except OSError as error:
         raise Refused(f"The library cannot be used: {files.cause(error)}.") from None
-    except (sqlite3.Error, msgspec.DecodeError) as error:
-        if getattr(error, "sqlite_errorname", "") in ("SQLITE_NOTADB", "SQLITE_CORRUPT"):
-            raise Refused(f"The library was damaged, and has been set aside in {folders.set_aside(path)}.") from None
+    except (sqlite3.Error, Damaged) as error:
+        if getattr(error, "sqlite_errorname", "") == "SQLITE_BUSY":
+            raise Refused("The library is held by another program just now.") from None
         raise Refused(f"The library cannot be used: {error}.") from None
+
+
+def _is_unused() -> bool:
+    return not os.access(_path(), os.F_OK) and not backups.every()
+
+
+def read(query: str, values: Sequence[object]) -> list[Any]:
+    """The rows. It takes no write lock, unless the database must first be migrated or restored."""
+    if _is_unused():
+        return []
+    return _run(lambda db: db.execute(query, values).fetchall(), writes=False)
+
+
+def write(work: Callable[[sqlite3.Connection], ResultT]) -> ResultT:
+    """Runs `work` in one transaction."""
+    return _run(work, writes=True)

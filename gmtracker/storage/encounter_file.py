@@ -11,10 +11,11 @@ from gmtracker.core.encounter import CombatantOf, EncounterOf, OptionsT, Phase, 
 from gmtracker.core.history import Entry, EntryOf, History, Ids
 from gmtracker.core.limits import MAX_COMBATANTS, MAX_FILE_BYTES, Id, Name, Record, Refused, Round
 from gmtracker.core.ruleset import Ruleset
-from gmtracker.storage import documents, files, integrity
+from gmtracker.storage import codec, files, integrity
+from gmtracker.storage.migrations import Migration
+from gmtracker.storage.refusals import Damaged
 
 FORMAT = "gmtracker-encounter"
-VERSION = 1
 SUFFIX = ".encounter"
 
 
@@ -53,7 +54,7 @@ def encode(history: History) -> bytes:
     fight = history.fight
     shared = {name: getattr(fight, name) for name in _SHARED_FIELDS}
     stored: Any = _Stored(
-        FORMAT, VERSION, fight.rules.id, combatants=tuple(map(fight.__getitem__, fight.roster)), **shared
+        FORMAT, codec.VERSION, fight.rules.id, combatants=tuple(map(fight.__getitem__, fight.roster)), **shared
     )
     head = msgspec.json.format(_ENCODER.encode(stored), indent=2).removesuffix(b"\n}")
     done, undone = _one_a_line(history.done), _one_a_line(history.undone)
@@ -61,16 +62,16 @@ def encode(history: History) -> bytes:
 
 
 def decode(data: bytes) -> History:
-    text, rules = documents.open_document(data, FORMAT, VERSION)
-    stored = documents.parse(text, _decoder(_Stored, rules))
+    text, version, rules = codec.open_document(data, FORMAT)
+    stored = codec.decode(text, version, Migration.encounter, _decoder(_Stored, rules), rules)
     combatants = {}
     for index, who in enumerate(stored.combatants):
         if who.id in combatants:
-            raise Refused(f"duplicate id “{who.id}”, at combatants[{index}]")
+            raise Damaged(f"duplicate id “{who.id}”, at combatants[{index}]")
         combatants[who.id] = who
     for name in ("history", "undone"):
         if getattr(stored, name) is msgspec.UNSET:
-            raise Refused(f"the field “{name}” is missing, at the top level")
+            raise Damaged(f"the field “{name}” is missing, at the top level")
     shared = {name: getattr(stored, name) for name in _SHARED_FIELDS}
     history = History(
         EncounterOf(rules, roster=tuple(combatants), combatants=combatants, **shared), stored.history, stored.undone
@@ -79,8 +80,8 @@ def decode(data: bytes) -> History:
     return history
 
 
-def decode_entry(rules: Ruleset, data: bytes) -> Entry:
-    entry: Entry = _decoder(EntryOf, rules).decode(data)
+def decode_entry(rules: Ruleset, data: bytes, version: int) -> Entry:
+    entry: Entry = codec.decode(data, version, Migration.entry, _decoder(EntryOf, rules), rules)
     return entry
 
 
@@ -88,9 +89,9 @@ def encode_entry(rules: Ruleset, entry: Entry) -> bytes:
     """Read back as it is made, so that nothing enters a fight that would stop its file from opening."""
     try:
         data = _ENCODER.encode(entry)
-        decode_entry(rules, data)
+        _decoder(EntryOf, rules).decode(data)
     except msgspec.ValidationError as error:
-        problem, place = documents.plain_words(error)
+        problem, place = codec.plain_words(error)
         raise Refused(f"That cannot be stored ({place.rpartition('.')[2]}): {problem}.") from None
     except UnicodeEncodeError:
         raise Refused("That text holds a broken character, and cannot be stored.") from None
@@ -102,12 +103,16 @@ def read(path: Path) -> tuple[History, bytes]:
         data = files.read_file(path)
         return decode(data), data
     except Refused as refusal:
-        raise Refused(f"{path.name} cannot be opened: {refusal}.") from None
+        raise type(refusal)(f"{path.name} cannot be opened: {refusal}.") from None
 
 
 def write(path: Path, history: History) -> bytes:
     data = encode(history)
+    write_encoded(path, data)
+    return data
+
+
+def write_encoded(path: Path, data: bytes) -> None:
     if len(data) > MAX_FILE_BYTES:
         raise Refused(f"{path.name} was not saved: with its history it would be {files.TOO_BIG}.")
     files.write_file(path, data)
-    return data

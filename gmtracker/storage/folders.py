@@ -14,10 +14,12 @@ def data_folder() -> Path:
 
 
 def set_aside(path: Path) -> Path:
-    """Move a damaged file, with any database journal beside it, to where it does no harm. Returns that folder."""
+    """Move a damaged file, with any database journal beside it, to where it does no harm. Returns its new path."""
     folder = data_folder() / "damaged"
     folder.mkdir(parents=True, exist_ok=True)
     prefix = f"{time.strftime('%Y-%m-%d')}-{new_id()}"
-    for part in list(path.parent.glob(f"{path.name}*")):
-        part.replace(folder / f"{prefix}-{part.name}")
-    return folder
+    for ending in ("", "-journal", "-wal", "-shm"):
+        part = path.with_name(path.name + ending)
+        if part.exists():
+            part.replace(folder / f"{prefix}-{part.name}")
+    return folder / f"{prefix}-{path.name}"

@@ -7,11 +7,37 @@ from msgspec import UNSET
 
 from gmtracker.core.encounter import Combatant, Condition
 from gmtracker.core.history import Entry, History, Patch
-from gmtracker.core.limits import Refused
+from gmtracker.storage.refusals import Damaged
 
 _FIGHT_FIELDS = ("round", "phase", "turn", "roster", "order", "sitting_out")
 _COMBATANT_FIELDS = ("presence", "foe", "last_target")
+_GROUPING_FIELDS = ("roster", "order", "presence")
 _MISFIT = "it does not fit the fight around it (to keep the fight without its history, empty “history” and “undone”)"
+
+
+def _outline_of(who: Combatant) -> dict[str, Any]:
+    return {name: getattr(who, name) for name in _COMBATANT_FIELDS}
+
+
+def _starts_from(name: str, stated: Any, actual: Any) -> bool:
+    if name == "roster":  # its order may have been changed by hand
+        return set(stated) == set(actual)
+    return bool(stated == actual)
+
+
+def _apply_change(values: dict[str, Any], start: object, end: object) -> bool:
+    """Moves `values` from `start` to `end`, and returns whether who is on the scene may have changed."""
+    regrouped = False
+    for name, actual in values.items():
+        old, new = getattr(start, name), getattr(end, name)
+        if old is UNSET and new is UNSET:
+            continue
+        if old is UNSET or new is UNSET or not _starts_from(name, old, actual):
+            raise Damaged(_MISFIT)
+        values[name] = new
+        if name in _GROUPING_FIELDS:
+            regrouped = True
+    return regrouped
 
 
 class _Outline:
@@ -27,76 +53,83 @@ class _Outline:
 
     def _admit(self, who: Combatant) -> None:
         if who.id in self.people:
-            raise Refused(f"duplicate id “{who.id}”")
-        self.people[who.id] = {name: getattr(who, name) for name in _COMBATANT_FIELDS}
+            raise Damaged(f"duplicate id “{who.id}”")
+        self.people[who.id] = _outline_of(who)
         self._check_conditions(who.conditions)
 
     def _check_conditions(self, conditions: Iterable[Condition]) -> None:
         for held in conditions:
             if unknown := held.changes.keys() - self.rules.scores.keys():
-                raise Refused(f"unknown field “{min(unknown)}”, at the changes of the condition “{held.name}”")
+                raise Damaged(f"unknown field “{min(unknown)}”, at the changes of the condition “{held.name}”")
 
     def check_turn(self) -> None:
         if (turn := self.fight["turn"]) is not None and turn not in self.fight["order"]:
-            raise Refused(f"the turn points at nobody in the order: “{turn}”, at turn")
+            raise Damaged(f"the turn points at nobody in the order: “{turn}”, at turn")
 
     def check_pointers(self, who: str) -> None:
         for name in ("foe", "last_target"):
             if (other := self.people[who][name]) is not None and other not in self.people:
-                raise Refused(f"“{other}” is nobody in the fight, at the {name} of “{who}”")
+                raise Damaged(f"“{other}” is nobody in the fight, at the {name} of “{who}”")
 
     def check(self) -> None:
         present = [who for who, fields in self.people.items() if fields["presence"] == "present"]
         if sorted(self.fight["roster"]) != sorted(self.people):
-            raise Refused(_MISFIT)
+            raise Damaged(_MISFIT)
         if sorted(self.fight["order"]) != sorted(present):
             odd = set(self.fight["order"]) ^ set(present)
             detail = f"see “{min(odd)}”" if odd else "one is there twice"
-            raise Refused(f"the order must list each who is present once: {detail}, at order")
+            raise Damaged(f"the order must list each who is present once: {detail}, at order")
         self.check_turn()
         for who in self.people:
             self.check_pointers(who)
 
-    @staticmethod
-    def _move(values: dict[str, Any], start: object, end: object) -> bool:
-        """Returns whether who is on the scene may have changed."""
-        regrouped = False
-        for name, now in values.items():
-            old, new = getattr(start, name), getattr(end, name)
-            if old is not UNSET or new is not UNSET:
-                if old is UNSET or new is UNSET or (old != now and (name != "roster" or set(old) != set(now))):
-                    raise Refused(_MISFIT)
-                values[name] = new
-                regrouped |= name in ("roster", "order", "presence")
-        return regrouped
-
-    def cross(self, entry: Entry, start: Patch, end: Patch) -> None:
-        for fact in entry.facts:
-            if fact.kind not in self.rules.wording:
-                raise Refused(f"“{fact.kind}” is not a kind of fact")
-        rounds = self.fight["round"], end.round
-        regrouped = self._move(self.fight, start, end) or bool(start.only_here or end.only_here)
-        if entry.round not in rounds or len(start.changed) != len(end.changed):
-            raise Refused(_MISFIT)
-        for old, new in zip(start.changed, end.changed, strict=True):
-            if old.id != new.id or old.id not in self.people:
-                raise Refused(_MISFIT)
-            regrouped |= self._move(self.people[old.id], old, new)
-            if old.conditions or new.conditions:
-                self._check_conditions((*(old.conditions or ()), *(new.conditions or ())))
+    def step_through(self, entry: Entry, start: Patch, end: Patch) -> None:
+        """Moves the outline from one side of an entry to the other, as undo or redo would, and checks the result."""
+        self._check_facts(entry)
+        if entry.round not in (self.fight["round"], end.round):
+            raise Damaged(_MISFIT)
+        order_changed = _apply_change(self.fight, start, end)
+        presence_changed = self._change_combatants(start, end)
         for who in start.only_here:
-            if self.people.pop(who.id, None) != {name: getattr(who, name) for name in _COMBATANT_FIELDS}:
-                raise Refused(_MISFIT)
-            self._check_conditions(who.conditions)
+            self._dismiss(who)
         for who in end.only_here:
             self._admit(who)
-        if regrouped:
+        if order_changed or presence_changed or start.only_here or end.only_here:
             self.check()
         else:
-            self.check_turn()
-            for patch in end.changed:
-                if patch.foe or patch.last_target:
-                    self.check_pointers(patch.id)
+            self._check_changed_pointers(end)
+
+    def _check_facts(self, entry: Entry) -> None:
+        for fact in entry.facts:
+            if fact.kind not in self.rules.wording:
+                raise Damaged(f"“{fact.kind}” is not a kind of fact")
+
+    def _change_combatants(self, start: Patch, end: Patch) -> bool:
+        """Returns whether anyone's presence changed."""
+        if len(start.changed) != len(end.changed):
+            raise Damaged(_MISFIT)
+        presence_changed = False
+        for old, new in zip(start.changed, end.changed, strict=True):
+            if old.id != new.id or old.id not in self.people:
+                raise Damaged(_MISFIT)
+            if _apply_change(self.people[old.id], old, new):
+                presence_changed = True
+            if old.conditions:
+                self._check_conditions(old.conditions)
+            if new.conditions:
+                self._check_conditions(new.conditions)
+        return presence_changed
+
+    def _dismiss(self, who: Combatant) -> None:
+        if self.people.pop(who.id, None) != _outline_of(who):
+            raise Damaged(_MISFIT)
+        self._check_conditions(who.conditions)
+
+    def _check_changed_pointers(self, end: Patch) -> None:
+        self.check_turn()
+        for patch in end.changed:
+            if patch.foe or patch.last_target:
+                self.check_pointers(patch.id)
 
 
 def check(history: History) -> None:
@@ -106,6 +139,9 @@ def check(history: History) -> None:
         for index in range(len(entries) - 1, -1, -1):
             entry = entries[index]
             try:
-                outline.cross(entry, *(entry.after, entry.before) if name == "history" else (entry.before, entry.after))
-            except Refused as refusal:
-                raise Refused(f"in {name}[{index}], {refusal}") from None
+                if name == "history":
+                    outline.step_through(entry, entry.after, entry.before)
+                else:
+                    outline.step_through(entry, entry.before, entry.after)
+            except Damaged as refusal:
+                raise Damaged(f"in {name}[{index}], {refusal}") from None

@@ -7,10 +7,12 @@ from functools import partial
 from hashlib import sha256
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from gmtracker.core.bundled import bundled
 from gmtracker.core.history import Entry, History
 from gmtracker.core.limits import Refused
-from gmtracker.storage import encounter_file, files, working_copy
+from gmtracker.storage import encounter_file, files, news, working_copy
 from gmtracker.storage.working_copy import About, Move, Waiting, WorkingCopy
 
 FIRST_EXAMPLE = "ambush-on-the-axbridge-road.encounter"
@@ -32,6 +34,20 @@ def _has_changed(path: Path, fingerprint: str | None) -> bool:
         return os.access(path, os.F_OK)
 
 
+def _after_interrupted_save(about: About) -> About:
+    """A window that was killed during Save may have written its file, and not yet noted that."""
+    if about.saving and about.path and Path(about.path).exists() and not _has_changed(Path(about.path), about.saving):
+        return replace(about, fingerprint=about.saving, unsaved=False, saving=None)
+    return about
+
+
+def _storable(path: Path | None) -> str | None:
+    """A path that is not valid Unicode cannot go into JSON; the work is still recovered, as a fight with no file."""
+    if path is None or str(path).encode(errors="replace").decode() != str(path):
+        return None
+    return str(path)
+
+
 class OpenFight:
     def __init__(self, history: History, path: Path | None, fingerprint: str | None, copy: WorkingCopy) -> None:
         self.history = history
@@ -41,6 +57,7 @@ class OpenFight:
         self._fingerprint = fingerprint
         self._copy = copy
         self._put_by = False
+        self._saving: str | None = None
         self._saved_at: object = self._position()
 
     @classmethod
@@ -62,11 +79,15 @@ class OpenFight:
             raise Refused("That unsaved work has been saved or discarded in another window.")
         copy = WorkingCopy(file)
         with copy.set_aside_if_damaged():
-            about = copy.about()
+            about = _after_interrupted_save(copy.about())
+            outdated = copy.is_outdated()
             fight = cls(copy.history(), Path(about.path) if about.path else None, about.fingerprint, copy)
         if about.unsaved or only_copy:
             fight.recovered, fight._saved_at = True, _NEVER
-        fight._note(None)
+        if outdated:
+            fight.rewrite_copy()
+        else:
+            fight._note(None)
         return fight
 
     def _position(self) -> Entry | None:
@@ -101,11 +122,8 @@ class OpenFight:
         self.rewrite_copy()
 
     def _about(self) -> About:
-        # A path that is not valid Unicode cannot go into JSON; the work is still recovered, as a fight with no file.
-        path = (
-            str(self.path) if self.path and str(self.path).encode(errors="replace").decode() == str(self.path) else None
-        )
-        return About(self.history.fight.title, path, self._fingerprint, self.modified, self._put_by)
+        title = self.history.fight.title
+        return About(title, _storable(self.path), self._fingerprint, self.modified, self._put_by, self._saving)
 
     def _note(self, move: Move | None, entry: bytes = b"") -> None:
         if not self.copy_problem and self._copy.file.exists():
@@ -125,8 +143,14 @@ class OpenFight:
         same = self.path is not None and files.real(path) == files.real(self.path)
         if same and not overwrite and _has_changed(path, self._fingerprint):
             raise ChangedElsewhere(f"{path.name} has been changed by something else since it was opened here.")
-        data = encounter_file.write(path, self.history)
-        self.path, self._fingerprint, self._saved_at = path.absolute(), _fingerprint(data), self._position()
+        data = encounter_file.encode(self.history)
+        fingerprint = self._saving = _fingerprint(data)
+        try:
+            self._note(None)
+            encounter_file.write_encoded(path, data)
+        finally:
+            self._saving = None
+        self.path, self._fingerprint, self._saved_at = path.absolute(), fingerprint, self._position()
         self.recovered = False
         self.rewrite_copy(data)
 
@@ -142,7 +166,7 @@ class OpenFight:
 
 
 def unsaved_work() -> list[Waiting]:
-    return [each for each in working_copy.waiting([]) if each.about.unsaved]
+    return [each for each in working_copy.waiting() if _after_interrupted_save(each.about).unsaved]
 
 
 def _is_the_latest(about: About, path: Path) -> bool:
@@ -150,37 +174,37 @@ def _is_the_latest(about: About, path: Path) -> bool:
     return (about.unsaved and not about.put_by) or not _has_changed(path, about.fingerprint)
 
 
-def open_file(path: Path, copies: list[Waiting], problems: list[str]) -> OpenFight:
+def open_file(path: Path, copies: list[Waiting]) -> OpenFight:
     mine = [each for each in copies if each.about.path and files.real(Path(each.about.path)) == files.real(path)]
     if mine and _is_the_latest(mine[0].about, path):
         try:
             return OpenFight.from_copy(mine[0].file, only_copy=not os.access(path, os.F_OK))
         except Refused as refusal:
-            problems.append(str(refusal))
+            news.report(str(refusal))
     return OpenFight.from_file(path)
 
 
-def _carry_on(last: Waiting, problems: list[str]) -> OpenFight:
+def _carry_on(last: Waiting) -> OpenFight:
     if not last.about.path:
         return OpenFight.from_copy(last.file)
     try:
-        return open_file(Path(last.about.path), [last], problems)
+        return open_file(Path(last.about.path), [last])
     except Refused as refusal:
-        problems.append(str(refusal))
+        news.report(str(refusal))
         return OpenFight.from_copy(last.file, only_copy=True)
 
 
-def resume(path: Path | None, problems: list[str]) -> OpenFight:
+def resume(path: Path | None) -> OpenFight:
     """What a window starts with: the given file, or else the last fight, or else an example."""
-    copies = working_copy.waiting(problems)
-    attempts = [partial(open_file, path, copies, problems)] if path else []
-    attempts += [partial(_carry_on, each, problems) for each in copies]
+    copies = working_copy.waiting()
+    attempts = [partial(open_file, path, copies)] if path else []
+    attempts += [partial(_carry_on, each) for each in copies]
     for attempt in attempts:
         try:
             fight = attempt()
             break
         except Refused as refusal:
-            problems.append(str(refusal))
+            news.report(str(refusal))
     else:
         fight = OpenFight.from_file(bundled("examples", FIRST_EXAMPLE))
     for each in copies:

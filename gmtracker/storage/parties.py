@@ -14,28 +14,25 @@ from msgspec.structs import replace
 
 from gmtracker.core.encounter import Combatant, CombatantOf, Encounter
 from gmtracker.core.ruleset import Ruleset
-from gmtracker.storage import database
+from gmtracker.storage import codec, database, rows
+from gmtracker.storage.migrations import Migration
+
+_MEMBERS = f"SELECT id, {rows.COLUMNS} FROM members WHERE ruleset = ? AND party = ? ORDER BY rowid"
 
 
-def _members(db: sqlite3.Connection, rules: Ruleset, party: str) -> list[Combatant]:
+def _decode(stored: Iterable[rows.Row], rules: Ruleset, party: str) -> list[Combatant]:
     generic: Any = CombatantOf
-    rows = db.execute("SELECT json FROM members WHERE ruleset = ? AND party = ? ORDER BY rowid", (rules.id, party))
-    return [msgspec.json.decode(data, type=generic[rules.sheet_type, rules.state_type]) for (data,) in rows]
+    member_type = generic[rules.sheet_type, rules.state_type]
+    return rows.decode(stored, Migration.combatant, member_type, rules, f"the record of {party}")
 
 
 def names(rules: Ruleset) -> list[str]:
-    with database.transaction() as db:
-        return [
-            name
-            for (name,) in db.execute(
-                "SELECT DISTINCT party FROM members WHERE ruleset = ? ORDER BY party", (rules.id,)
-            )
-        ]
+    query = "SELECT DISTINCT party FROM members WHERE ruleset = ? ORDER BY party"
+    return [name for (name,) in database.read(query, (rules.id,))]
 
 
 def members(rules: Ruleset, party: str) -> list[Combatant]:
-    with database.transaction() as db:
-        return _members(db, rules, party)
+    return _decode(database.read(_MEMBERS, (rules.id, party)), rules, party)
 
 
 def living(rules: Ruleset, party: str) -> list[Combatant]:
@@ -43,8 +40,8 @@ def living(rules: Ruleset, party: str) -> list[Combatant]:
 
 
 def remove(rules: Ruleset, party: str, member: Combatant) -> None:
-    with database.transaction() as db:
-        db.execute("DELETE FROM members WHERE ruleset = ? AND party = ? AND id = ?", (rules.id, party, member.id))
+    query = "DELETE FROM members WHERE ruleset = ? AND party = ? AND id = ?"
+    database.write(lambda db: db.execute(query, (rules.id, party, member.id)))
 
 
 def for_next_fight(rules: Ruleset, member: Combatant, rested: bool) -> Combatant:
@@ -62,12 +59,29 @@ def _as_recorded(fight: Encounter, who: Combatant) -> Combatant:
     member: Combatant = CombatantOf(
         who.id, who.name, "party", who.sheet, state, notes=who.notes, conditions=lasting, killed=who.killed
     )
-    stamp = sha256(fight.id.encode() + msgspec.json.encode(member, order="sorted")).hexdigest()[:16]
-    return replace(member, origin=stamp)
+    digest = sha256(msgspec.json.encode(member, order="sorted")).hexdigest()[:16]
+    return replace(member, origin=f"{fight.id}:{digest}")
 
 
 def _alike(one: Combatant, other: Combatant) -> bool:
     return replace(one, id=other.id, origin=other.origin) == other
+
+
+def _was_recorded_from(fight: Encounter | None, who: str, held: Combatant) -> bool:
+    """Judged by what is held, since a digest changes whenever a field is added. Version 1's stamps name no fight."""
+    if fight is None or who not in fight.combatants:
+        return False
+    writer, _, _ = held.origin.rpartition(":")
+    return writer in (fight.id, "") and _alike(_as_recorded(fight, fight[who]), held)
+
+
+def _put(db: sqlite3.Connection, fight: Encounter, new: Combatant, held: Combatant | None) -> None:
+    row = (new.id, msgspec.json.encode(new), codec.VERSION, fight.rules.id, fight.party)
+    if held:
+        query = "UPDATE members SET id = ?, json = ?, version = ? WHERE ruleset = ? AND party = ? AND id = ?"
+        db.execute(query, (*row, held.id))
+    else:  # it replaces a row of theirs that is damaged
+        db.execute("INSERT OR REPLACE INTO members (id, json, version, ruleset, party) VALUES (?, ?, ?, ?, ?)", row)
 
 
 def stale(fight: Encounter) -> list[tuple[Combatant, Combatant]]:
@@ -84,25 +98,28 @@ def bring_up_to_date(fight: Encounter, earlier: Encounter | None, written: set[s
     It may overwrite what it took, what it recorded when it stood as `earlier`, and the stamps in `written`, which
     gains the new ones.
     """
-    rules, conflicts = fight.rules, []
-    with database.transaction() as db:
-        record = _members(db, rules, fight.party)
+
+    def record_party(db: sqlite3.Connection) -> list[str]:
+        stored = db.execute(_MEMBERS, (fight.rules.id, fight.party)).fetchall()
+        rows.refuse_newer(stored)
+        record = _decode(stored, fight.rules, fight.party)
         members_here = {held.id for held in record}  # a charmed character is still one of the party
+        conflicts = []
         for who in (fight[each] for each in fight.roster if fight[each].side == "party" or each in members_here):
             new, held = _as_recorded(fight, who), same_character(who, record)
-            known = {who.origin, new.origin, *written}
-            if earlier and who.id in earlier.combatants:
-                known.add(_as_recorded(earlier, earlier[who.id]).origin)
-            if held and held.origin not in known and not force:
-                conflicts += [] if _alike(new, held) else [who.name]
-                continue
-            row = (new.id, msgspec.json.encode(new), rules.id, fight.party)
             if held:
+                known = held.origin == who.origin or held.origin in written
+                ours = any(_was_recorded_from(each, who.id, held) for each in (fight, earlier))
+                if not (known or ours or force):
+                    if not _alike(new, held):
+                        conflicts.append(who.name)
+                    continue
                 record.remove(held)
-                db.execute(
-                    "UPDATE members SET id = ?, json = ? WHERE ruleset = ? AND party = ? AND id = ?", (*row, held.id)
-                )
+            if held and held.id == new.id and _alike(new, held):
+                written.add(held.origin)  # it keeps its stamp, so copies taken from it stay current
             else:
-                db.execute("INSERT INTO members (id, json, ruleset, party) VALUES (?, ?, ?, ?)", row)
-            written.add(new.origin)
-    return conflicts
+                _put(db, fight, new, held)
+                written.add(new.origin)
+        return conflicts
+
+    return database.write(record_party)

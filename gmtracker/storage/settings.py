@@ -8,13 +8,16 @@ import msgspec
 
 from gmtracker.core.limits import Refused
 from gmtracker.core.ruleset import Ruleset
-from gmtracker.storage import files, folders
+from gmtracker.storage import codec, files, folders, news
+from gmtracker.storage.migrations import Migration
+from gmtracker.storage.refusals import Damaged, Foreign, TooNew
 
 TEXT_SIZES = range(80, 151, 10)
 MAX_RECENT = 10
 
 
 class Settings(msgspec.Struct, frozen=True):
+    version: int = codec.VERSION
     recent: tuple[str, ...] = ()
     options: dict[str, dict[str, Any]] = {}  # by ruleset, as last chosen
     roll_for_others: bool = True
@@ -34,22 +37,35 @@ def _path() -> Path:
     return folders.data_folder() / "settings.json"
 
 
-def load(problems: list[str]) -> Settings:
+def _read() -> Settings:
+    """Settings that are damaged are set aside. Those that are too new, or out of reach just now, raise."""
     try:
-        return msgspec.json.decode(_path().read_bytes(), type=Settings)
+        text = codec.as_text(_path().read_bytes())
+        stored: Settings = codec.decode(
+            text, codec.version_in(text), Migration.settings, msgspec.json.Decoder(Settings)
+        )
+    except FileNotFoundError:
+        return Settings()
+    except (Damaged, Foreign) as refusal:
+        news.report(f"The settings were damaged ({refusal}), and have been set aside as {folders.set_aside(_path())}.")
+        return Settings()
+    return msgspec.structs.replace(stored, version=codec.VERSION)
+
+
+def load() -> Settings:
+    try:
+        return _read()
+    except TooNew:
+        news.report("The settings are from a newer GM Tracker, and are left alone. Changes last until you quit.")
     except OSError:
-        return Settings()
-    except (msgspec.DecodeError, ValueError, RecursionError):
-        with suppress(OSError):
-            problems.append(f"The settings were damaged, and have been set aside in {folders.set_aside(_path())}.")
-        return Settings()
+        pass
+    return Settings()
 
 
 def update(current: Settings, **changes: Any) -> Settings:
     """Preferences that cannot be written still hold for this window: a full disk is reported where it matters."""
     with suppress(OSError, Refused, UnicodeError):
+        merged = msgspec.structs.replace(_read(), **changes)
         _path().parent.mkdir(parents=True, exist_ok=True)
-        files.write_file(
-            _path(), msgspec.json.format(msgspec.json.encode(msgspec.structs.replace(load([]), **changes)))
-        )
+        files.write_file(_path(), msgspec.json.format(msgspec.json.encode(merged)))
     return msgspec.structs.replace(current, **changes)

@@ -1,7 +1,7 @@
 """The working copy: each window's fight, on disk after every action.
 
 It is a SQLite database, which brings atomic commits and a lock that dies with its process. It holds one whole
-encounter file and then a journal of the steps since.
+encounter file and then a journal of the steps since. All of it is in one version, which is its `user_version`.
 """
 
 import sqlite3
@@ -16,13 +16,18 @@ import msgspec
 from gmtracker.core.encounter import new_id
 from gmtracker.core.history import History
 from gmtracker.core.limits import Refused
-from gmtracker.storage import encounter_file, folders
+from gmtracker.storage import codec, encounter_file, folders, integrity, news
+from gmtracker.storage.migrations import Migration
+from gmtracker.storage.refusals import TooNew
 
 Move = Literal["add", "undo", "redo"]
 _SCHEMA = (
     "CREATE TABLE IF NOT EXISTS about (json BLOB NOT NULL)",
     "CREATE TABLE IF NOT EXISTS journal (number INTEGER PRIMARY KEY, move TEXT NOT NULL, data BLOB NOT NULL)",
+    f"PRAGMA user_version = {codec.VERSION}",
 )
+_DISK_ERRORS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN")
+_SIGNS_OF_DAMAGE = (sqlite3.Error, OSError, ValueError, TypeError, LookupError, AttributeError)
 
 
 class About(msgspec.Struct, frozen=True):
@@ -31,6 +36,7 @@ class About(msgspec.Struct, frozen=True):
     fingerprint: str | None  # of that file, as it was last opened or saved
     unsaved: bool
     put_by: bool = False  # the GM chose to keep it for later, and went on to something else
+    saving: str | None = None  # the fingerprint of what a Save is writing, until it is done
     touched: Annotated[float, msgspec.Meta(ge=0, le=1e11)] = msgspec.field(default_factory=time.time)
 
 
@@ -52,6 +58,11 @@ def _folder() -> Path:
     return folders.data_folder() / "working"
 
 
+def _version_of(db: sqlite3.Connection) -> int:
+    (stated,) = db.execute("PRAGMA user_version").fetchone()
+    return codec.check_version(stated or 1)  # version 1 stated none
+
+
 class WorkingCopy:
     def __init__(self, file: Path | None = None) -> None:
         self.file = file or _folder() / f"{new_id()}.db"
@@ -63,7 +74,9 @@ class WorkingCopy:
             if self._db is None:
                 self.file.parent.mkdir(parents=True, exist_ok=True)
                 self._db = sqlite3.connect(self.file, timeout=0, isolation_level=None)
-                for pragma in ("locking_mode=EXCLUSIVE", "journal_mode=WAL", "synchronous=FULL", "fullfsync=ON"):
+                self._db.execute("PRAGMA locking_mode=EXCLUSIVE")
+                _version_of(self._db)  # refuses a newer one before anything is written
+                for pragma in ("journal_mode=WAL", "synchronous=FULL", "fullfsync=ON"):
                     self._db.execute(f"PRAGMA {pragma}")
             with self._db:
                 self._db.execute("BEGIN EXCLUSIVE")
@@ -88,20 +101,30 @@ class WorkingCopy:
                 db.execute("INSERT INTO journal (move, data) VALUES (?, ?)", (move, entry))
             db.execute("UPDATE about SET json = ?", (msgspec.json.encode(about),))
 
+    def is_outdated(self) -> bool:
+        with self._transaction() as db:
+            return _version_of(db) < codec.VERSION
+
     def about(self) -> About:
         with self._transaction() as db:
+            version = _version_of(db)
             (data,) = db.execute("SELECT json FROM about").fetchone()
-        return msgspec.json.decode(data, type=About)
+        about: About = codec.decode(data, version, Migration.about, msgspec.json.Decoder(About))
+        return about
 
     def history(self) -> History:
         with self._transaction() as db:
+            version = _version_of(db)
             (_, start), *steps = db.execute("SELECT move, data FROM journal ORDER BY number").fetchall()
         history = encounter_file.decode(start)
+        travel = {"undo": history.undo, "redo": history.redo}
         for move, data in steps:
             if move == "add":
-                history.add(encounter_file.decode_entry(history.fight.rules, data))
+                history.add(encounter_file.decode_entry(history.fight.rules, data, version))
             else:
-                {"undo": history.undo, "redo": history.redo}[move]()
+                travel[move]()
+        if version < codec.VERSION:  # it is about to be written anew, and must open again
+            integrity.check(history)
         return history
 
     def close(self) -> None:
@@ -130,28 +153,23 @@ class WorkingCopy:
         except InUse:
             self.close()
             raise
-        except (
-            sqlite3.Error,
-            OSError,
-            ValueError,
-            TypeError,
-            LookupError,
-            AttributeError,
-            msgspec.DecodeError,
-        ) as error:
+        except TooNew as refusal:
+            self.close()
+            raise TooNew(f"A working copy was left alone: {refusal}.") from None
+        except _SIGNS_OF_DAMAGE as error:
             self.close()
             # A full or read-only disk is no fault of the copy, which must stay where the next start finds it.
-            if getattr(error, "sqlite_errorname", "").startswith(
-                ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN")
-            ):
+            if getattr(error, "sqlite_errorname", "").startswith(_DISK_ERRORS):
                 raise Refused(f"A working copy cannot be read just now: {error}.") from None
-            with suppress(OSError):
-                folders.set_aside(self.file)
-            raise Refused(f"A damaged working copy was set aside in {folders.data_folder() / 'damaged'}.") from None
+            try:
+                moved_to = folders.set_aside(self.file)
+            except OSError:
+                raise Refused(f"The working copy {self.file} is damaged, and could not be set aside.") from None
+            raise Refused(f"A damaged working copy was set aside as {moved_to}.") from None
 
 
-def waiting(problems: list[str]) -> list[Waiting]:
-    """The newest first, and last those kept for later. What went wrong with any is added to `problems`."""
+def waiting() -> list[Waiting]:
+    """The newest first, and last those kept for later. What is wrong with any is reported."""
     found = []
     for file in _folder().glob("*.db"):
         copy = WorkingCopy(file)
@@ -161,6 +179,6 @@ def waiting(problems: list[str]) -> list[Waiting]:
         except InUse:
             continue
         except Refused as refusal:
-            problems.append(str(refusal))
+            news.report(str(refusal))
         copy.close()
     return sorted(found, key=lambda each: (each.about.put_by, -each.about.touched))

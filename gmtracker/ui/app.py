@@ -17,7 +17,8 @@ from PySide6.QtWidgets import QApplication
 
 from gmtracker import __version__
 from gmtracker.core.bundled import bundled
-from gmtracker.storage import folders, open_fight, settings
+from gmtracker.storage import folders, news, open_fight, settings
+from gmtracker.ui import notices
 from gmtracker.ui.desk import Desk
 from gmtracker.ui.window import MainWindow
 
@@ -38,10 +39,10 @@ def report_failure(window: MainWindow, error: BaseException) -> None:
 
 
 def open_window(file: Path | None) -> MainWindow:
-    problems: list[str] = []
-    preferences = settings.load(problems)
-    window = MainWindow(Desk(open_fight.resume(file, problems), preferences))
-    window.banners.announce("start", " ".join(dict.fromkeys(problems)), "bad")
+    with news.collected() as early_news:
+        preferences = settings.load()
+        window = MainWindow(Desk(open_fight.resume(file), preferences))
+    notices.follow_storage(window, early_news)
     window.show()
     window.activateWindow()
     window.files.remember()

@@ -61,11 +61,7 @@ class FileCommands:
             return
 
         def load() -> OpenFight:
-            problems: list[str] = []
-            try:
-                return open_fight.open_file(chosen, working_copy.waiting(problems), problems)
-            finally:
-                self._window.banners.announce("damage", " ".join(dict.fromkeys(problems)), "bad")
+            return open_fight.open_file(chosen, working_copy.waiting())
 
         try:
             if self._desk.opened.modified:
@@ -107,7 +103,10 @@ class FileCommands:
                 then()
 
     def save(self, then: Callable[[], object] | None = None) -> None:
-        self._write(then, path) if (path := self._desk.opened.own_path) else self.save_as(then)
+        if path := self._desk.opened.own_path:
+            self._write(then, path)
+        else:
+            self.save_as(then)
 
     def save_as(self, then: Callable[[], object] | None = None) -> None:
         window = self._window

@@ -12,7 +12,8 @@ from gmtracker.core.edits import Note
 from gmtracker.core.limits import MAX_FILE_BYTES, Refused
 from gmtracker.reports import render
 from gmtracker.reports.summary import summarise
-from gmtracker.storage import encounter_file
+from gmtracker.storage import codec, encounter_file
+from gmtracker.storage.migrations import Migration
 from tests.helpers import DW, EXAMPLES, RULESET_IDS, entry_for, example, play_at_random, same_history
 
 VERSION_1 = Path(__file__).parent / "version1"
@@ -38,7 +39,7 @@ BAD = {
     "foreign": (b'{"name": "a package", "version": "1.0"}', "another program's JSON"),
     "a list": (b"[1, 2]", "another program's JSON"),
     "deep": (b'{"a":' * 100_000, "nested too deeply"),
-    "newer": (changed(["version"], 2), "version 2 .* newer GM Tracker"),
+    "newer": (changed(["version"], 99), "version 99 .* newer GM Tracker"),
     "ruleset": (changed(["ruleset"], "chess"), "“chess” is not a ruleset"),
     "type": (
         changed(["combatants", 1, "sheet", "strength"], "big"),
@@ -101,11 +102,37 @@ def test_what_could_not_be_opened_is_never_written(monkeypatch, tmp_path):
     assert not (tmp_path / "big.encounter").exists()
 
 
+# Fields that an upgrade renames or rewrites. Each needs a test of its own that its value arrives.
+CHANGED_SINCE_VERSION_1 = ()
+
+
+def lost(old, new, skip=(), place=""):
+    """The places where `new` lacks a value of `old`. It may have more fields."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key in old.keys() - set(skip):
+            yield from lost(old[key], new.get(key, ...), skip, f"{place}.{key}")
+    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        for index, pair in enumerate(zip(old, new, strict=True)):
+            yield from lost(*pair, skip, f"{place}[{index}]")
+    elif old != new:
+        yield place
+
+
+def test_a_lost_value_is_noticed_and_a_new_field_is_not():
+    old = {"a": [{"b": 1}], "c": 2, "d": [1]}
+    assert list(lost(old, {"a": [{"b": 1, "new": 0}], "c": 2, "d": [1]})) == []
+    assert sorted(lost(old, {"a": [{"b": 2}], "d": []})) == [".a[0].b", ".c", ".d"]
+
+
 @pytest.mark.parametrize("ruleset", RULESET_IDS)
 def test_version_1_opens_whole(ruleset):
     """These files use every field of version 1, and must never be changed or made anew."""
     played, data = encounter_file.read(VERSION_1 / f"{ruleset}.encounter")
-    assert json.loads(encounter_file.encode(played)) == json.loads(data)
+    upgraded = json.loads(data)
+    Migration(1, played.fight.rules).encounter(upgraded, "")
+    written = json.loads(encounter_file.encode(played))
+    assert list(lost(upgraded | {"version": codec.VERSION}, written)) == []
+    assert list(lost(json.loads(data) | {"version": codec.VERSION}, written, skip=CHANGED_SINCE_VERSION_1)) == []
     opened = played.fight
     for _ in range(steps := len(played.done)):
         played.undo()

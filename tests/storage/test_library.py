@@ -33,14 +33,6 @@ def test_writers_at_the_same_time_lose_nothing():
     assert len(library.templates(RULES)) == 20
 
 
-def test_a_damaged_library_is_set_aside(data_folder):
-    data_folder.mkdir()
-    (data_folder / "library.db").write_bytes(b"rubbish" * 999)
-    with pytest.raises(Refused, match="set aside"):
-        library.templates(RULES)
-    assert library.templates(RULES) == [] and list(data_folder.glob("damaged/*library.db"))
-
-
 def test_a_version_1_library_opens(data_folder):
     data_folder.mkdir()
     shutil.copy(VERSION_1 / "library.db", data_folder)
@@ -91,3 +83,19 @@ def test_a_crowd_is_stored_once_and_nobody_is_lost():
     sheets = {"Orc 1": {}, "Orc 2": {}, "Goblin 1": {"strength": 12}, "Goblin": {}, "Agent 47": {"side": "party"}}
     templates = library.templates_from(fight_of(DW, **sheets).fight.everyone())
     assert sorted(template.name for template in templates) == ["Agent 47", "Goblin", "Goblin 1", "Orc"]
+
+
+def test_copies_that_differ_only_in_rolled_health_make_one_template():
+    orcs = fight_of(DW, **{"Orc 1": {"strength": 7}, "Orc 2": {"strength": 11}}).fight.everyone()
+    rolled = [replace(who, health_dice="2d6", hidden=True) for who in orcs]
+    library.store(RULES, library.templates_from(rolled))
+    (template,) = library.templates(RULES)
+    added = library.combatant_from(RULES, template)
+    assert (added.name, added.health_dice, added.hidden) == ("Orc", "2d6", True)
+    assert library.clashes(RULES, library.templates_from(rolled[1:])) == []
+
+
+def test_an_empty_library_file_says_so(tmp_path):
+    library.export(RULES, path := tmp_path / "empty.json", [])
+    with pytest.raises(Refused, match="holds no sheets and no weapons"):
+        library.read_export(RULES, path)

@@ -7,7 +7,7 @@ import pytest
 
 from gmtracker.core.edits import Note
 from gmtracker.core.limits import Refused
-from gmtracker.storage import encounter_file, open_fight, settings
+from gmtracker.storage import encounter_file, news, open_fight, settings
 from gmtracker.storage.open_fight import ChangedElsewhere, OpenFight
 from tests.helpers import DW, EXAMPLES, SN, entry_for, example, same_history
 
@@ -24,8 +24,8 @@ def path(tmp_path):
 def start():
     started = []
 
-    def start(path=None, problems=None):
-        started.append(open_fight.resume(path, [] if problems is None else problems))
+    def start(path=None):
+        started.append(open_fight.resume(path))
         return started[-1]
 
     yield start
@@ -178,8 +178,8 @@ def test_a_damaged_working_copy_is_set_aside(path, start, data_folder, damage):
     note(start(path)).close(keep_copy=True)
     (copy,) = data_folder.glob("working/*.db")
     copy.write_bytes(damaged := damage(copy.read_bytes()))
-    problems = []
-    assert same_history(start(path, problems).history, example(DW))
+    with news.collected() as problems:
+        assert same_history(start(path).history, example(DW))
     assert "set aside" in problems[0]
     (kept,) = data_folder.glob("damaged/*.db")
     assert kept.read_bytes()[100:] == damaged[100:] or not damaged
@@ -189,15 +189,16 @@ def test_a_damaged_working_copy_is_set_aside(path, start, data_folder, damage):
 def test_damaged_settings_are_set_aside(data_folder, text):
     data_folder.mkdir()
     (data_folder / "settings.json").write_bytes(text)
-    problems = []
-    assert settings.load(problems) == settings.Settings() and problems
+    with news.collected() as problems:
+        assert settings.load() == settings.Settings()
+    assert "set aside" in problems[0]
     assert [kept.read_bytes() for kept in data_folder.glob("damaged/*")] == [text]
 
 
 def test_two_windows_keep_each_others_settings():
-    one, two = settings.load([]), settings.load([])
+    one, two = settings.load(), settings.load()
     settings.update(one, compact=True), settings.update(two, theme="dark")
-    assert settings.load([]) == settings.Settings(compact=True, theme="dark")
+    assert settings.load() == settings.Settings(compact=True, theme="dark")
 
 
 def test_work_that_was_put_by_does_not_hide_a_later_save(path, start):

@@ -84,7 +84,7 @@ def test_the_library_is_searched_edited_exported_and_imported(fight, choose_file
     gm.dialog.search.setFocus()
     gm.press("Ctrl+A", "Backspace")
     choose_file(tmp_path / "mine.json")
-    gm.click("Export")
+    gm.click("Export all")
     gm.press("Return")
     gm.dialog.search.setFocus()
     gm.type("grak")

@@ -1,6 +1,6 @@
 """The library: the GM's characters, creatures and weapons, the parties' records and the bestiary."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,7 +11,7 @@ from gmtracker.core.ruleset import Ruleset
 from gmtracker.core.weapons import known_weapons, weapons_field
 from gmtracker.importing import roster
 from gmtracker.storage import library, parties
-from gmtracker.storage.library import TemplateOf
+from gmtracker.storage.library import Template, TemplateOf
 from gmtracker.storage.quick_add import BESTIARY, fold
 from gmtracker.ui import file_choosers
 from gmtracker.ui.dialogs.base import Dialog
@@ -35,6 +35,30 @@ class _Entry(NamedTuple):
     party: str = ""
 
 
+def _template_in_brief(rules: Ruleset, template: Template) -> str:
+    if template.health_dice:
+        return " · ".join(
+            filter(None, (f"{rules.health_label} {template.health_dice}", rules.describe(template.sheet)))
+        )
+    return in_brief(rules, [library.combatant_from(rules, template)])
+
+
+def _all_entries(rules: Ruleset) -> Iterator[_Entry]:
+    for template in library.templates(rules):
+        shelf, kind = ("Characters", "Character") if template.side == "party" else ("Creatures", "Creature")
+        yield _Entry(shelf, kind, _template_in_brief(rules, template), template)
+    for party in parties.names(rules):
+        for who in parties.members(rules, party):
+            yield _Entry("Party records", f"Record: {party}", in_brief(rules, [who]), who, party=party)
+    for template in library.bestiary(rules):
+        yield _Entry(BESTIARY, "Bestiary (our own making)", _template_in_brief(rules, template), template, own=False)
+    own_weapons = library.weapons(rules)
+    own_names = {weapon.name for weapon in own_weapons}
+    for weapon in known_weapons(rules, own_weapons):
+        own = weapon.name in own_names
+        yield _Entry("Weapons", "Your weapon" if own else "Listed weapon", str(weapon), weapon, own)
+
+
 def store_asking(
     open_dialog: Callable[[Dialog], None], rules: Ruleset, entries: Sequence[Any], then: Callable[[], None]
 ) -> None:
@@ -45,8 +69,10 @@ def store_asking(
         then()
 
     if clashes := library.clashes(rules, entries):
-        fresh = [entry for entry in entries if entry.name not in clashes]
-        answers = [("Add only the new", partial(store, fresh))] * bool(fresh) + [("Replace", partial(store, entries))]
+        clashing = set(clashes)
+        answers = [("Replace", partial(store, entries))]
+        if fresh := [entry for entry in entries if entry.name not in clashing]:
+            answers.insert(0, ("Add only the new", partial(store, fresh)))
         open_dialog(
             Question("Replace in the library?", f"It has a different {', '.join(clashes[:12])}.", answers, safe=True)
         )
@@ -75,7 +101,8 @@ class LibraryDialog(SearchDialog):
             "Edit…": self._edit,
             "Delete…": self._delete,
             "Import…": self._import,
-            "Export…": self._export,
+            "Export selected…": self._export_selected,
+            "Export all…": self._export_all,
         }
         self.body.addLayout(row(*(Button(title, partial(self.attempt, run)) for title, run in tools.items()), STRETCH))
         self.cancel.retitle("Close", "Esc")
@@ -83,34 +110,7 @@ class LibraryDialog(SearchDialog):
         self.reload()
 
     def reload(self) -> None:
-        rules = self._rules
-
-        def sheet(shelf: str, kind: str, template: Any, own: bool) -> _Entry:
-            return _Entry(shelf, kind, in_brief(rules, [library.combatant_from(rules, template)]), template, own)
-
-        own_weapons = library.weapons(rules)
-        self._entries = [
-            *(
-                sheet(*("Characters", "Character") if t.side == "party" else ("Creatures", "Creature"), t, True)
-                for t in library.templates(rules)
-            ),
-            *(
-                _Entry("Party records", f"Record: {party}", in_brief(rules, [who]), who, party=party)
-                for party in parties.names(rules)
-                for who in parties.members(rules, party)
-            ),
-            *(sheet(BESTIARY, "Bestiary (our own making)", template, False) for template in library.bestiary(rules)),
-            *(
-                _Entry(
-                    "Weapons",
-                    "Your weapon" if weapon in own_weapons else "Listed weapon",
-                    str(weapon),
-                    weapon,
-                    weapon in own_weapons,
-                )
-                for weapon in known_weapons(rules, own_weapons)
-            ),
-        ]
+        self._entries = list(_all_entries(self._rules))
         self.searched()
 
     def searched(self) -> None:
@@ -129,7 +129,7 @@ class LibraryDialog(SearchDialog):
         return chosen
 
     def _add_to_fight(self) -> None:
-        if not (names := [entry.item.name.replace(",", " ") for entry in self._chosen() if entry.shelf != "Weapons"]):
+        if not (names := [entry.item.name for entry in self._chosen() if entry.shelf != "Weapons"]):
             raise Refused("A weapon is added in a combatant's editor")
         self.accept()
         self._add(", ".join(f"1 {name}" for name in names))
@@ -191,32 +191,38 @@ class LibraryDialog(SearchDialog):
                 self.accept()
                 self._import_roster(path)
 
-    def _export(self) -> None:
-        """Several selected entries, or else all of the GM's own that are listed."""
-        chosen = [self._found[place] for place in self.picked()]
-        entries = [
-            entry.item
-            for entry in (chosen if len(chosen) > 1 else [e for e in self._found if e.own])
-            if not entry.party
-        ]
-        if not entries:
-            raise Refused("None of your own sheets or weapons is listed, so there is nothing to export")
+    def _export_selected(self) -> None:
+        chosen = self._chosen()
+        if any(entry.party for entry in chosen):
+            raise Refused("A party's record cannot be exported: select only sheets and weapons")
+        name = chosen[0].item.name if len(chosen) == 1 else f"{self._rules.id}-library"
+        self._export([entry.item for entry in chosen], name)
 
+    def _export_all(self) -> None:
+        if not (own := [entry.item for entry in self._entries if entry.own and not entry.party]):
+            raise Refused("You have no sheets or weapons of your own, so there is nothing to export")
+        self._export(own, f"{self._rules.id}-library")
+
+    def _export(self, entries: Sequence[Any], name: str) -> None:
         def write(path: Path) -> None:
             if path.suffix.lower() == ".json":
                 library.export(self._rules, path, entries)
+                written = len(entries)
             else:
-                sheets = [
-                    library.combatant_from(self._rules, entry) for entry in entries if isinstance(entry, TemplateOf)
-                ]
-                roster.export(self._rules, sheets, path)
-            self.open_another(Question("Exported", f"{path.name} has been written."))
+                written = self._write_roster(path, entries)
+            message = f"{path.name} has been written, with {written} {'entry' if written == 1 else 'entries'}."
+            if written < len(entries):
+                message += " The weapons were left out: only a library file holds them."
+            self.open_another(Question("Exported", message))
 
         file_choosers.to_save(
-            self,
-            self.open_another,
-            "Export from the library",
-            f"{self._rules.id}-library",
-            file_choosers.LIBRARY_OUT,
-            write,
+            self, self.open_another, "Export from the library", name, file_choosers.LIBRARY_OUT, write
         )
+
+    def _write_roster(self, path: Path, entries: Sequence[Any]) -> int:
+        """Returns how many of the entries it holds."""
+        sheets = [library.combatant_from(self._rules, entry) for entry in entries if isinstance(entry, TemplateOf)]
+        if not sheets:
+            raise Refused("A spreadsheet holds only sheets: export weapons as a library file")
+        roster.export(self._rules, sheets, path)
+        return len(sheets)

@@ -16,6 +16,12 @@ from gmtracker.ui.dialogs.base import Dialog
 from gmtracker.ui.field_grid import FieldGrid
 
 
+def _usual_party(current: str, known: list[str]) -> str:
+    if current in known:
+        return current
+    return known[0] if known else DEFAULT_PARTY
+
+
 class NewEncounter(Dialog):
     def __init__(self, desk: Desk, begin: Callable[[Encounter], None]) -> None:
         super().__init__("New encounter")
@@ -38,7 +44,7 @@ class NewEncounter(Dialog):
         known, members = [], []
         try:
             known = parties.names(rules)
-            usual = desk.fight.party if desk.fight.party in known else known[0] if known else DEFAULT_PARTY
+            usual = _usual_party(desk.fight.party, known)
             hint = "Type a new name to start another party." if known else "Ending a fight starts its record."
             party = ask.text(
                 "party",

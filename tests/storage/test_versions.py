@@ -1,0 +1,252 @@
+"""Older data is upgraded wherever it is stored, and newer data is left alone."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import msgspec
+import pytest
+from msgspec.structs import replace
+
+from gmtracker import rulesets
+from gmtracker.core.actions import Damage
+from gmtracker.core.edits import Note
+from gmtracker.core.turn_actions import EndFight
+from gmtracker.core.upgrades import Upgrades
+from gmtracker.storage import codec, encounter_file, library, migrations, news, open_fight, parties, settings
+from gmtracker.storage.open_fight import OpenFight
+from gmtracker.storage.refusals import Damaged, Foreign, TooNew
+from tests.helpers import DW, KNIGHT, do, entry_for, example, fight_of, same_history
+
+RULES = rulesets.find(DW)
+VERSION_1 = Path(__file__).parent / "version1"
+OLD_FIGHT = VERSION_1 / "dragon-warriors.encounter"
+
+
+@pytest.fixture
+def old_folder(data_folder):
+    """The data folder as release 1 left it."""
+    (data_folder / "working").mkdir(parents=True)
+    shutil.copy(VERSION_1 / "working-copy.db", data_folder / "working")
+    for name in ("library.db", "settings.json"):
+        shutil.copy(VERSION_1 / name, data_folder)
+    return data_folder
+
+
+def sql(path, statement, *values):
+    with closing(sqlite3.connect(path)) as db, db:
+        return db.execute(statement, values).fetchall()
+
+
+def resume():
+    opened = open_fight.resume(None)
+    opened.close(keep_copy=True)
+    return opened
+
+
+def test_a_version_1_working_copy_opens_whole_and_is_carried_on(old_folder):
+    """It holds the steps of the version 1 file, of which three were undone and one redone."""
+    expected = encounter_file.read(OLD_FIGHT)[0]
+    expected.undone.clear()
+    expected.undo()
+    expected.undo()
+    with news.collected() as problems:
+        opened = open_fight.resume(None)
+    assert same_history(opened.history, expected) and opened.recovered and not problems
+    opened.redo()
+    opened.add(entry_for(opened.history, Note("written in the new version"), None)[0])
+    opened.close(keep_copy=True)
+    assert sql(old_folder / "working" / "working-copy.db", "PRAGMA user_version") == [(codec.VERSION,)]
+    assert same_history(resume().history, opened.history)
+
+
+def test_version_1_settings_open_whole(old_folder):
+    loaded = settings.load()
+    assert (loaded.recent, loaded.layout) == (("fights/mill.encounter",), {"across": b"\x00\xff"})
+    assert (loaded.roll_for_others, loaded.theme, loaded.text_size, loaded.compact) == (False, "dark", 120, True)
+    assert loaded.options_for(RULES) == encounter_file.read(OLD_FIGHT)[0].fight.options
+    assert settings.update(loaded, compact=False) == settings.load()
+    assert json.loads((old_folder / "settings.json").read_bytes())["version"] == codec.VERSION
+
+
+class Marking(Upgrades):
+    """Leaves a mark on each kind of thing, on top of the ruleset's real upgrades."""
+
+    def __getattribute__(self, kind):
+        def upgrade(raw, version):
+            assert version == 1
+            getattr(RULES.upgrades, kind)(raw, version)
+            if kind == "sheet":  # one field from another
+                raw["experience"] = raw["strength"] + 1000
+            elif kind == "options":  # a value other than the default
+                raw["tiring"] = "everyone"
+            elif kind == "weapon":
+                raw["name"] += "!"
+            elif kind == "state":
+                raw["spent"] = 77
+            elif kind == "entry":
+                raw["title"] += "!"
+            elif kind in ("combatant", "template", "combatant_patch"):
+                raw["notes"] = "upgraded"
+
+        return upgrade
+
+
+@pytest.fixture
+def rules(monkeypatch):
+    monkeypatch.setitem(rulesets.RULESETS, DW, replace(RULES, upgrades=Marking()))
+    return rulesets.find(DW)
+
+
+def assert_marked(who):
+    assert who.notes == "upgraded"
+    if who.sheet is not msgspec.UNSET:
+        assert who.sheet.experience == who.sheet.strength + 1000
+        assert all(weapon.name.count("!") == 1 for weapon in who.sheet.weapons)
+    if getattr(who, "state", msgspec.UNSET) is not msgspec.UNSET:
+        assert who.state.spent == 77
+
+
+@pytest.mark.parametrize("source", ["file", "working copy"])
+def test_every_part_of_a_fight_is_upgraded_once(rules, old_folder, source):
+    if source == "file":
+        played = encounter_file.decode(encounter_file.encode(encounter_file.read(OLD_FIGHT)[0]))
+    else:
+        resume()
+        played = resume().history
+    entries = [*played.done, *played.undone]
+    patches = [patch for entry in entries for patch in (entry.before, entry.after)]
+    assert any(who.sheet for patch in patches for who in patch.changed)
+    for who in (*played.fight.everyone(), *(who for patch in patches for who in (*patch.changed, *patch.only_here))):
+        assert_marked(who)
+    assert {holder.options.tiring for holder in (played.fight, *patches) if holder.options} == {"everyone"}
+    assert {entry.title.count("!") for entry in entries} == {1}
+
+
+def test_the_library_the_parties_and_the_settings_are_upgraded_once(rules, old_folder):
+    library.store(rules, library.templates(rules))
+    template, weapon = library.read_export(rules, VERSION_1 / "library.json")
+    assert (library.templates(rules), library.weapons(rules), weapon.name) == ([template], [weapon], "battleaxe!")
+    members = parties.members(rules, "The party")
+    assert len(members) == 3
+    for who in (template, *members):
+        assert_marked(who)
+    (old_folder / "settings.json").write_text('{"options": {"dragon-warriors": {}}}')
+    assert settings.load().options_for(rules).tiring == "everyone" != rules.options_type().tiring
+
+
+def test_a_shared_upgrade_renames_the_fields_of_facts(monkeypatch):
+    class Renaming(migrations.SharedUpgrades):
+        def fact(self, raw, version):
+            if "doer" in raw:
+                raw["who"] = raw.pop("doer")
+            super().fact(raw, version)
+
+    expected = encounter_file.read(OLD_FIGHT)[0]
+    renamed = OLD_FIGHT.read_bytes().replace(b'"who":', b'"doer":')
+    with pytest.raises(Damaged):
+        encounter_file.decode(renamed)
+    monkeypatch.setattr(migrations, "SHARED", Renaming())
+    assert same_history(encounter_file.decode(renamed), expected)
+
+
+def test_the_current_version_takes_no_raw_pass(monkeypatch):
+    played = example(DW)
+    monkeypatch.setattr(codec, "_RAW", None)
+    assert same_history(encounter_file.decode(encounter_file.encode(played)), played)
+
+
+@pytest.mark.parametrize("sheet", [{}, {"strength": "big"}, {"strength": 9, "weapons": [{"name": 3}]}, [], None])
+def test_old_data_that_an_upgrade_cannot_use_is_refused_with_its_place(rules, sheet):
+    raw = json.loads(OLD_FIGHT.read_bytes())
+    raw["combatants"][1]["sheet"] = sheet
+    with pytest.raises(Damaged, match=r"at combatants\[1\].sheet"):
+        encounter_file.decode(json.dumps(raw).encode())
+
+
+def test_damaged_foreign_and_too_new_are_told_apart():
+    good = OLD_FIGHT.read_bytes()
+    cases = {Damaged: good[:500], Foreign: b'{"a": 1}', TooNew: good.replace(b'"version": 1', b'"version": 99')}
+    for refusal, data in cases.items():
+        with pytest.raises(refusal):
+            encounter_file.decode(data)
+
+
+def test_newer_settings_are_left_alone(old_folder):
+    (path := old_folder / "settings.json").write_text(text := '{"version": 99, "theme": "sepia"}')
+    with news.collected() as problems:
+        assert settings.update(settings.load(), compact=True).compact
+    assert "newer" in problems[0] and path.read_text() == text
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "PRAGMA user_version = 99",
+        """UPDATE journal SET data = CAST(replace(data, '"version": 1', '"version": 99') AS BLOB) WHERE number = 0""",
+    ],
+)
+def test_a_newer_working_copy_is_left_alone(old_folder, statement):
+    sql(path := old_folder / "working" / "working-copy.db", statement)
+    before = path.read_bytes()
+    with news.collected() as problems:
+        resume()
+    (problem,) = problems
+    assert "newer GM Tracker" in problem and "damaged" not in problem and path.read_bytes() == before
+
+
+def test_a_newer_database_is_left_alone(old_folder):
+    sql(path := old_folder / "library.db", "PRAGMA user_version = 99")
+    before = path.read_bytes()
+    for use in (lambda: library.templates(RULES), lambda: library.store(RULES, library.bestiary(RULES))):
+        with pytest.raises(TooNew, match="newer"):
+            use()
+    assert path.read_bytes() == before
+
+
+def test_newer_rows_are_named_and_never_replaced(old_folder):
+    (maud,) = library.templates(RULES)
+    sql(old_folder / "library.db", "UPDATE library SET version = 99 WHERE key = 'maud'")
+    sql(old_folder / "library.db", "UPDATE members SET version = 99 WHERE id = 'fenric'")
+    with news.collected() as problems:
+        assert library.templates(RULES) == [] and len(parties.members(RULES, "The party")) == 2
+    assert "“Maud”" in problems[0] and "“Fenric”" in problems[1] and "newer" in problems[0]
+    with pytest.raises(TooNew, match="Maud"):
+        library.store(RULES, [maud])
+    with pytest.raises(TooNew, match="Fenric"):
+        parties.bring_up_to_date(fight_of(DW, Fenric=KNIGHT).fight, None, set(), force=True)
+
+
+def test_a_database_is_backed_up_before_it_is_migrated(old_folder):
+    library.templates(RULES)
+    copy = old_folder / "backups" / "library-version-1.db"
+    for query in ("PRAGMA user_version", "SELECT * FROM library", "SELECT * FROM members"):
+        assert sql(copy, query) == sql(VERSION_1 / "library.db", query)
+
+
+@pytest.mark.parametrize("stamp", ["0123456789abcdef", "{fight}:0123456789abcdef"])
+def test_a_fight_knows_its_own_record_though_a_new_field_has_changed_the_digest(data_folder, stamp):
+    played = fight_of(DW, Fenric=KNIGHT)
+    ended = do(played, EndFight())
+    parties.bring_up_to_date(ended, None, set())
+    (held,) = parties.members(RULES, "The party")
+    restamped = replace(held, origin=stamp.format(fight=ended.id))
+    sql(data_folder / "library.db", "UPDATE members SET json = ?", msgspec.json.encode(restamped))
+    assert parties.bring_up_to_date(do(played, Damage("Fenric", 2)), ended, set()) == []
+    assert parties.members(RULES, "The party")[0].state.lost == 2
+
+
+def test_a_window_killed_during_save_knows_its_own_write(tmp_path, monkeypatch):
+    opened = OpenFight.from_file(path := Path(shutil.copy(OLD_FIGHT, tmp_path)))
+    opened.add(entry_for(opened.history, Note("saved"), None)[0])
+    monkeypatch.setattr(opened, "rewrite_copy", lambda data: None)  # it dies just after the swap
+    opened.save(path)
+    opened.close(keep_copy=True)
+    again = open_fight.resume(path)
+    assert not again.modified
+    again.add(entry_for(again.history, Note("later"), None)[0])
+    again.save(path)
+    again.close(keep_copy=False)
+    assert same_history(encounter_file.read(path)[0], again.history)
