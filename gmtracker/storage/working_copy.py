@@ -140,9 +140,12 @@ class WorkingCopy:
                 part.unlink()
 
     def discard_if_spare(self) -> None:
-        """Unless a window has taken it up, or it holds unsaved work."""
+        """Unless a window has taken it up, or it holds unsaved work, or work that is too new."""
         with suppress(Refused), self.set_aside_if_damaged():
             if self.file.exists() and not self.about().unsaved:
+                with self._transaction() as db:
+                    (start,) = db.execute("SELECT data FROM journal WHERE number = 0").fetchone()
+                codec.open_document(start, encounter_file.FORMAT)  # refuses a ruleset that only a later release has
                 self.discard()
         self.close()
 

@@ -197,6 +197,15 @@ def test_a_newer_working_copy_is_left_alone(old_folder, statement):
     assert "newer GM Tracker" in problem and "damaged" not in problem and path.read_bytes() == before
 
 
+def test_a_saved_working_copy_of_an_unknown_ruleset_is_not_cleared_away(data_folder):
+    OpenFight.from_file(OLD_FIGHT).close(keep_copy=True)
+    (path,) = data_folder.glob("working/*.db")
+    sql(path, "UPDATE journal SET data = CAST(replace(data, 'dragon-warriors', 'chess') AS BLOB)")
+    before = path.read_bytes()
+    resume()
+    assert path.read_bytes() == before
+
+
 def test_a_newer_database_is_left_alone(old_folder):
     sql(path := old_folder / "library.db", "PRAGMA user_version = 99")
     before = path.read_bytes()
