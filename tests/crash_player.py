@@ -16,6 +16,8 @@ def digest(entries):
 
 
 def next_key(gm, random):
+    if gm.dialog and gm.dialog.problem.isVisible():
+        return "Esc"
     if gm.dialog:
         return "Space" if gm.dialog.overrule.hasFocus() and not gm.dialog.overrule.isChecked() else "Return"
     return random.choice(["A", "A", "N", "N", "Ctrl+Z", "Ctrl+S", "Ctrl+S"])

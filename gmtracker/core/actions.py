@@ -3,9 +3,10 @@
 from typing import Any, ClassVar
 
 from gmtracker.core import conditions, objections
+from gmtracker.core.bidi import isolated
 from gmtracker.core.dice import parse_dice
 from gmtracker.core.encounter import Combatant, Condition, Encounter
-from gmtracker.core.facts import Fact
+from gmtracker.core.facts import PARAGRAPH, Fact
 from gmtracker.core.limits import Refused
 from gmtracker.core.step import Action, Step
 
@@ -31,7 +32,7 @@ class Deed(Action, frozen=True):
     actor: str
 
     def title(self, fight: Encounter) -> str:
-        return f"{fight[self.actor].name} {self.verb}"
+        return f"{isolated(fight[self.actor].name)} {self.verb}"
 
     def objections(self, fight: Encounter) -> list[str]:
         return objections.to_acting(fight, self.actor)
@@ -63,29 +64,39 @@ class Strike(Deed, frozen=True):
                 return weapon
         raise Refused(f"{actor.name} has no {self.weapon or 'weapon'}. Edit their sheet to add one.")
 
-    def remember(self, step: Step, melee: bool, **habits: str) -> None:
+    def is_melee(self, actor: Combatant) -> bool:
+        return True
+
+    def remember(self, step: Step, habits: dict[str, str]) -> None:
         actor = step.combatants[self.actor]
-        foe, habits = self.target if melee else actor.foe, actor.habits | habits
+        foe = self.target if self.is_melee(actor) else actor.foe
+        habits = actor.habits | habits
         if actor.foe != foe or actor.last_target != self.target or actor.habits != habits:
             step.change(self.actor, foe=foe, last_target=self.target, habits=habits)
 
 
-class UnlessDown(Action, frozen=True):
-    """One attack of several, left out if an earlier one has already put its target down."""
+class GroupAttack(Action, frozen=True):
+    """Several attack in one go. One holds back if an earlier one has already put their target down."""
 
-    attack: Strike
+    attacks: tuple[Strike, ...]
 
     def run(self, step: Step) -> None:
-        if step.fight.rules.is_down(step[self.attack.target]):
-            step.tell(Fact("held", self.attack.actor, self.attack.target))
-        else:
-            self.attack.run(step)
+        for attack in self.attacks:  # first, so that a defender knows how many are coming
+            if attack.is_melee(step[attack.actor]):
+                step.change(attack.actor, foe=attack.target)
+        for attack in self.attacks:
+            step.tell(PARAGRAPH)
+            if step.fight.rules.is_down(step[attack.target]):
+                step.tell(Fact("held", attack.actor, attack.target))
+            else:
+                attack.run(step)
+            step.fight.rules.settle(step)
 
     def title(self, fight: Encounter) -> str:
-        return self.attack.title(fight)
+        return self.attacks[0].title(fight) if len(self.attacks) == 1 else f"{len(self.attacks)} attacks"
 
     def objections(self, fight: Encounter) -> list[str]:
-        return self.attack.objections(fight)
+        return list(dict.fromkeys(reason for attack in self.attacks for reason in attack.objections(fight)))
 
 
 def roll_amount(step: Step, purpose: str, amount: int | str, roller: str, about: str = "") -> int:

@@ -15,8 +15,9 @@ def put_on(step: Step, who: str, condition: Condition, rounds: int | None = None
     if folded in fight.rules.conditions:
         condition = replace(condition, name=folded)
     if rounds:
-        anchor = None if fight.phase == "setup" else fight.turn
-        condition = replace(condition, ends_round=fight.round + rounds, anchor=anchor)
+        condition = replace(condition, ends_round=fight.round + rounds)
+        if fight.phase != "setup":
+            condition = replace(condition, anchor=fight.turn, to_round_end=fight.turn is None)
     others = tuple(held for held in step[who].conditions if held.name.casefold() != folded)
     step.change(who, conditions=(*others, condition))
     step.tell(Fact("condition", who, name=condition.name))
@@ -61,13 +62,19 @@ def with_changes(score: Explained, bearer: Combatant, key: str) -> Explained:
     return score
 
 
+def _last_moment(fight: Encounter, condition: Condition, name_anchor: bool) -> str:
+    if condition.anchor and condition.anchor in fight.order:
+        return f"{fight[condition.anchor].name}’s turn in " if name_anchor else ""
+    return "" if condition.added_in_set_up else "the end of "
+
+
 def describe(fight: Encounter, condition: Condition, name_anchor: bool = True) -> str:
     """Its score changes and how it ends, in words."""
     changes = condition.changes
     parts = [f"{label} {signed(changes[key])}" for key, label in fight.rules.scores.items() if changes.get(key)]
     if condition.ends_round:
-        anchor = fight.combatants.get(condition.anchor or "") if name_anchor else None
-        parts.append(f"until {f'{anchor.name}’s turn in ' if anchor else ''}round {condition.ends_round}")
+        parts.append(f"until {_last_moment(fight, condition, name_anchor)}round {condition.ends_round}")
+
     if condition.until:
         parts.append(f"until {condition.until} at a round's end")
     if condition.lasting:

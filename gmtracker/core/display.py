@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 from gmtracker.core import conditions
+from gmtracker.core.bidi import isolated
 from gmtracker.core.encounter import Combatant, Encounter
 from gmtracker.core.explained import Explained, capital, minus
 from gmtracker.core.facts import Tone
@@ -77,7 +78,7 @@ def condition_chips(fight: Encounter, who: Combatant, *own: Chip) -> Cell:
         meaning = " ".join(filter(None, (known, conditions.describe(fight, held))))
         left = f" · {held.ends_round - fight.round}" if held.ends_round and held.ends_round > fight.round else ""
         name = capital(held.name) if known else held.name
-        chips.append(Chip(name + left, "warn" if known else "info", meaning, name))
+        chips.append(Chip(isolated(name) + left, "warn" if known else "info", meaning, name))
     if status != "dead":
         chips += own
     if who.hidden:

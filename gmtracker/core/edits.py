@@ -7,6 +7,7 @@ from msgspec.structs import asdict
 from gmtracker.core.encounter import SIDES, Combatant, Encounter, Side
 from gmtracker.core.facts import Fact
 from gmtracker.core.fields import fields_of
+from gmtracker.core.health_dice import roll_health
 from gmtracker.core.step import Action, Step
 
 
@@ -24,17 +25,32 @@ def _differences(old: Any, new: Any) -> list[str]:
     return found
 
 
+def _put_on_side(step: Step, who: str, side: Side) -> None:
+    """They stop fighting anyone, and their new friends stop fighting them."""
+    step.change(who, side=side, foe=None, last_target=None)
+    for other in step.fight.everyone():
+        if other.side == side and other.foe == who:
+            step.change(other.id, foe=None)
+
+
 class Edit(_Edit, frozen=True):
     """Take the name, side, notes and sheet of `edited`, and keep all that has happened to them."""
 
     edited: Combatant
+    rolls_health: bool = False
 
     def run(self, step: Step) -> None:
         new = self.edited
         old = step[new.id]
-        step.change(new.id, name=new.name, side=new.side, hidden=new.hidden, notes=new.notes, sheet=new.sheet)
+        step.change(
+            new.id, name=new.name, hidden=new.hidden, notes=new.notes, sheet=new.sheet, health_dice=new.health_dice
+        )
+        if new.side != old.side:
+            _put_on_side(step, new.id, new.side)
+        if self.rolls_health:
+            roll_health(step, new.id)
         changed = [key for key in ("name", "side", "hidden", "notes") if getattr(old, key) != getattr(new, key)]
-        if changed := changed + _differences(old.sheet, new.sheet):
+        if changed := changed + _differences(old.sheet, step[new.id].sheet):
             step.tell(Fact("edited", new.id, name=", ".join(changed)))
 
     def title(self, fight: Encounter) -> str:
@@ -80,7 +96,7 @@ class ChangeSide(_Edit, frozen=True):
 
     def run(self, step: Step) -> None:
         if step[self.target].side != self.side:
-            step.change(self.target, side=self.side, foe=None, last_target=None)
+            _put_on_side(step, self.target, self.side)
             step.tell(Fact("side", self.target, name=SIDES[self.side]))
 
     def title(self, fight: Encounter) -> str:

@@ -48,8 +48,13 @@ class Condition(Record, frozen=True, omit_defaults=True):
     changes: dict[Name, Modifier] = {}
     ends_round: Round | None = None
     anchor: Id | None = None  # on whose turn it was added
+    to_round_end: bool = False  # added on nobody's turn. With neither this nor an anchor, it was added in the set-up.
     until: Expiry | None = None
     lasting: bool = False
+
+    @property
+    def added_in_set_up(self) -> bool:
+        return self.anchor is None and not self.to_round_end
 
 
 Conditions = Annotated[tuple[Condition, ...], Meta(max_length=MAX_LISTED)]

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
+from gmtracker.core.bidi import isolated
 from gmtracker.core.limits import Amount, Label
 
 Term = tuple[Label, Amount]
@@ -58,7 +59,7 @@ def arithmetic(terms: Iterable[Term]) -> str:
         if label.startswith(_FLOOR):
             parts.append(f"(but {label})")
         elif parts:
-            parts += ("+" if amount > 0 else "−", label, str(abs(amount)))
+            parts += ("+" if amount > 0 else "−", isolated(label), str(abs(amount)))
         else:
             parts += (label, minus(amount))
     return " ".join(filter(None, parts))

@@ -84,7 +84,13 @@ SHARED_WORDING = {
     "condition_ends": Wording("{who} is no longer {name}.", public=SAME),
     "wears_off": Wording(detail="{who}, {name}: rolled {roll}, and it ends.", verdict="It ends.", tone="good"),
     "holds": Wording("{who} is still {name}.", "Rolled {roll}.", "It holds.", public=SAME),
-    # In both, `limit` is the number of the history entry that is corrected.
-    "given_back": Wording("Correction: {whom} gets back {amount} damage from {name}.", tone="good"),
-    "moved": Wording("{whom} takes {amount} damage in their place.", tone="bad"),
+    # `limit` is the number of the history entry that is corrected.
+    "given_back": Wording(
+        "Correction: the {amount} damage to {whom} in {name} is taken back.",
+        tone="good",
+        public="Correction: a blow to {whom} in {name} is taken back.",
+    ),
+    "moved": Wording("{whom} takes {amount} damage in their place.", tone="bad", public="It struck {whom} instead."),
+    "healed_since": Wording(detail="{amount} of it had been healed since."),
+    "remnant": Wording(),  # a blow left `name`, which is the ruleset's own, on `whom`
 }

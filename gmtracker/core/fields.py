@@ -7,6 +7,7 @@ from typing import Any, Literal
 from msgspec import NODEFAULT, Meta, Struct, inspect
 
 from gmtracker.core.explained import minus
+from gmtracker.core.health_dice import read_health_dice
 from gmtracker.core.limits import MAX_LISTED, MAX_NAME, Refused
 
 Kind = Literal[
@@ -32,6 +33,7 @@ class Field(Struct, frozen=True):
     item_type: Any = None  # of "items"
     scope: str = ""  # an answer holds only while this stays the same
     span: int = 1  # its share of a row of six
+    takes_dice: bool = False  # a number that may be typed as dice instead
 
     def show(self, value: Any) -> str:
         if self.kind == "flag":
@@ -41,11 +43,23 @@ class Field(Struct, frozen=True):
         return self.blank or "none" if value is None else minus(value) if self.kind == "number" else str(value)
 
     def past_limits(self, value: Any) -> str:
-        """In words, if a text is too long or a number is out of range."""
+        """In words, if a text is too long, or a number is out of range or is no number."""
+        if self.kind in ("number", "table"):
+            numbers = value.values() if isinstance(value, dict) else [value]
+            return next(filter(None, map(self._number_fault, numbers)), "")
         if isinstance(value, str) and self.kind != "choice" and self.high and len(value) > self.high:
             return f"{self.label} can be {self.high:,} characters at most"
-        numbers = value.values() if isinstance(value, dict) else [value]
-        if self.kind in ("number", "table") and any(n is not None and not self.low <= n <= self.high for n in numbers):
+        return ""
+
+    def _number_fault(self, typed: int | str | None) -> str:
+        if isinstance(typed, str) and self.takes_dice:
+            try:
+                read_health_dice(typed)
+            except Refused as refusal:
+                return f"{self.label}: {refusal}"
+        elif isinstance(typed, str):
+            return f"{self.label} must be a whole number, not “{typed[:40]}”"
+        elif typed is not None and not self.low <= typed <= self.high:
             return f"{self.label} must be between {minus(self.low)} and {self.high:,}"
         return ""
 

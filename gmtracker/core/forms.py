@@ -7,6 +7,7 @@ that were asked for and runs the form again after each change, so what is asked 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, TypeVar
 
+from gmtracker.core.bidi import isolated
 from gmtracker.core.dice import parse_dice
 from gmtracker.core.encounter import Combatant, Encounter
 from gmtracker.core.explained import minus
@@ -26,8 +27,10 @@ class Asker:
         self.fight = fight
         self.selected = tuple(selected)
         self.subject = subject  # who acts, if not whoever has the turn
+        self.turn = None if fight.phase == "ended" else fight.turn
         self.fields: list[tuple[Field, Any]] = []
         self.problems: list[str] = []
+        self.explains_at_once = False  # the problem is news, and not just a field that has yet to be filled in
         self._answers = answers or {}
 
     def ask(self, field: Field) -> Any:
@@ -35,7 +38,7 @@ class Asker:
         if field.kind in ("choice", "buttons") and value not in dict(field.choices):
             value = field.default
         self.fields.append((field, value))
-        if field.kind == "number" and (fault := field.past_limits(value)):
+        if field.kind in ("number", "table") and (fault := field.past_limits(value)):
             self.problems.append(f"{fault}.")
             return field.default
         if field.kind == "number" and value is None and not field.optional:
@@ -86,28 +89,50 @@ class Asker:
         return {who.id: _label(self.fight, who) for who in combatants}
 
     def who(
-        self, name: str, label: str, default: str | None, among: Iterable[Combatant] | None = None, **details: Any
+        self,
+        name: str,
+        label: str,
+        default: str | None,
+        among: Iterable[Combatant] | None = None,
+        no_default: str = "",
+        **details: Any,
     ) -> Combatant:
+        """With no default it is the first, unless `no_default` says why the GM has to pick."""
         labels = self.labels(self.fight.everyone() if among is None else among)
         if not labels:
             raise Refused(f"There is nobody to choose as {label.lower()}.")
-        return self.fight[self.choice(name, label, labels, default, **{"span": 3, **details})]
+        choices = {"": "Pick someone", **labels} if no_default and default not in labels else labels
+        picked = self.choice(name, label, choices, default, **{"span": 3, **details})
+        if not picked:
+            self.problems.append(no_default)
+            self.explains_at_once = True
+        return self.fight[picked or next(iter(labels))]
+
+    def _usual_one(self) -> str | None:
+        """Whoever has the turn, or once the fight is over the first of the party."""
+        return self.turn or next((who.id for who in self.fight.everyone() if who.side == "party"), None)
 
     def actor(self, label: str = "Who") -> Combatant:
-        return self.who("actor", label, self.subject or self.fight.turn)
+        return self.who("actor", label, self.subject or self._usual_one())
 
     def chosen(self, label: str = "Who", among: Iterable[Combatant] | None = None) -> Combatant:
         """The one selected in the list, or else whoever has the turn."""
-        return self.who("actor", label, self.selected[0] if self.selected else self.fight.turn, among)
+        return self.who("actor", label, self.selected[0] if self.selected else self._usual_one(), among)
 
     def targets(
-        self, label: str = "Who", among: Iterable[Combatant] | None = None, default: Sequence[str] = (), **details: Any
+        self,
+        label: str = "Who",
+        among: Iterable[Combatant] | None = None,
+        default: Sequence[str] | None = None,
+        **details: Any,
     ) -> list[Combatant]:
-        """Any number of combatants: at first those selected in the list, or else whoever has the turn."""
+        """Any number of combatants. With no default: those selected in the list, or else whoever has the turn."""
         labels = self.labels(self.fight.everyone() if among is None else among)
         if not labels:
             raise Refused("There is nobody whom this applies to.")
-        ticked = tuple(who for who in default or self.selected or (self.fight.turn,) if who in labels)
+        if default is None:
+            default = self.selected or [self.turn or ""]
+        ticked = tuple(who for who in default if who in labels)
         field = Field("targets", label, "several", ticked, choices=tuple(labels.items()), span=6, **details)
         picked = set(self.ask(field))
         if not picked and not field.optional:
@@ -118,7 +143,7 @@ class Asker:
 def _label(fight: Encounter, who: Combatant) -> str:
     current, full = fight.rules.health(who)
     status = fight.rules.status(who) if who.presence == "present" else who.presence
-    return f"{who.name}  ({minus(current)} / {full}{'' if status == 'up' else f', {status}'})"
+    return f"{isolated(who.name)}  ({minus(current)} / {full}{'' if status == 'up' else f', {status}'})"
 
 
 Menu = Literal["act", "effect", "hazard", "combatant", "aftermath", "encounter"]

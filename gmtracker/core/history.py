@@ -21,7 +21,19 @@ from gmtracker.core.encounter import (
     StateT,
 )
 from gmtracker.core.facts import Fact
-from gmtracker.core.limits import MAX_COMBATANTS, Amount, Count, Id, Initiative, Label, Name, Notes, Record, Round
+from gmtracker.core.limits import (
+    MAX_COMBATANTS,
+    Amount,
+    Count,
+    Id,
+    Initiative,
+    Label,
+    Name,
+    Notes,
+    Record,
+    Refused,
+    Round,
+)
 
 Ids = Annotated[tuple[Id, ...], Meta(max_length=MAX_COMBATANTS)]
 
@@ -229,8 +241,17 @@ class History:
         """The fight as it last stood while it was over, not counting now."""
         return next((before for _, before, _ in self.rewind() if before.phase == "ended"), None)
 
+    def earliest(self) -> Encounter:
+        """The fight as it stood before its first action, or as far back as the history goes."""
+        fight = self.fight
+        for _, before, _ in self.rewind():
+            if fight.phase == "setup":
+                break
+            fight = before
+        return fight
+
     def setup(self) -> Encounter:
-        """The fight as it stood before its first action."""
-        if self.fight.phase == "setup":
-            return self.fight
-        return next((before for _, before, _ in self.rewind() if before.phase == "setup"), self.fight)
+        fight = self.earliest()
+        if fight.phase != "setup":
+            raise Refused(f"It cannot be restarted: this file's history goes back only to round {fight.round}.")
+        return fight

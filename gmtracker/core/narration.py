@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from gmtracker.core.bidi import isolated
 from gmtracker.core.explained import arithmetic, capital, minus, signed
 from gmtracker.core.facts import Fact, Tone, Wording
 from gmtracker.core.history import STATUS, Entry, History, Shift
@@ -17,6 +18,7 @@ class Paragraph(NamedTuple):
     text: str
     detail: str = ""
     tone: Tone = "plain"
+    verdicts: tuple[str, ...] = ()  # those that have no die to stand beside
 
 
 class Section(NamedTuple):
@@ -49,6 +51,10 @@ def sections(history: History) -> list[Section]:
     return found[::-1]
 
 
+def _name_of(who: str, names: Names) -> str:
+    return isolated(names.get(who, _GONE))
+
+
 def _weapon(name: str) -> str:
     return "bare hands" if name == "unarmed" else name if name[:1].isupper() else f"the {name}"
 
@@ -57,10 +63,10 @@ def fill(template: str, fact: Fact, names: Names) -> str:
     if "{" not in template:
         return template
     return template.format(
-        who=names.get(fact.who, _GONE),
-        whom=names.get(fact.whom, _GONE),
-        name=fact.name,
-        weapon=_weapon(fact.name),
+        who=_name_of(fact.who, names),
+        whom=_name_of(fact.whom, names),
+        name=isolated(fact.name),
+        weapon=_weapon(isolated(fact.name)),
         amount=minus(fact.amount),
         signed=signed(fact.amount),
         limit=minus(fact.limit),
@@ -78,10 +84,22 @@ def _sentences(worded: Iterable[tuple[Wording, Fact]], names: Names) -> Iterator
     for wording, run in groupby((pair for pair in worded if pair[0].say), lambda pair: pair[0]):
         facts = [fact for _, fact in run]
         if wording.several and len(facts) > 1:
-            *first, last = (names.get(fact.who, _GONE) for fact in facts)
+            *first, last = (_name_of(fact.who, names) for fact in facts)
             yield wording.several.format(who=f"{', '.join(first)} and {last}")
         else:
             yield from (fill(wording.say, fact, names) for fact in facts)
+
+
+def gravest(tones: Iterable[Tone]) -> Tone:
+    present = set(tones)
+    by_gravity: tuple[Tone, ...] = ("bad", "warn", "good")
+    return next((tone for tone in by_gravity if tone in present), "plain")
+
+
+def tone_of_statuses(shifts: Iterable[Shift]) -> Tone:
+    return gravest(
+        "good" if shift.after == "up" or shift.before == "dead" else "bad" for shift in shifts if shift.what == STATUS
+    )
 
 
 def tell_facts(rules: Ruleset, facts: Iterable[Fact], names: Names) -> list[Paragraph]:
@@ -90,15 +108,18 @@ def tell_facts(rules: Ruleset, facts: Iterable[Fact], names: Names) -> list[Para
         worded = [(rules.wording[fact.kind], fact) for fact in run]
         text = " ".join(_sentences(worded, names))
         detail = " ".join(fill(wording.detail, fact, names) for wording, fact in worded if wording.detail)
-        tones: list[Tone] = [wording.tone for wording, _ in worded if wording.say and wording.tone != "plain"]
+        tone = gravest(wording.tone for wording, _ in worded if wording.say)
+        verdicts = tuple(
+            fill(wording.verdict, fact, names) for wording, fact in worded if wording.verdict and not fact.rolls
+        )
         if text or detail:
-            told.append(Paragraph(text, detail, tones[0] if tones else "plain"))
+            told.append(Paragraph(text, detail, tone, verdicts))
     return told
 
 
 def tell_statuses(shifts: Iterable[Shift], names: Names) -> str:
     return " ".join(
-        f"{names.get(shift.who, _GONE)} is {'up again' if shift.after == 'up' else shift.after}."
+        f"{_name_of(shift.who, names)} is {'up again' if shift.after == 'up' else shift.after}."
         for shift in shifts
         if shift.what == STATUS
     )
@@ -115,10 +136,8 @@ def tell_shifts(shifts: Iterable[Shift], names: Names) -> list[str]:
     lines = []
     if len(lone) > 1 and len({shift.what for shift in lone}) == 1:
         each = [own for own in each if len(own) > 1]
-        lines.append(f"{capital(lone[0].what)}: {', '.join(f'{names.get(s.who, _GONE)} ({_span(s)})' for s in lone)}.")
-    return [
-        f"{names.get(own[0].who, _GONE)}: {', '.join(f'{s.what} {_span(s)}' for s in own)}." for own in each
-    ] + lines
+        lines.append(f"{capital(lone[0].what)}: {', '.join(f'{_name_of(s.who, names)} ({_span(s)})' for s in lone)}.")
+    return [f"{_name_of(own[0].who, names)}: {', '.join(f'{s.what} {_span(s)}' for s in own)}." for own in each] + lines
 
 
 def with_consequences(told: list[Paragraph], shifts: Sequence[Shift], names: Names) -> list[Paragraph]:

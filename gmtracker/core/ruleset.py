@@ -1,6 +1,6 @@
 """The seam: all that the rest of the program knows about a ruleset."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from typing import Any, NamedTuple
 
 from msgspec import Struct
@@ -63,8 +63,10 @@ class Ruleset(Struct, frozen=True, kw_only=True, eq=False):
     initiative_roll: InitiativeRoll | None = None
     end_round: Callable[[Step], None] = _nothing
     settle: Callable[[Step], None] = _nothing  # after every action: end what can no longer go on
-    let_go: Callable[[Step, str], None] = _nothing  # someone leaves the scene
+    let_go: Callable[[Step, Set[str]], None] = _nothing  # these leave the scene
     unharm: Callable[[Step, str, Any], None] = _nothing  # a blow was taken back; given the state from before it
+    # Takes a remnant off someone, and gives it to another if one is named.
+    move_remnant: Callable[[Step, str, str, str | None], None] = _nothing
     barely_alive: Callable[[Combatant], Any] = _already_alive  # the nearest state that is not dead by wounds
     carry: Callable[[Combatant, bool], Any]  # the state for the next fight; the flag: after a short rest
     decides_death: bool = False

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from msgspec.structs import replace
 
 from gmtracker.core import actions, edits, targeting, turn_actions
-from gmtracker.core.encounter import LASTING, SIDES, Combatant, Condition, Expiry
+from gmtracker.core.encounter import LASTING, SIDES, Combatant, Condition, Encounter, Expiry
 from gmtracker.core.fields import fields_of
 from gmtracker.core.forms import Asker, Form
 from gmtracker.core.limits import MAX_INITIATIVE, MAX_NOTES, MAX_SCORE, Refused
@@ -23,10 +23,18 @@ def _damage(ask: Asker) -> Action:
     return for_each("Damage", ask.targets(), lambda who: actions.Damage(who, amount))
 
 
+def _can_be_healed(fight: Encounter, who: Combatant) -> bool:
+    current, full = fight.rules.health(who)
+    return current < full and fight.rules.status(who) != "dead"
+
+
 def _heal(ask: Asker) -> Action:
     amount = ask.dice("amount", "Healing", hint="A number, or dice such as 2d6, rolled for each.", span=3)
     spell = bool(ask.fight.rules.spell_healing) and ask.flag("spell", ask.fight.rules.spell_healing, span=3)
-    return for_each("Heal", ask.targets(), lambda who: actions.Heal(who, amount, spell))
+    wounded = None
+    if ask.fight.phase == "ended" and not ask.selected:
+        wounded = [who.id for who in ask.fight.everyone() if who.side == "party" and _can_be_healed(ask.fight, who)]
+    return for_each("Heal", ask.targets(default=wounded), lambda who: actions.Heal(who, amount, spell))
 
 
 def _condition(ask: Asker) -> Action:
@@ -72,7 +80,7 @@ def _group_attack(ask: Asker) -> Action:
         ask.selected if len(ask.selected) > 1 else [who.id for who in able if who.side == side and who.id in to_come]
     )
     attack = next(form for form in fight.rules.forms if form.key == "attack")
-    attacks: list[Action] = []
+    attacks: list[actions.Strike] = []
     for actor in ask.targets("Attackers, each with their last weapon", able, default):
         target = targeting.ask_target(ask, actor, f"target {actor.id}", f"{actor.name} attacks", span=2)
         try:
@@ -81,8 +89,8 @@ def _group_attack(ask: Asker) -> Action:
             ask.problems.append(str(refusal))
         else:
             assert isinstance(strike, actions.Strike)
-            attacks.append(actions.UnlessDown(strike))
-    return together(f"{len(attacks)} attacks", attacks)
+            attacks.append(strike)
+    return actions.GroupAttack(tuple(attacks))
 
 
 def _delay(ask: Asker) -> Action:
@@ -98,7 +106,7 @@ def _engage(ask: Asker) -> Action:
     actors = ask.targets(among=ask.fight.present())
     foes = ask.labels(who for who in ask.fight.present() if who not in actors)
     usual = targeting.usual_target(ask.fight, actors[0]) if actors else None
-    foe = ask.choice("foe", "Fights", {**foes, "": "Nobody"}, usual, span=6)
+    foe = ask.choice("foe", "Fights", {**foes, "": "Nobody"}, usual if usual in foes else "", span=6)
     return for_each("Set the foe of", actors, lambda who: actions.Engage(who, foe or None))
 
 
@@ -113,9 +121,8 @@ def _enter(ask: Asker) -> Action:
     away = [who for who in ask.fight.everyone() if who.presence != "present"]
     if not away:
         raise Refused("Nobody is off the scene.")
-    default = [who.id for who in away if who.id in ask.selected] or [
-        who.id for who in away if who.presence == "reserve"
-    ]
+    selected = [who.id for who in away if who.id in ask.selected]
+    default = selected or [who.id for who in away if who.presence == "reserve"]
     return turn_actions.Enter(tuple(who.id for who in ask.targets(among=away, default=default)))
 
 

@@ -49,9 +49,10 @@ class StepOf(Generic[SheetT, StateT, OptionsT]):
     ) -> Roll:
         return self.dice.roll(Need(purpose, dice, roller, about, alike, at_most)) if dice.count else roll_of(dice, ())
 
-    def harm(self, who: str, amount: int, by: str = "") -> None:
+    def harm(self, who: str, amount: int, by: str = "", remnant: str = "") -> None:
+        """`remnant` names what an earlier blow left on them, such as a dose of poison, if the harm comes from that."""
         if amount > 0:
-            self.tell(Fact("harm", by, who, "", amount))
+            self.tell(Fact("harm", by, who, remnant, amount))
             self.fight.rules.harm(self, who, amount)
 
 

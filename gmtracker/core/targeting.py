@@ -1,5 +1,6 @@
 """Whom an attack goes for unless the GM says otherwise, and when a fight is decided."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from gmtracker.core.encounter import Combatant, Encounter, Side
@@ -11,12 +12,24 @@ def standing(fight: Encounter) -> list[Combatant]:
     return [who for who in fight.present() if not fight.rules.is_down(who)]
 
 
+def enemies_of(fight: Encounter, actor: Combatant) -> list[str]:
+    return [who.id for who in standing(fight) if who.side not in (actor.side, "neutral")]
+
+
 def usual_target(fight: Encounter, actor: Combatant) -> str | None:
-    """Their last target if that one is still fighting, or else the first enemy who is."""
-    others = [who for who in standing(fight) if who.id != actor.id]
-    kept = [who for who in others if who.id == actor.last_target]
-    enemies = [who for who in others if who.side not in (actor.side, "neutral")]
-    return next((who.id for who in kept + enemies), None)
+    """Their last target if that one is still fighting, or else the first enemy who is. Never a friend."""
+    for who in standing(fight):
+        if who.id == actor.last_target and who.side != actor.side:
+            return who.id
+    return next(iter(enemies_of(fight, actor)), None)
+
+
+def threatened(ask: Asker, on_the_partys_turn: Sequence[str]) -> Sequence[str]:
+    """Whom a monster's breath or fright goes for: those selected, or else its enemies, but never itself."""
+    source = ask.fight[ask.turn] if ask.turn else None
+    if source is None or source.side == "party":
+        return ask.selected or on_the_partys_turn
+    return [who for who in ask.selected if who != source.id] or enemies_of(ask.fight, source)
 
 
 def side_left(fight: Encounter) -> Side | None:
@@ -31,14 +44,15 @@ def ask_target(ask: Asker, actor: Combatant, name: str = "target", label: str = 
     others.sort(key=lambda who: (who.presence != "present", who.side == actor.side))
     if not others:
         raise Refused(f"{actor.name} is alone here, with nobody to attack.")
-    return ask.who(name, label, usual_target(ask.fight, actor), others, scope=actor.id, **details)
+    no_default = f"{actor.name} has no enemy left standing. Pick a target, or cancel."
+    return ask.who(name, label, usual_target(ask.fight, actor), others, no_default, scope=actor.id, **details)
 
 
 def ask_attack(ask: Asker, spare_weapon: Any = None) -> tuple[Combatant, Combatant, Any, int]:
     """The attacker, target, weapon and modifier with which every attack form begins."""
     actor = ask.actor("Attacker")
     target = ask_target(ask, actor)
-    if ask.fight.rules.is_down(target):
+    if ask.fight.rules.is_down(target) and not ask.problems:
         ask.remark("down", f"{target.name} is already down.")
     weapons = {weapon.name: weapon for weapon in actor.sheet.weapons}
     if spare_weapon:

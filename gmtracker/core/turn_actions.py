@@ -96,12 +96,11 @@ class Add(Action, frozen=True):
             if newcomer.id in step.combatants:
                 raise Refused(f"{newcomer.name} is already in this encounter.")
             step.combatants[newcomer.id] = newcomer
-            step.set(roster=(*step.fight.roster, newcomer.id))
             step.tell(Fact("joined" if newcomer.presence == "present" else "reserved", newcomer.id))
             if newcomer.health_dice:
                 roll_health(step, newcomer.id)
-            if newcomer.presence == "present":
-                turns.join(step, newcomer.id)
+        step.set(roster=(*step.fight.roster, *(who.id for who in self.combatants)))
+        turns.join(step, [who.id for who in self.combatants if who.presence == "present"])
 
     def title(self, fight: Encounter) -> str:
         return f"Add {self.combatants[0].name if len(self.combatants) == 1 else f'{len(self.combatants)} combatants'}"
@@ -114,19 +113,16 @@ class _OnSeveral(Action, frozen=True):
     def named(self, fight: Encounter) -> str:
         return fight[self.targets[0]].name if len(self.targets) == 1 else f"{len(self.targets)} combatants"
 
-    def turn_last(self, fight: Encounter) -> list[str]:
-        """So that the turn moves on once, when all the others have gone."""
-        return sorted(self.targets, key=lambda who: who == fight.turn)
-
 
 class Remove(_OnSeveral, frozen=True):
     def run(self, step: Step) -> None:
-        for who in self.turn_last(step.fight):
-            place = turns.leave(step, who)
+        leavers = set(self.targets)
+        place = turns.leave(step, leavers)
+        for who in self.targets:
             del step.combatants[who]
-            step.set(roster=tuple(other for other in step.fight.roster if other != who))
             step.tell(Fact("removed", who))
-            turns.move_on_after_leaving(step, place)
+        step.set(roster=tuple(who for who in step.fight.roster if who not in leavers))
+        turns.move_on_after_leaving(step, place)
 
     def title(self, fight: Encounter) -> str:
         return f"Remove {self.named(fight)}"
@@ -136,11 +132,11 @@ class Withdraw(_OnSeveral, frozen=True):
     presence: Presence = "reserve"
 
     def run(self, step: Step) -> None:
-        for who in self.turn_last(step.fight):
-            place = turns.leave(step, who)
+        place = turns.leave(step, set(self.targets))
+        for who in self.targets:
             step.change(who, presence=self.presence, foe=None)
             step.tell(Fact(self.presence, who))
-            turns.move_on_after_leaving(step, place)
+        turns.move_on_after_leaving(step, place)
 
     def title(self, fight: Encounter) -> str:
         return f"{self.named(fight)}: {self.presence}"
@@ -148,10 +144,10 @@ class Withdraw(_OnSeveral, frozen=True):
 
 class Enter(_OnSeveral, frozen=True):
     def run(self, step: Step) -> None:
-        for who in self.targets:
-            if step[who].presence != "present":
-                step.tell(Fact("entered", who))
-                turns.join(step, who)
+        away = [who for who in self.targets if step[who].presence != "present"]
+        for who in away:
+            step.tell(Fact("entered", who))
+        turns.join(step, away)
 
     def title(self, fight: Encounter) -> str:
         return f"Bring in {self.named(fight)}"

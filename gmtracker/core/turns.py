@@ -1,6 +1,6 @@
 """Turn order: sorting a round, passing the turn, and joining or leaving in mid-round."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterable, Set
 
 from gmtracker.core import conditions
 from gmtracker.core.encounter import Encounter
@@ -33,21 +33,20 @@ def give_turn(step: Step, who: str) -> None:
 
 
 def up_next(fight: Encounter, among: Container[str]) -> str | None:
-    """Who would get the turn next, if nothing changed before then."""
+    """Who would get the turn next in this round. Who opens the next is not known until this one has ended."""
     later = fight.order[fight.order.index(fight.turn) + 1 :] if fight.turn else ()
-    waiting = [who for who in later if who not in fight.sitting_out]
-    return next(
-        (who for who in (*waiting, *sorted_order(fight)) if who in among and fight.rules.takes_turn(fight[who])), None
-    )
+    waiting = (who for who in later if who in among and who not in fight.sitting_out)
+    return next((who for who in waiting if fight.rules.takes_turn(fight[who])), None)
 
 
 def move_on(step: Step, place: int) -> None:
     """Give the turn to the first who can take one from `place` on, ending the round if there is none."""
-    if not _offer_turn(step, place):
+    if not offer_turn(step, place):
         end_round(step)
 
 
-def _offer_turn(step: Step, place: int) -> bool:
+def offer_turn(step: Step, place: int) -> bool:
+    """As `move_on`, but it only says whether anyone took the turn."""
     fight = step.fight
     ending = conditions.due(fight)
     for who in fight.order[place:]:
@@ -70,9 +69,9 @@ def end_round(step: Step) -> None:
     step.set(round=step.fight.round + 1, order=sorted_order(step.fight), turn=None, sitting_out=())
     step.tell(PARAGRAPH)
     for bearer, held in conditions.due(step.fight):
-        if held.anchor not in step.fight.order:
+        if held.added_in_set_up:
             conditions.take_off(step, bearer, held.name)
-    _offer_turn(step, 0)
+    offer_turn(step, 0)
 
 
 def roll_initiative(step: Step, group: tuple[str, ...]) -> None:
@@ -86,33 +85,41 @@ def roll_initiative(step: Step, group: tuple[str, ...]) -> None:
             step.tell(Fact("initiative", who, terms=total.terms, rolls=(roll,)))
 
 
-def join(step: Step, who: str) -> None:
-    step.change(who, presence="present")
-    if step[who].initiative is None:
-        roll_initiative(step, (who,))
-    fight = step.fight
-    initiative, order = fight.rules.initiative, fight.order
-    mine = initiative(step[who])
-    place = next((index for index, other in enumerate(order) if initiative(step[other]) < mine), len(order))
-    step.set(order=(*order[:place], who, *order[place:]))
-    if step[who].last_turn == fight.round and who not in fight.sitting_out:
-        step.set(sitting_out=(*fight.sitting_out, who))
+def join(step: Step, newcomers: Iterable[str]) -> None:
+    """Each goes before the first in the order whose initiative is lower."""
+    initiative = step.fight.rules.initiative
+    order, sitting_out = list(step.fight.order), step.fight.sitting_out
+    scores = [initiative(step[who]) for who in order]
+    for who in newcomers:
+        step.change(who, presence="present")
+        if step[who].initiative is None:
+            roll_initiative(step, (who,))
+        own = initiative(step[who])
+        place = next((index for index, score in enumerate(scores) if score < own), len(order))
+        order.insert(place, who)
+        scores.insert(place, own)
+        if step[who].last_turn == step.fight.round and who not in sitting_out:
+            sitting_out = (*sitting_out, who)
+    step.set(order=tuple(order), sitting_out=sitting_out)
 
 
-def leave(step: Step, who: str) -> int | None:
-    """Take someone out of the order. If the turn was theirs, return the place that it moves on from."""
+def leave(step: Step, leavers: Set[str]) -> int | None:
+    """Take them out of the order. If the turn was one of theirs, return the place that it moves on from."""
     fight = step.fight
     for other in fight.everyone():
-        if other.foe == who or other.last_target == who:
-            foe, last_target = (None if pointer == who else pointer for pointer in (other.foe, other.last_target))
-            step.change(other.id, foe=foe, last_target=last_target)
-    fight.rules.let_go(step, who)
+        if other.foe in leavers:
+            step.change(other.id, foe=None)
+        if other.last_target in leavers:
+            step.change(other.id, last_target=None)
+    fight.rules.let_go(step, leavers)
     step.set(
-        order=tuple(other for other in fight.order if other != who),
-        sitting_out=tuple(other for other in fight.sitting_out if other != who),
-        turn=None if fight.turn == who else fight.turn,
+        order=tuple(who for who in fight.order if who not in leavers),
+        sitting_out=tuple(who for who in fight.sitting_out if who not in leavers),
     )
-    return fight.order.index(who) if fight.turn == who else None
+    if fight.turn is None or fight.turn not in leavers:
+        return None
+    step.set(turn=None)
+    return len([who for who in fight.order[: fight.order.index(fight.turn)] if who not in leavers])
 
 
 def move_on_after_leaving(step: Step, place: int | None) -> None:
@@ -121,4 +128,4 @@ def move_on_after_leaving(step: Step, place: int | None) -> None:
     if step.fight.phase == "fighting":
         move_on(step, place)
     else:
-        _offer_turn(step, place)  # tidying up after the fight must not end a round
+        offer_turn(step, place)  # tidying up after the fight must not end a round

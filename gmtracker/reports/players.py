@@ -1,14 +1,19 @@
 """The one filter between the GM's fight and what players may see, on their screen and on paper."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from gmtracker.core import narration, turns
+from gmtracker.core.dice import DiceSource
 from gmtracker.core.display import Chip
 from gmtracker.core.encounter import Combatant, Encounter, Side
 from gmtracker.core.facts import SAME, Fact
-from gmtracker.core.history import STATUS, Entry
+from gmtracker.core.history import STATUS, Entry, History, make_entry
 from gmtracker.core.narration import Paragraph
+from gmtracker.core.step import StepOf
 
 Cast = Mapping[str, Combatant]  # everyone as they are now, or were when they were removed
 
@@ -40,16 +45,56 @@ def _in_a_word(fight: Encounter, who: Combatant) -> str:
     return "unhurt" if current >= full else "hurt" if 2 * current > full else "badly hurt"
 
 
+def _hidden_has_turn(fight: Encounter) -> bool:
+    return fight.phase != "ended" and fight.turn is not None and fight[fight.turn].hidden
+
+
+def _past_hidden_turns(fight: Encounter) -> tuple[Encounter, list[Fact]]:
+    """As it will be when the turn reaches someone in sight in this round, and what ends on the way."""
+    step = StepOf(fight, DiceSource())
+    while _hidden_has_turn(step.fight):
+        assert step.fight.turn
+        if not turns.offer_turn(step, fight.order.index(step.fight.turn) + 1):
+            step.set(turn=None)
+    return step.fight, step.facts
+
+
+def _moves_on(before: Encounter, after: Encounter) -> bool:
+    return (before.turn, before.round) != (after.turn, after.round)
+
+
+def _changes_what_is_seen(before: Encounter, after: Encounter) -> bool:
+    return list(filter(_in_sight, before.everyone())) != list(filter(_in_sight, after.everyone()))
+
+
+def as_players_see(history: History) -> Encounter:
+    """The fight with no sign of a hidden turn: the turn before it goes on, or else the one after it has begun."""
+    fight = history.fight
+    if not _hidden_has_turn(fight):
+        return fight
+    changed_since = False
+    for _, before, after in history.rewind():
+        if before.round != fight.round or before.phase == "setup":
+            break
+        if before.turn and not _hidden_has_turn(before):
+            if _moves_on(before, after) and not changed_since:
+                return before
+            if before.order == fight.order and _in_sight(fight[before.turn]):
+                return replace(fight, turn=before.turn)
+            break
+        if not _moves_on(before, after) and _changes_what_is_seen(before, after):
+            changed_since = True
+    return _past_hidden_turns(fight)[0]
+
+
 def _turn_and_next(fight: Encounter, seen: dict[str, Combatant]) -> tuple[str | None, str | None]:
-    """While a hidden combatant has the turn, the last turn that players saw seems to go on."""
     if fight.phase != "fighting":
         return None, None
-    so_far = fight.order[: fight.order.index(fight.turn) + 1] if fight.turn else ()
-    turn = next((who for who in reversed(so_far) if who in seen and fight[who].last_turn == fight.round), None)
-    return turn, turns.up_next(fight, among=seen)
+    return fight.turn, turns.up_next(fight, among=seen)
 
 
 def rows(fight: Encounter, cast: Cast) -> list[PlayerRow]:
+    """Of a fight that has been through `as_players_see` or `scenes`."""
     rules, seen = fight.rules, _visible(fight, cast)
     turn, following = _turn_and_next(fight, seen)
     found = []
@@ -65,34 +110,66 @@ def rows(fight: Encounter, cast: Cast) -> list[PlayerRow]:
         else:
             health, numbers = _in_a_word(fight, who), ""
             shown = tuple(Chip(chip.public, chip.tone) for chip in chips if chip.public)
-        marks = (rules.is_down(who), who.id == turn, who.id == following != turn)
+        marks = (rules.is_down(who), who.id == turn, who.id == following)
         found.append(PlayerRow(cast[who.id].name, who.side, health, numbers, shown, *marks))
     return found
 
 
-def paragraphs(entry: Entry, after: Encounter, cast: Cast) -> list[Paragraph]:
-    """An entry without foes' numbers, and without any paragraph that involves someone out of sight."""
-    if after.phase == "setup":  # the GM's preparations, second thoughts included
+class Scene(NamedTuple):
+    """A history entry as it would have been with nobody hidden."""
+
+    entry: Entry
+    before: Encounter
+    after: Encounter
+
+
+def _joined(first: Scene, facts: Sequence[Fact], after: Encounter) -> Scene:
+    return Scene(make_entry("", first.before, after, [*first.entry.facts, *facts]), first.before, after)
+
+
+def scenes(history: History, first: int) -> dict[int, Scene]:
+    """By their place in the history. A turn passed on by way of hidden ones is one scene, at the first entry."""
+    played = [
+        (index, Scene(history.done[index], before, after))
+        for index, before, after in takewhile(lambda step: step[0] >= first, history.rewind())
+    ]
+    found: dict[int, Scene] = {}
+    waiting: int | None = None  # the scene that gave the turn to someone hidden
+    for index, scene in reversed(played):
+        moves_on = _moves_on(scene.before, scene.after)
+        if waiting is not None and moves_on:
+            found[waiting] = _joined(found[waiting], scene.entry.facts, scene.after)
+        else:
+            found[index] = scene
+            if moves_on:
+                waiting = index
+            elif _changes_what_is_seen(scene.before, scene.after) or scene.before.phase != scene.after.phase:
+                waiting = None
+        if not _hidden_has_turn(scene.after) or scene.after.phase == "setup":
+            waiting = None
+    if waiting is not None and found[waiting].before.round != history.fight.round:
+        after, facts = _past_hidden_turns(history.fight)
+        found[waiting] = _joined(found[waiting], facts, after)
+    elif waiting is not None and as_players_see(history) == found[waiting].before:
+        del found[waiting]
+    return found
+
+
+def paragraphs(scene: Scene, cast: Cast) -> list[Paragraph]:
+    """Without foes' numbers, and without any fact that involves someone out of sight."""
+    if scene.after.phase == "setup":  # the GM's preparations, second thoughts included
         return []
-    rules, seen = after.rules, _visible(after, cast)
+    rules, seen = scene.after.rules, _visible(scene.after, cast)
     names = {who: cast[who].name for who in seen}
     party = {who for who, each in seen.items() if each.side == "party"}
 
-    def involved(fact: Fact) -> set[str]:
-        return {fact.who, fact.whom} - {""}
-
     def sentence(fact: Fact) -> str:
-        wording = rules.wording[fact.kind]
-        among_friends = wording.public and involved(fact) <= party
-        return narration.fill(wording.say if wording.public == SAME or among_friends else wording.public, fact, names)
+        wording, involved = rules.wording[fact.kind], {fact.who, fact.whom} - {""}
+        if not wording.public or not involved <= names.keys():
+            return ""
+        in_full = wording.public == SAME or involved <= party
+        return narration.fill(wording.say if in_full else wording.public, fact, names)
 
-    told = []
-    for run in narration.paragraphs_of(entry.facts):
-        # What a secret actor does is dropped whole; a list of separate events only loses the secret ones.
-        secret = [fact for fact in run if not involved(fact) <= names.keys()]
-        if not any(fact.whom or fact.terms for fact in secret) and (
-            text := " ".join(filter(None, (sentence(f) for f in run if f not in secret)))
-        ):
-            told.append(Paragraph(text))
-    shifts = [shift for shift in entry.shifts if shift.who in (names if shift.what == STATUS else party)]
-    return narration.with_consequences(told, shifts, names)
+    texts = (" ".join(filter(None, map(sentence, facts))) for facts in narration.paragraphs_of(scene.entry.facts))
+    shifts = [shift for shift in scene.entry.shifts if shift.who in (names if shift.what == STATUS else party)]
+    return narration.with_consequences([Paragraph(text) for text in texts if text], shifts, names)

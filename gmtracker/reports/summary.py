@@ -1,5 +1,6 @@
 """What a printed summary holds: for each round, what happened and everyone as it left them."""
 
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -86,46 +87,75 @@ def _in_that_rounds_order(before: Encounter, after: Encounter) -> Encounter:
     return replace(after, order=order + tuple(who for who in after.order if who not in order), turn=None)
 
 
-def summarise(history: History, scope: Scope, for_players: bool = False) -> Summary:
-    now, cast, names, chosen = history.fight, history.cast(), history.names(), _chosen(history, scope)
-    first = chosen[0].entries.start if chosen else len(history.done)
-    wanted = {index for section in chosen for index in (section.entries if for_players else section.entries[-1:])}
+def _caption(history: History, section: Section) -> str:
+    if section.entries.stop == len(history.done) and section.round == history.fight.round:
+        return "As they stand"
+    return "As the aftermath left them" if section.aftermath else "As the round left them"
+
+
+def _left_by(history: History, sections: list[Section]) -> list[Encounter]:
+    """The fight as each section left it."""
+    last_entries = {section.entries[-1] for section in sections if section.entries}
     states: dict[int, Encounter] = {}
     for index, before, after in history.rewind():
-        if index < first:
+        if len(states) == len(last_entries):
             break
-        if index in wanted:
+        if index in last_entries:
             states[index] = _in_that_rounds_order(before, after)
-    parts, by_round = [], {}
-    for section in chosen:
-        left = states.get(section.entries[-1], now) if section.entries else now
-        if for_players:
-            told = [
-                p for i in section.entries if i in states for p in players.paragraphs(history.done[i], states[i], cast)
-            ]
+    return [
+        states.get(section.entries.stop - 1, history.fight) if section.entries else history.fight
+        for section in sections
+    ]
+
+
+def _gm_parts(history: History, sections: list[Section], states: list[Encounter]) -> Iterator[Part]:
+    rules, names = history.fight.rules, history.names()
+    for section, left in zip(sections, states, strict=True):
+        told = [each for index in section.entries for each in narration.narrate(rules, history.done[index], names)]
+        yield Part(section.title, told, _caption(history, section), _gm_table(left, names))
+
+
+def _players_parts(history: History, sections: list[Section]) -> Iterator[Part]:
+    if not sections:
+        return
+    cast, scenes = history.cast(), players.scenes(history, sections[0].entries.start)
+    for section in sections:
+        own = [scenes[index] for index in section.entries if index in scenes]
+        told = [paragraph for scene in own for paragraph in players.paragraphs(scene, cast)]
+        if section.entries.stop == len(history.done) and section.round == history.fight.round:
+            left = players.as_players_see(history)
         else:
-            told = [p for i in section.entries for p in narration.narrate(now.rules, history.done[i], names)]
-        caption = (
-            "As they stand"
-            if section.entries.stop == len(history.done) and section.round == now.round
-            else "As the aftermath left them"
-            if section.aftermath
-            else "As the round left them"
-        )
-        parts.append(
-            Part(section.title, told, caption, _players_table(left, cast) if for_players else _gm_table(left, names))
-        )
-        if not section.aftermath:
-            by_round[section.round] = left
-    records = []
-    if scope == "all" and not for_players:
-        entries = [e for e in history.done[first:] if not e.aftermath or any(f.kind == "given_back" for f in e.facts)]
-        places = {who: place for place, who in enumerate(now.roster)}
-        ranked = sorted(cast.values(), key=lambda who: (places.get(who.id, len(places)), who.name, who.id))
-        records = after_action.records(now.rules, ranked, entries, [history.setup(), *by_round.values()])
-    rules = now.rules
+            left = _left_for_players(history, section, own)
+        yield Part(section.title, told, _caption(history, section), _players_table(left, cast))
+
+
+def _left_for_players(history: History, section: Section, scenes: list[players.Scene]) -> Encounter:
+    round_ends = [scene for scene in scenes if scene.after.round != scene.before.round]
+    if round_ends:
+        return _in_that_rounds_order(round_ends[-1].before, round_ends[-1].after)
+    return _left_by(history, [section])[0]
+
+
+def _records(history: History, sections: list[Section], states: list[Encounter]) -> list[after_action.Record]:
+    fight = history.fight
+    by_round = {section.round: left for section, left in zip(sections, states, strict=True) if not section.aftermath}
+    entries = [
+        entry
+        for entry in history.done[sections[0].entries.start :]
+        if not entry.aftermath or any(fact.kind == "given_back" for fact in entry.facts)
+    ]
+    places = {who: place for place, who in enumerate(fight.roster)}
+    ranked = sorted(history.cast().values(), key=lambda who: (places.get(who.id, len(places)), who.name, who.id))
+    return after_action.records(fight.rules, ranked, entries, [history.earliest(), *by_round.values()])
+
+
+def summarise(history: History, scope: Scope, for_players: bool = False) -> Summary:
+    rules, sections = history.fight.rules, _chosen(history, scope)
     has_criticals = any(wording.tally == "critical" for wording in rules.wording.values())
-    # The GM's title may give the game away.
-    return Summary(
-        "Combat summary" if for_players else now.title, rules.title, parts, records, rules.health_label, has_criticals
-    )
+    if for_players:  # the GM's title may give the game away
+        parts = list(_players_parts(history, sections))
+        return Summary("Combat summary", rules.title, parts, [], rules.health_label, has_criticals)
+    states = _left_by(history, sections)
+    records = _records(history, sections, states) if scope == "all" else []
+    parts = list(_gm_parts(history, sections, states))
+    return Summary(history.fight.title, rules.title, parts, records, rules.health_label, has_criticals)

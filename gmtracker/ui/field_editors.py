@@ -42,10 +42,10 @@ class _Number(Editor):
         self.widget = self._box = NumberBox(field.low, field.high)
         self._box.edited.connect(changed)
 
-    def value(self) -> int | None:
-        return self._box.value()
+    def value(self) -> int | str | None:
+        return self._box.typed()
 
-    def set_value(self, value: int | None) -> None:
+    def set_value(self, value: int | str | None) -> None:
         self._box.set_value(value)
 
     def describe(self, field: Field) -> None:
@@ -192,25 +192,26 @@ class _Table(Editor):
 
     def _all_edited(self) -> None:
         for box in self._boxes.values():
-            box.set_value(self._all.value() if self._all else None)
+            box.set_value(self._all.typed() if self._all else None)
         self._changed()
 
     def _one_edited(self) -> None:
         if self._all:
-            self._all.set_value(value if isinstance(value := self.value(), int) else None)
+            value = self.value()
+            self._all.set_value(None if isinstance(value, dict) else value)
         self._changed()
 
-    def value(self) -> int | dict[str, int]:
-        numbers = {key: box.value() or 0 for key, box in self._boxes.items()}
+    def value(self) -> int | str | dict[str, int | str]:
+        numbers = {key: box.typed() or 0 for key, box in self._boxes.items()}
         if self._all and len(set(numbers.values())) == 1:
             return next(iter(numbers.values()))
         return {key: number for key, number in numbers.items() if number}
 
-    def set_value(self, value: int | dict[str, int]) -> None:
+    def set_value(self, value: int | str | dict[str, int | str]) -> None:
         for key, box in self._boxes.items():
-            box.set_value(value if isinstance(value, int) else value.get(key))
+            box.set_value(value.get(key) if isinstance(value, dict) else value)
         if self._all:
-            self._all.set_value(value if isinstance(value, int) else None)
+            self._all.set_value(None if isinstance(value, dict) else value)
 
 
 class _Words(Editor):

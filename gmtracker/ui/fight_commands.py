@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from gmtracker.core import amendments, targeting
-from gmtracker.core.actions import UnlessDown
+from gmtracker.core.actions import GroupAttack
 from gmtracker.core.edits import Restart
 from gmtracker.core.forms import Form
 from gmtracker.core.limits import Refused
@@ -73,7 +73,8 @@ class FightCommands:
         )
 
     def _pass_after(self, done: Action) -> None:
-        self.perform(NextTurn(tuple(part.attack.actor for part in done.parts() if isinstance(part, UnlessDown))))
+        attackers = [attack.actor for attack in done.attacks] if isinstance(done, GroupAttack) else []
+        self.perform(NextTurn(tuple(attackers)))
 
     def _move_on(self, action: Action) -> None:
         if self._desk.fight.phase != "ended":

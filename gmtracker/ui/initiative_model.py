@@ -32,6 +32,17 @@ def _row(fight: Encounter, who: Combatant) -> Row:
     return Row(who, who.id == fight.turn and fight.phase != "ended", fight.rules.is_down(who), fighting, context)
 
 
+def _runs(marked: Sequence[bool]) -> list[tuple[int, int]]:
+    """The first and last place of each unbroken run of marks."""
+    runs: list[tuple[int, int]] = []
+    for place, mark in enumerate(marked):
+        if mark and runs and runs[-1][1] == place - 1:
+            runs[-1] = runs[-1][0], place
+        elif mark:
+            runs.append((place, place))
+    return runs
+
+
 class InitiativeModel(QAbstractTableModel):
     def __init__(self, fight: Encounter, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -61,19 +72,20 @@ class InitiativeModel(QAbstractTableModel):
 
     def _rearrange(self, wanted: Sequence[str]) -> None:
         places = {who: place for place, who in enumerate(wanted)}
-        for place in reversed(range(len(self.rows))):
-            if (who := self.rows[place].who.id) not in places:
-                self.beginRemoveRows(ROOT, place, place)
-                del self.rows[place]
-                self._cells.pop(who, None)
-                self.endRemoveRows()
+        for first, last in reversed(_runs([row.who.id not in places for row in self.rows])):
+            self.beginRemoveRows(ROOT, first, last)
+            for row in self.rows[first : last + 1]:
+                self._cells.pop(row.who.id, None)
+            del self.rows[first : last + 1]
+            self.endRemoveRows()
         held = [row.who.id for row in self.rows]
+        listed = set(held)
+        for first, last in _runs([who not in listed for who in wanted]):
+            self.beginInsertRows(ROOT, first, last)
+            self.rows[first:first] = [_row(self.fight, self.fight[who]) for who in wanted[first : last + 1]]
+            held[first:first] = wanted[first : last + 1]
+            self.endInsertRows()
         for place, who in enumerate(wanted):
-            if who not in held:
-                self.beginInsertRows(ROOT, place, place)
-                self.rows.insert(place, _row(self.fight, self.fight[who]))
-                held.insert(place, who)
-                self.endInsertRows()
             while (now := held.index(who, place)) != place:
                 # One who has slowed sinks in one move, rather than all the others rising past them.
                 source, target = (place, min(places[held[place]], len(held) - 1)) if now == place + 1 else (now, place)

@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from PySide6.QtCore import QEvent, QRegularExpression, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent, QRegularExpressionValidator, QResizeEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QResizeEvent, QValidator, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QComboBox,
@@ -13,42 +13,52 @@ from PySide6.QtWidgets import (
     QListWidgetItem,
 )
 
+from gmtracker.core.dice import plain_signs
 from gmtracker.ui.theme import theme
+
+_WHOLE_NUMBER = re.compile(r"[+-]?[0-9]{1,18}")
 
 
 def leaves_letters_alone(event: QEvent) -> bool:
-    """Fields that take no letters let a dialog's single-letter keys through."""
+    """Fields for numbers let a dialog's single-letter keys through."""
     if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
         return event.text().isalpha() and event.modifiers() == Qt.KeyboardModifier.NoModifier
     return False
 
 
 class NumberBox(QAbstractSpinBox):
-    """Unlike QSpinBox it can be empty, and it never turns a number that is out of range into another."""
+    """Unlike QSpinBox it can be empty, and it keeps whatever is typed rather than turn it into another number."""
 
     edited = Signal()
 
     def __init__(self, low: int, high: int) -> None:
         super().__init__()
         self.low, self.high = low, high
-        self._validator = QRegularExpressionValidator(QRegularExpression("[+−-]?[0-9]{0,8}"), self)
         self.lineEdit().textEdited.connect(self.edited)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
-    def value(self) -> int | None:
-        typed = self.text().replace("−", "-")
-        return int(typed) if re.search("[0-9]", typed) else None
+    def typed(self) -> int | str | None:
+        """The number, or the text as it stands if that is no whole number, or None if the box is empty."""
+        text = self.text().strip()
+        number = plain_signs(text)
+        return int(number) if _WHOLE_NUMBER.fullmatch(number) else text or None
 
-    def set_value(self, value: int | None) -> None:
+    def value(self) -> int | None:
+        typed = self.typed()
+        return typed if isinstance(typed, int) else None
+
+    def set_value(self, value: int | str | None) -> None:
         self.lineEdit().setText("" if value is None else str(value))
 
     def validate(self, typed: str, position: int) -> Any:
-        return self._validator.validate(typed, position)
+        return QValidator.State.Acceptable, typed, position
 
     def stepEnabled(self) -> QAbstractSpinBox.StepEnabledFlag:
         return self.StepEnabledFlag.StepUpEnabled | self.StepEnabledFlag.StepDownEnabled
 
     def stepBy(self, steps: int) -> None:
+        if isinstance(self.typed(), str):
+            return
         shown = self.lineEdit().placeholderText()
         start = self.value() if self.text() else int(shown) if shown.isdecimal() else 0
         self.set_value(max(self.low, min(self.high, (start or 0) + steps)))

@@ -4,6 +4,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from gmtracker.core.bidi import isolated
 from gmtracker.reports.players import PlayerRow
 from gmtracker.ui.theme import SIDE_TONES, theme
 from gmtracker.ui.widgets import LEFT, RIGHT, draw_pill
@@ -43,6 +44,7 @@ class PlayersWindow(QWidget):
         self.setWindowTitle("Players' screen — GM Tracker")
         self.setAccessibleName("Players' screen")
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+        self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self.resize(960, 540)
         self.heading = ""
         self.rows: list[PlayerRow] = []
@@ -55,8 +57,8 @@ class PlayersWindow(QWidget):
             self.update()
 
     def _turns(self) -> str:
-        parts = [f"{row.name}'s turn" for row in self.rows if row.has_turn] + [
-            f"next: {row.name}" for row in self.rows if row.is_next
+        parts = [f"{isolated(row.name)}'s turn" for row in self.rows if row.has_turn] + [
+            f"next: {isolated(row.name)}" for row in self.rows if row.is_next
         ]
         return "  ·  ".join(parts)
 

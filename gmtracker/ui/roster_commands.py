@@ -47,7 +47,7 @@ class RosterCommands:
             raise Refused(f"There is already a {who.name} in this encounter")
 
     def _copies(self, who: Combatant, count: int, taken: Sequence[str] = ()) -> list[Combatant]:
-        names = numbered(who.name, count, [*self._desk.history.names().values(), *taken])
+        names = numbered(who.name, count, [*self._desk.history.taken_names(), *taken])
         return [replace(who, id=new_id(), name=name) for name in names]
 
     def new(self) -> None:
@@ -80,9 +80,11 @@ class RosterCommands:
         def keep(who: Combatant, extra: dict[str, Any]) -> None:
             if who.name != old.name:
                 self._refuse_a_namesake(who)
-            self._window.play.perform(edits.Edit(who))
+            self._window.play.perform(edits.Edit(who, extra["rolls_health"]))
 
-        self._window.dialogs.open(Editor(f"Edit {old.name}", self._desk.fight.rules, old, [HIDDEN], keep))
+        self._window.dialogs.open(
+            Editor(f"Edit {old.name}", self._desk.fight.rules, old, [HIDDEN], keep, in_fight=True)
+        )
 
     def duplicate(self) -> None:
         copies: list[Combatant] = []

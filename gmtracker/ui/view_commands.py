@@ -3,50 +3,21 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QGuiApplication
-
 from gmtracker import __version__
 from gmtracker.storage import folders
 from gmtracker.storage.settings import TEXT_SIZES
 from gmtracker.ui.commands import Command
 from gmtracker.ui.dialogs.question import Question
+from gmtracker.ui.players_screen import PlayersScreen
 
 if TYPE_CHECKING:
-    from gmtracker.ui.players_window import PlayersWindow
     from gmtracker.ui.window import MainWindow
 
 
 class ViewCommands:
     def __init__(self, window: "MainWindow") -> None:
         self._window, self._desk = window, window.desk
-        self.players: PlayersWindow | None = None
-
-    def show_players(self) -> None:
-        from gmtracker.ui.players_window import PlayersWindow
-
-        if self.players and self.players.isVisible():
-            self.players.close()
-            return
-        self.players = self.players or PlayersWindow()
-        others = [screen for screen in QGuiApplication.screens() if screen is not self._window.screen()]
-        if others:
-            self.players.setGeometry(others[0].geometry())
-            self.players.showFullScreen()
-            self._window.activateWindow()
-        else:
-            self.players.showNormal()
-            self._window.tell(
-                "Drag the players' screen to where they can see it. A double click there fills that screen."
-            )
-        self.follow()
-
-    def follow(self) -> None:
-        if self.players and self.players.isVisible():
-            from gmtracker.reports import players
-
-            fight = self._desk.fight
-            heading = {"setup": "Get ready", "ended": "The fight is over"}.get(fight.phase, f"Round {fight.round}")
-            self.players.present(heading, players.rows(fight, fight.combatants))
+        self.players = PlayersScreen(window, window.desk, window.tell)
 
     def _restyle(self, **changes: object) -> None:
         self._desk.prefer(**changes)
@@ -95,7 +66,7 @@ class ViewCommands:
             )
 
         return [
-            Command("players", "Players' screen", "View", self.show_players, "F8"),
+            Command("players", "Players' screen", "View", self.players.toggle, "F8"),
             Command(
                 "forecast",
                 "Forecast the fight, or close the forecast",

@@ -166,7 +166,7 @@ class MainWindow(QMainWindow):
         self.log.lines.follow(opened.history)
         self.header.follow(opened.history)
         self.side.follow(self.list.pointed())
-        self.view.follow()
+        self.view.players.follow()
         if self._pages.currentIndex() != (page := int(not fight.roster)):
             self._pages.setCurrentIndex(page)
             if not self.dialogs.top:
@@ -210,7 +210,7 @@ class MainWindow(QMainWindow):
         for widget in self.findChildren(QWidget):
             widget.restyle() if hasattr(widget, "restyle") else widget.updateGeometry()
         self.side.follow(self.list.pointed())
-        for window in filter(None, (self, self.view.players)):
+        for window in filter(None, (self, self.view.players.window)):
             window.update()
 
     def share_height(self) -> None:
@@ -274,8 +274,7 @@ class MainWindow(QMainWindow):
             return
         self.dialogs.close_all()
         self.side.show_forecast(False)
-        if self.view.players:
-            self.view.players.close()
+        self.view.players.close()
         states = {"window": self.saveGeometry(), "across": self._across.saveState()}
         states |= {"down": self._down.saveState()} if self.divider_dragged else {}
         self.desk.prefer(layout={name: bytes(state.data()) for name, state in states.items()})

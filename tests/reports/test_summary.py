@@ -70,7 +70,8 @@ def test_players_get_their_own_numbers_and_only_words_for_foes(played):
 def test_a_hidden_turn_looks_like_the_last_one_going_on():
     played = fight_of(DW, A={"reflexes": 15}, Lurker={"reflexes": 12, "hidden": True}, B={"reflexes": 9})
     before = do(played, Start())
-    during = do(played, NextTurn())
+    do(played, NextTurn())
+    during = players.as_players_see(played)
     assert players.rows(during, during.combatants) == players.rows(before, before.combatants)
     assert [(row.name, row.has_turn, row.is_next) for row in players.rows(during, during.combatants)] == [
         ("A", True, False),

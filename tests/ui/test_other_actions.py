@@ -217,7 +217,7 @@ def test_an_earlier_blow_is_moved_from_the_log(gm):
     gm.fill(to="Troll")
     gm.press("Return")
     assert [gm.row(name)["Strength"] for name in ("Orc", "Troll")] == ["12 / 12", "8 / 12"] and gm.fight.turn == "Orc"
-    assert "Correction: Orc gets back 4" in gm.log() and "GM: The torch gutters" in gm.log()
+    assert "Correction: the 4 damage to Orc" in gm.log() and "GM: The torch gutters" in gm.log()
 
 
 def test_the_editor_warns_refuses_in_place_and_fills_in_the_bonus(gm):

@@ -98,16 +98,20 @@ class Attack(Strike, frozen=True):
 
     def run(self, step: Step) -> None:
         weapon: Weapon = self.weapon_of(step[self.actor])
-        self._blow(step, weapon, self.to_hit(step.fight, weapon), *self._edge(step.fight))
         actor, target = step[self.actor], step[self.target]
+        needed, (edge, why) = self.to_hit(step.fight, weapon), self._edge(step.fight)
         if _flanks(target, self.side) and not target.has("flanked"):
             conditions.put_on(step, self.target, Condition("flanked"))
+        self._blow(step, weapon, needed, edge, why)
         if self.side in _OPPOSITE and self.side not in target.state.attacked_from:
             step.track(self.target, attacked_from=(*target.state.attacked_from, self.side))
         if actor.has("invisible"):
             step.track(self.actor, struck_unseen=True)
-        distance = {"boxes": str(self.boxes or "none"), "metres": f"{self.metres:g}" if self.metres else "none"}
-        self.remember(step, not weapon.ranged, weapon=weapon.name, **distance if weapon.ranged else {})
+        self.remember(step, {"weapon": weapon.name})
+        ranges.remember_distance(step, self.actor, self.target, self.boxes, self.metres)
+
+    def is_melee(self, actor: Fighter) -> bool:
+        return not self.weapon_of(actor).ranged
 
     def _blow(self, step: Step, weapon: Weapon, needed: Explained, edge: Edge, why: str) -> tuple[bool, int]:
         actor, target = self.actor, self.target

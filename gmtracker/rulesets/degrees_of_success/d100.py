@@ -8,10 +8,11 @@ from gmtracker.core.dice import D100, Need, Roll
 from gmtracker.core.explained import Explained, Term, arithmetic, explain, minus
 from gmtracker.core.facts import Fact
 from gmtracker.core.step import Brief, Wager
-from gmtracker.rulesets.degrees_of_success.sheet import Battle, Step
+from gmtracker.rulesets.degrees_of_success.sheet import SCORES, Battle, Fighter, Step, score
 
 Edge = Literal["none", "advantage", "disadvantage"]
 MODIFIER_LIMIT = 60
+TESTABLE = (*SCORES, "strength", "toughness", "agility")
 
 
 class Result(NamedTuple):
@@ -43,6 +44,10 @@ def roll_test(
     rolls = (step.dice.roll(need),) if edge == "none" else step.dice.roll_twice(need, keep_lower=edge == "advantage")
     kept = (min if edge == "advantage" else max)(roll.total for roll in rolls)
     return Result(*grade(kept, score), kept, rolls)
+
+
+def tested_score(who: Fighter, key: str) -> int:
+    return score(who, key).value if key in SCORES else int(getattr(who.sheet, key))
 
 
 class SkillTest(Effort, frozen=True):

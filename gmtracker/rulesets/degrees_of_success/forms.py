@@ -4,23 +4,24 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from gmtracker.core import targeting
+from gmtracker.core import notation, targeting
+from gmtracker.core.fields import fields_of
 from gmtracker.core.forms import Asker, Form
 from gmtracker.core.limits import MAX_COUNT, MAX_SCORE
 from gmtracker.core.step import Action
 from gmtracker.rulesets.degrees_of_success import attack, ranges
-from gmtracker.rulesets.degrees_of_success.d100 import Edge, SkillTest
-from gmtracker.rulesets.degrees_of_success.sheet import Fighter, State, Weapon, critical_damage, wounds
+from gmtracker.rulesets.degrees_of_success.d100 import TESTABLE, Edge, SkillTest, tested_score
+from gmtracker.rulesets.degrees_of_success.sheet import Fighter, Sheet, State, Weapon, critical_damage, wounds
 
 _EDGES: dict[Edge, str] = {"none": "Neither", "advantage": "Advantage", "disadvantage": "Disadvantage"}
 _FACINGS: dict[attack.Facing, str] = {"front": "Front", "left": "Left", "right": "Right", "rear": "Rear"}
 
 
-def _distance(ask: Asker, actor: Fighter, gun: Weapon) -> dict[str, Any]:
+def _distance(ask: Asker, actor: Fighter, target: Fighter, gun: Weapon) -> dict[str, Any]:
     unit = "boxes" if ask.fight.options.time == "structured" else "metres"
-    last = actor.habits.get(unit, "")
-    default = int(last) if last.isdecimal() and 0 < int(last) <= MAX_COUNT else None
-    distance = ask.optional_number(unit, unit.capitalize(), 1, MAX_COUNT, default=default, blank="any", scope=actor.id)
+    last, pair = ranges.last_distance(actor, target, unit), f"{actor.id} {target.id}"
+    distance = ask.optional_number(unit, unit.capitalize(), 1, MAX_COUNT, default=last, blank="any", scope=pair)
+
     if unit == "boxes":
         ask.remark("zone", ranges.describe_zone(gun, distance))
     return {unit: distance}
@@ -28,7 +29,7 @@ def _distance(ask: Asker, actor: Fighter, gun: Weapon) -> dict[str, Any]:
 
 def _attack(ask: Asker) -> Action:
     actor, target, weapon, modifier = targeting.ask_attack(ask)
-    chosen = _distance(ask, actor, weapon) if weapon.ranged else {}
+    chosen = _distance(ask, actor, target, weapon) if weapon.ranged else {}
     rates: dict[attack.Mode, int | None] = {"single": 1, "semi": weapon.semi, "full": weapon.full}
     modes = {
         mode: attack.MODES[mode][0].capitalize() + f", {rate}" * (mode != "single")
@@ -52,8 +53,20 @@ def _attack(ask: Asker) -> Action:
 
 def _test(ask: Asker) -> Action:
     who = ask.chosen()
-    skill = ask.text("skill", "Skill", optional=True, blank="any", span=3)
-    score = ask.number("score", "Score", 30, 0, MAX_SCORE)
+    testable = {field.label: field for field in fields_of(Sheet) if field.name in TESTABLE}
+    skill = ask.text(
+        "skill", "Skill", optional=True, blank="any", choices=tuple(zip(testable, testable, strict=True)), span=3
+    )
+    named = [field.name for field in testable.values() if notation.key(skill) in notation.names_of(field)]
+    on_sheet = tested_score(who, named[0]) if named else None
+    typed = ask.optional_number(
+        "score", "Score", -MAX_SCORE, MAX_SCORE, blank="" if on_sheet is None else str(on_sheet)
+    )
+    score = on_sheet if typed is None else typed
+    if score is None:
+        ask.problems.append("Type the score to roll under, or pick a skill that is on the sheet.")
+        score = 0
+
     modifier = ask.number("modifier", "Modifier", 0, -MAX_SCORE, MAX_SCORE)
     return SkillTest(who.id, score, modifier, ask.choice("edge", "Edge", _EDGES, kind="buttons", span=4), skill)
 

@@ -35,6 +35,7 @@ RULES = Ruleset(
     settle=activities.settle,
     let_go=activities.let_go,
     unharm=wounds.unharm,
+    move_remnant=wounds.move_dose,
     barely_alive=wounds.barely_alive,
     carry=aftermath.carry,
     decides_death=True,
@@ -63,5 +64,5 @@ RULES = Ruleset(
     write_weapon=equipment.write_weapon,
     tactic=tactics.tactic,
     left_out=tactics.left_out,
-    forecast_remark="Nobody bandages, drops a load or causes fright. Shots keep their last range.",
+    forecast_remark="Nobody bandages, drops a load or causes fright. A shot is at its last range, or medium.",
 )

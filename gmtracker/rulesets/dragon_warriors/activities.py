@@ -1,5 +1,6 @@
 """What goes on from round to round: resting, bandaging, picking a lock and freeing a weapon."""
 
+from collections.abc import Set
 from typing import ClassVar
 
 from gmtracker.core import conditions, objections
@@ -51,9 +52,9 @@ def settle(step: Step) -> None:
             step.track(who.id, stuck=())
 
 
-def let_go(step: Step, leaver: str) -> None:
+def let_go(step: Step, leavers: Set[str]) -> None:
     for who in step.fight.everyone():
-        if leaver in (who.id, who.state.patient):
+        if who.id in leavers or who.state.patient in leavers:
             stop(step, who.id)
 
 

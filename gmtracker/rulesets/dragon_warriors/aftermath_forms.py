@@ -28,7 +28,7 @@ def _tend(ask: Asker) -> Action:
     patients = likely_patients(ask, actor)
     default = [who.id for who in patients if who.side == actor.side and who.id not in actor.state.tended]
     hurt = [who for who in ask.fight.everyone() if who.state.lost and scores.status(who) != "dead"]
-    targets = ask.targets("Patients", hurt, default or [""], scope=actor.id)
+    targets = ask.targets("Patients", hurt, default, scope=actor.id)
     return together(f"{actor.name} tends wounds", [aftermath.Tend(actor.id, who.id) for who in targets])
 
 

@@ -30,6 +30,11 @@ class Blow(NamedTuple):
 _MISS = Blow("miss")
 
 
+def last_range(shooter: Fighter, target: str) -> Range:
+    remembered = shooter.habits.get(f"range to {target}")
+    return next((each for each in RANGES if each == remembered), "medium")
+
+
 class Attack(Strike, frozen=True):
     range: Range = "medium"
     defence: int | None = None
@@ -41,6 +46,9 @@ class Attack(Strike, frozen=True):
             return equipment.unarmed()
         weapon: Weapon = Strike.weapon_of(self, actor)
         return weapon
+
+    def is_melee(self, actor: Fighter) -> bool:
+        return not self.weapon_of(actor).missile
 
     def to_hit(self, fight: Battle, weapon: Weapon) -> Explained:
         actor, target = fight.combatants[self.actor], fight.combatants[self.target]
@@ -66,9 +74,9 @@ class Attack(Strike, frozen=True):
         blow = self._blow(step, weapon, needed)
         activities.exert(step, actor)
         if weapon.missile:
-            self.remember(step, False, weapon=weapon.name, range=self.range)
+            self.remember(step, {"weapon": weapon.name, f"range to {target}": self.range})
         else:
-            self.remember(step, True, weapon=weapon.name)
+            self.remember(step, {"weapon": weapon.name})
             activities.exert(step, target)
         metres = self._follow_through(step, weapon, blow) if blow.damage else 0
         step.report = {"to_hit": needed.value, "outcome": blow.outcome, "damage": blow.damage, "knockback": metres}
@@ -156,6 +164,8 @@ class Attack(Strike, frozen=True):
         found = objections.to_striking(fight, self.actor, self.target) + activities.if_immobilized(fight, self.actor)
         if (name := self.weapon_of(actor).name) in actor.state.stuck:
             found.append(f"{actor.name}'s {name} is stuck.")
+        if self.defence and self.is_melee(actor):
+            found += defence.if_overspent(fight, self.actor, fight[self.target], self.defence)
         return found
 
     def brief(self, fight: Battle) -> Brief:

@@ -25,3 +25,11 @@ def meeting_blow(fight: Battle, attacker: str, target: Fighter, typed: int | Non
     )
     waiting, left = min(1 + others, PLACES - len(shares)), max(0, defence - sum(shares.values()))
     return f"DEFENCE share ({left} among {waiting})" if waiting > 1 else "DEFENCE left", -(-left // waiting)
+
+
+def if_overspent(fight: Battle, attacker: str, target: Fighter, typed: int) -> list[str]:
+    given = sum(share for other, share in target.state.shares.items() if other != attacker)
+    left = max(0, scores.score(target, "defence").value - given)
+    if fight.options.split_defence and typed > left:
+        return [f"{target.name} has only {left} DEFENCE left to share out in this round."]
+    return []

@@ -39,7 +39,13 @@ def _attack(ask: Asker) -> Action:
     if weapon.missile:
         ranges: dict[Any, str] = {name: f"{name.capitalize()}  +{bonus}" for name, bonus in attack.RANGES.items()}
         reach = ask.choice(
-            "range", "Range", ranges, actor.habits.get("range", "medium"), kind="buttons", scope=actor.id, span=6
+            "range",
+            "Range",
+            ranges,
+            attack.last_range(actor, target.id),
+            kind="buttons",
+            scope=f"{actor.id} {target.id}",
+            span=6,
         )
         ticked = tuple(
             name for name, by in attack.SHOT_MODIFIERS.items() if ask.flag(name, f"{name.capitalize()} −{-by}", span=3)
@@ -83,8 +89,9 @@ def _other_spell(ask: Asker) -> Spell:
 
 def _cast(ask: Asker) -> Action:
     fight = ask.fight
-    casters = [who.id for who in targeting.standing(fight) if is_caster(who)]
-    usual = fight.turn if fight.turn in casters or not casters else casters[0]
+    casters = [who for who in targeting.standing(fight) if is_caster(who)]
+    likeliest = min(casters, key=lambda who: (who.id != ask.turn, who.side != "party"), default=None)
+    usual = likeliest.id if likeliest else ask.turn
     actor = ask.who("actor", "Caster", ask.subject or usual, span=2)
     spells = {spell.name: spell for spell in actor.sheet.spells}
     labels = {**{name: str(spell) for name, spell in spells.items()}, "": "Another spell"}
@@ -94,7 +101,7 @@ def _cast(ask: Asker) -> Action:
     hostile = spell.effect in ("magical", "evade")
     enemy = targeting.usual_target(fight, actor) if hostile else None
     aimed = [who for who in ask.selected if who != actor.id and not (hostile and fight[who].side == actor.side)]
-    default = aimed or [enemy or ""]
+    default = aimed or ([enemy] if enemy else [])
     needs_target = bool(spell.effect or spell.condition)
     targets = ask.targets("Targets, for one cost", default=default, optional=not needs_target, scope=str(hostile))
     return magic.Cast(actor.id, spell, tuple(who.id for who in targets), boost)
@@ -108,8 +115,10 @@ def likely_patients(ask: Asker, healer: Fighter) -> list[Fighter]:
 
 def _bandage(ask: Asker) -> Action:
     actor = ask.actor()
-    likely = [who.id for who in likely_patients(ask, actor)] + [who for who in ask.fight.order if who != actor.id]
-    return activities.Bandage(actor.id, ask.who("target", "Patient", next(iter(likely), None), scope=actor.id).id)
+    likely = [who.id for who in likely_patients(ask, actor) if who.side == actor.side or who.id in ask.selected]
+    no_default = f"None of {actor.name}'s friends has open wounds. Pick a patient, or cancel."
+    patient = ask.who("target", "Patient", next(iter(likely), None), None, no_default, scope=actor.id)
+    return activities.Bandage(actor.id, patient.id)
 
 
 def _shock(ask: Asker) -> Action:
@@ -149,7 +158,8 @@ def _evade(ask: Asker) -> Action:
     speed = ask.number("speed", "SPEED", 12, 0, MAX_SCORE)
     damage = ask.dice("damage", "Damage", "d6", optional=True, blank="none", span=2)
     less_armour = ask.flag("less_armour", "Armour reduces it")
-    return for_each("Trap or breath on", ask.targets(), lambda who: magic.Evade(who, speed, damage, less_armour))
+    victims = ask.targets(default=targeting.threatened(ask, [ask.turn] if ask.turn else []))
+    return for_each("Trap or breath on", victims, lambda who: magic.Evade(who, speed, damage, less_armour))
 
 
 def _check(ask: Asker) -> Action:
@@ -161,7 +171,9 @@ def _check(ask: Asker) -> Action:
 def _fright(ask: Asker) -> Action:
     hint = "The highest face of the fright die: 12 for a ghost, 6 for a spectre."
     difficulty = ask.number("difficulty", "Difficulty", 12, 0, MAX_SCORE, hint=hint, span=4)
-    return for_each("Fright for", ask.targets(), lambda who: hazards.Fright(who, difficulty))
+    party = [who.id for who in targeting.standing(ask.fight) if who.side == "party"]
+    victims = ask.targets(default=targeting.threatened(ask, party))
+    return for_each("Fright for", victims, lambda who: hazards.Fright(who, difficulty))
 
 
 def correct(ask: Asker, who: Fighter) -> State:

@@ -129,6 +129,7 @@ class Sheet(Record, frozen=True):
 class Dose(Record, frozen=True):
     poison: Poison
     rounds_run: Annotated[int, between(0, 2)] = 0
+    number: Count = 0  # tells it from their other doses, so that a blow that is taken back takes its own
 
 
 class State(Record, frozen=True, omit_defaults=True):

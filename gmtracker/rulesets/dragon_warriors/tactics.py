@@ -3,11 +3,9 @@
 from gmtracker.core.step import Action
 from gmtracker.rulesets.dragon_warriors import scores
 from gmtracker.rulesets.dragon_warriors.activities import FreeWeapon
-from gmtracker.rulesets.dragon_warriors.attack import Attack, Range
+from gmtracker.rulesets.dragon_warriors.attack import Attack, last_range
 from gmtracker.rulesets.dragon_warriors.display import is_caster
 from gmtracker.rulesets.dragon_warriors.sheet import Battle, Fighter
-
-_RANGES: dict[str | None, Range] = {"short": "short", "long": "long"}
 
 
 def tactic(fight: Battle, who: Fighter, target: str) -> Action | None:
@@ -15,7 +13,7 @@ def tactic(fight: Battle, who: Fighter, target: str) -> Action | None:
         return None  # they rest without being told to
     for weapon in who.sheet.weapons:
         if weapon.name not in who.state.stuck:
-            return Attack(who.id, target, weapon.name, 0, _RANGES.get(who.habits.get("range"), "medium"))
+            return Attack(who.id, target, weapon.name, 0, last_range(who, target))
     return FreeWeapon(who.id) if who.sheet.weapons else Attack(who.id, target)
 
 

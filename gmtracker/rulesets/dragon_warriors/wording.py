@@ -103,6 +103,7 @@ WORDING = SHARED_WORDING | {
     "evaded": Wording("{whom} gets clear.", public=SAME),
     "resisted": Wording("{whom} resists.", public=SAME),
     "poisoned": Wording("{whom} takes a dose of {name} poison.", tone="bad", public="{whom} is poisoned."),
+    "unpoisoned": Wording("{whom} is rid of its poison.", public=SAME),
     "poison_works": Wording(
         "Poison costs {who} {amount} Strength.",
         "A {name} dose: rolled {roll}.",

@@ -40,9 +40,30 @@ def barely_alive(who: Fighter) -> State:
     return replace(state, lost=min(state.lost, who.sheet.strength), spent=min(state.spent, who.sheet.psychic_talent))
 
 
+def _label(dose: Dose) -> str:
+    return f"{dose.poison} poison, dose {dose.number}"
+
+
+def _add_dose(step: Step, who: str, dose: Dose, by: str = "") -> None:
+    doses = step[who].state.doses
+    dose = replace(dose, number=max((held.number for held in doses), default=0) + 1)
+    step.track(who, doses=(*doses, dose))
+    step.tell(Fact("poisoned", by, who, dose.poison))
+    step.tell(Fact("remnant", by, who, _label(dose)))
+
+
 def give_dose(step: Step, who: str, poison: Poison, by: str = "") -> None:
-    step.track(who, doses=(*step[who].state.doses, Dose(poison)))
-    step.tell(Fact("poisoned", by, who, poison))
+    _add_dose(step, who, Dose(poison), by)
+
+
+def move_dose(step: Step, label: str, victim: str, other: str | None) -> None:
+    doses = step[victim].state.doses
+    place = next((place for place, dose in enumerate(doses) if _label(dose) == label), None)
+    if place is not None:
+        step.track(victim, doses=(*doses[:place], *doses[place + 1 :]))
+        step.tell(Fact("unpoisoned", whom=victim))
+        if other:
+            _add_dose(step, other, doses[place])
 
 
 def still_to_come(dose: Dose) -> tuple[Dice | None, ...]:
@@ -54,12 +75,12 @@ def work_dose(step: Step, who: str, place: int) -> bool:
     doses = step[who].state.doses
     dose = doses[place]
     dice, *later = still_to_come(dose) or (None,)
-    left = (Dose(dose.poison, dose.rounds_run + 1),) if later else ()
+    left = (replace(dose, rounds_run=dose.rounds_run + 1),) if later else ()
     step.track(who, doses=(*doses[:place], *left, *doses[place + 1 :]))
     if dice and scores.status(step[who]) != "dead":
         roll = step.roll("poison", dice, who)
         step.tell(Fact("poison_works", who, name=dose.poison, amount=roll.total, rolls=(roll,)))
-        step.harm(who, roll.total)
+        step.harm(who, roll.total, remnant=_label(dose))
     return bool(left)
 
 

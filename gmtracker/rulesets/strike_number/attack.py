@@ -60,7 +60,7 @@ class Attack(Strike, frozen=True):
 
     def run(self, step: Step) -> None:
         self._blow(step)
-        self.remember(step, True, weapon=self.weapon_of(step[self.actor]).name)
+        self.remember(step, {"weapon": self.weapon_of(step[self.actor]).name})
 
     def brief(self, fight: Battle) -> Brief:
         chance = self.damage_chance(fight)

@@ -98,7 +98,7 @@ class ActionDialog(Dialog):
         self.grid.show_fields(ask.fields)
         self.grid.setVisible(bool(ask.fields))
         self._problems = ask.problems
-        self.complain(ask.problems[0] if ask.problems and self._answers else "")
+        self.complain(ask.problems[0] if ask.problems and (self._answers or ask.explains_at_once) else "")
         self._show_resolution()
 
     def _show_resolution(self) -> None:
@@ -142,7 +142,13 @@ class ActionDialog(Dialog):
         if die := self.dice_rows.pending():
             put_cursor_in(die)
         elif self._problems:
-            super().take_focus()
+            unpicked = [
+                field.name
+                for field in self.grid.fields()
+                if field.kind == "choice" and self._values[field.name] == "" and field.name.startswith("target")
+            ]
+            if not (unpicked and self.grid.focus(unpicked[0])):
+                super().take_focus()
         else:
             (self.go if self._allowed() else self.overrule).setFocus()
         QTimer.singleShot(0, self, self._scroll_on)
@@ -154,6 +160,9 @@ class ActionDialog(Dialog):
             self.scroller.ensureWidgetVisible(wanted, 0, 0)
 
     def _roll_the_rest(self) -> None:
+        if die := self.dice_rows.first_wrong():
+            put_cursor_in(die)
+            return
         self.dice_rows.settle()
         self._refresh(roll_all=True)
         self._advance()

@@ -6,9 +6,10 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QApplication, QDialog, QLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QLayout, QLineEdit, QScrollArea, QWidget
 
 from gmtracker.core.limits import Refused
+from gmtracker.ui.inputs import NumberBox
 from gmtracker.ui.theme import theme
 from gmtracker.ui.widgets import STRETCH, Button, ElidedLabel, Label, column, row
 
@@ -77,7 +78,7 @@ class Dialog(QDialog):
         self.scroller.setWidgetResizable(True)
         self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.cancel = Button("Cancel", self.reject, "Esc")
+        self.cancel = Button("Cancel", self.cancel_pressed, "Esc")
         self.footer = row(self.cancel, STRETCH)
         self.default: Button | None = None
         self._frame = column(self.title, self.scroller, self.problem, self.footer, spacing=0.6, margin=1)
@@ -98,8 +99,17 @@ class Dialog(QDialog):
             shortcut = QShortcut(QKeySequence(key), self)
             shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
             shortcut.setAutoRepeat(False)
-            shortcut.activated.connect(button.click)
+            shortcut.activated.connect(lambda: self._key_pressed(button))
         return button
+
+    def _key_pressed(self, button: Button) -> None:
+        """A letter that can press nothing, in the middle of a number, is part of what is typed."""
+        focused = QApplication.focusWidget()
+        line = focused.lineEdit() if isinstance(focused, NumberBox) else focused
+        if button.isEnabled():
+            button.click()
+        elif isinstance(line, QLineEdit) and len(button.key) == 1 and line.text() and not line.hasSelectedText():
+            line.insert(button.key.lower())
 
     def attempt(self, run: Callable[[], Any]) -> None:
         """A refusal is shown in place, and all that was typed stays."""
@@ -158,6 +168,9 @@ class Dialog(QDialog):
         self.scroller.ensureWidgetVisible(stop)
         return True
 
+    def cancel_pressed(self) -> None:
+        self.reject()
+
     def enter_pressed(self) -> None:
         if self.default:
             self.default.click()
@@ -165,6 +178,6 @@ class Dialog(QDialog):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         focused = QApplication.focusWidget()
         if event.key() == Qt.Key.Key_Escape:
-            self.reject()
+            self.cancel_pressed()
         elif event.key() in ENTER_KEYS and not event.isAutoRepeat():
             focused.click() if isinstance(focused, Button) and not focused.isCheckable() else self.enter_pressed()

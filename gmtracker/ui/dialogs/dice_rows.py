@@ -1,12 +1,14 @@
 """A field for each roll that the rules have reached."""
 
+import re
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QEvent, QRegularExpression, Qt
-from PySide6.QtGui import QKeyEvent, QRegularExpressionValidator
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
 from gmtracker.core import narration
+from gmtracker.core.bidi import isolated
 from gmtracker.core.dice import ROLLED_ON_JOINING, Dice, Need, Roll
 from gmtracker.core.encounter import Encounter
 from gmtracker.core.explained import minus, signed
@@ -41,7 +43,6 @@ class DieRow(QWidget):
         self.field = DieField()
         self.field.setObjectName(need.purpose)
         self.field.setFixedWidth(theme.px(5.5))
-        self.field.setValidator(QRegularExpressionValidator(QRegularExpression("[0-9 ,+]*"), self))
         self.field.textEdited.connect(lambda: edited(self))
         self.field.editingFinished.connect(self.flag_if_wrong)
         self.label, self.verdict = ElidedLabel(), Label()
@@ -73,7 +74,7 @@ def _label(fight: Encounter, need: Need, name_roller: bool, name_subject: bool) 
     purpose = fight.rules.dice_labels.get(need.purpose, f"{need.purpose.capitalize()} roll")
     dice = str(Dice(need.dice.count, need.dice.sides)) + (f", then {signed(need.dice.flat)}" if need.dice.flat else "")
     people = [
-        fight[who].name
+        isolated(fight[who].name)
         for who, named in ((need.roller, name_roller), (need.about, name_subject))
         if named and who in fight.combatants
     ]
@@ -96,6 +97,8 @@ class DiceRows(QWidget):
             self._dice.faces.pop(slot, None)
         die.mark(False)
         self._changed()
+        if not re.fullmatch(r"[0-9 ,+]*", die.field.text()):  # no further key could make it a roll
+            die.flag_if_wrong()
 
     def show_rolls(self, fight: Encounter, facts: Sequence[Fact], actor: str | None) -> None:
         asked = list(self._dice.asked.items())
@@ -104,6 +107,7 @@ class DiceRows(QWidget):
         asked = [each for each in asked if each[1][0].purpose not in ROLLED_ON_JOINING][-_MOST_ROWS:]
         verdicts = {id(fact.rolls[-1]): fact for fact in facts if fact.rolls}
         several = len({need.about for _, (need, _) in asked} - {""}) > 1
+        several_rollers = len({need.roller for _, (need, _) in asked}) > 1
         names = {who.id: who.name for who in fight.combatants.values()}
         old, self.rows = self.rows, {}
         for place, (slot, (need, roll)) in enumerate(asked):
@@ -112,7 +116,7 @@ class DiceRows(QWidget):
                 self._layout.insertWidget(place, die)
                 die.show()
             die.need = need
-            die.label.setText(_label(fight, need, need.roller != actor, several))
+            die.label.setText(_label(fight, need, several_rollers or need.roller != actor, several))
             die.field.setAccessibleName(die.label.text())
             self._show_roll(die, roll, fight, verdicts.get(id(roll)), names)
         widest = max((die.label.sizeHint().width() for die in self.rows.values()), default=0)
@@ -127,13 +131,17 @@ class DiceRows(QWidget):
     def _show_roll(
         self, die: DieRow, roll: Roll | None, fight: Encounter, fact: Fact | None, names: narration.Names
     ) -> None:
-        # A roll of the app's own is not written over while the GM is clearing the field to correct it.
-        if roll and die.typed()[0] != roll.faces and not (die.field.hasFocus() and die.field.isModified()):
+        # The app's own roll is not written over what the GM is typing in its place.
+        faces, problem = die.typed()
+        being_corrected = bool(problem) or (die.field.hasFocus() and die.field.isModified())
+        if roll and faces != roll.faces and not being_corrected:
             die.field.setText(" ".join(map(str, roll.faces)))
+        if problem and die.field.property("wrong"):
+            return
         if fact:
             wording = fight.rules.wording[fact.kind]
             die.verdict.say(narration.fill(wording.verdict, fact, names) or " ", wording.tone)
-        elif not die.field.property("wrong"):
+        else:
             die.verdict.say(" " if roll else _how_to(die.need), "faint")
 
     def pending(self) -> DieRow | None:

@@ -10,12 +10,13 @@ from msgspec.structs import asdict, replace
 from gmtracker.core import notation
 from gmtracker.core.encounter import SIDES, Combatant
 from gmtracker.core.fields import Field, fields_of
+from gmtracker.core.health_dice import average_health, read_health_dice
 from gmtracker.core.limits import MAX_COMBATANTS, MAX_INITIATIVE, MAX_NAME, MAX_NOTES, Refused
 from gmtracker.core.ruleset import Ruleset
 from gmtracker.core.weapons import known_weapons, read_listed
 from gmtracker.storage import library
 from gmtracker.ui.dialogs.item_list import ItemList
-from gmtracker.ui.dialogs.record_form import RecordForm
+from gmtracker.ui.dialogs.record_form import DraftForm
 from gmtracker.ui.field_grid import FieldGrid
 from gmtracker.ui.widgets import Label, row
 
@@ -44,8 +45,11 @@ def newcomer_fields(rules: Ruleset) -> list[Field]:
     return fields + [Field("surprised", rules.surprise.capitalize(), "flag", False)] * bool(rules.surprise)
 
 
-class Editor(RecordForm):
-    """`keep` gets the edited combatant and the values of the `extra` fields, and may refuse them."""
+class Editor(DraftForm):
+    """`keep` gets the edited combatant and the values of the `extra` fields, and may refuse them.
+
+    For someone `in_fight` the health field shows what was rolled, and "rolls_health" says that dice were typed over it.
+    """
 
     width_in_ems = 60
 
@@ -56,10 +60,20 @@ class Editor(RecordForm):
         who: Combatant,
         extra: Sequence[Field],
         keep: Callable[[Combatant, dict[str, Any]], None],
+        in_fight: bool = False,
     ) -> None:
-        scores = [field for field in fields_of(rules.sheet_type) if field.kind != "items"]
+        scores = [
+            replace(field, takes_dice=True, hint="Or dice: 2d6+4.") if field.name == rules.health_field else field
+            for field in fields_of(rules.sheet_type)
+            if field.kind != "items"
+        ]
         fields = [_NAME, _SIDE, *extra, replace(scores[0], new_row=True), *scores[1:]]
-        super().__init__(title, fields, asdict(who.sheet) | {"name": who.name, "side": who.side, "hidden": who.hidden})
+        values = asdict(who.sheet) | {"name": who.name, "side": who.side, "hidden": who.hidden}
+        if who.health_dice and not in_fight:
+            values[rules.health_field] = who.health_dice
+        super().__init__(title, fields, values)
+        self._in_fight = in_fight
+
         self._rules, self._who, self._keep = rules, who, keep
         self._score_names, self._extra_names = [field.name for field in scores], [field.name for field in extra]
         own = library.weapons_at_hand(rules)
@@ -85,7 +99,26 @@ class Editor(RecordForm):
         self.changed()
 
     def _sheet(self, point: bool = False, **lists: Any) -> Any:
-        return notation.build(self._rules.sheet_type, self.checked(self._score_names, point) | lists)
+        scores = self.checked(self._score_names, point)
+        if dice := self._typed_health_dice():
+            scores[self._rules.health_field] = average_health(dice)
+        return notation.build(self._rules.sheet_type, scores | lists)
+
+    def _typed_health_dice(self) -> str:
+        typed = self.values[self._rules.health_field]
+        return read_health_dice(typed) if isinstance(typed, str) else ""
+
+    def _health_dice(self) -> str:
+        """A number typed over a rolled one ends the rolling, also for later copies."""
+        as_rolled = self.values[self._rules.health_field] == getattr(self._who.sheet, self._rules.health_field)
+        return self._who.health_dice if self._in_fight and as_rolled else self._typed_health_dice()
+
+    def has_changes(self) -> bool:
+        lists_changed = any(
+            items.items() != getattr(self._who.sheet, name) or items.typed.text().strip()
+            for name, items in self.lists.items()
+        )
+        return super().has_changes() or lists_changed or self._notes != self._who.notes
 
     def _read(self, field: Field, own: Sequence[Any], text: str) -> Any:
         return read_listed(self._rules, field, text, self._sheet(), own)
@@ -110,9 +143,10 @@ class Editor(RecordForm):
         shared = {
             "name": " ".join(values["name"].split()),
             "side": values["side"],
-            "hidden": values.get("hidden", False),
+            "hidden": values.get("hidden", self._who.hidden),
+            "health_dice": self._health_dice(),
         }
-        self._keep(
-            replace(self._who, sheet=sheet, notes=notes, **shared), {name: values[name] for name in self._extra_names}
-        )
+        extra = {name: values[name] for name in self._extra_names} | {"rolls_health": bool(self._typed_health_dice())}
+        self._keep(replace(self._who, sheet=sheet, notes=notes, **shared), extra)
+
         self.accept()

@@ -30,8 +30,9 @@ class Outcome(Tinted):
         rules = history.fight.rules
         names = history.names() | {who.id: who.name for who in entry.after.only_here}
         told = narration.tell_facts(rules, entry.facts, names)
-        tones = [paragraph.tone for paragraph in told if paragraph.tone != "plain"]
-        tone = "bad" if "bad" in tones else tones[0] if tones else "plain"
+        status_tone = narration.tone_of_statuses(entry.shifts)
+        tone = narration.gravest([status_tone, *(paragraph.tone for paragraph in told)])
+
         self.set_tone(tone)
         if len(told) > _MOST_PARAGRAPHS:
             told = [
@@ -40,14 +41,13 @@ class Outcome(Tinted):
             ]
         lines = []
         for paragraph in told:
-            lines += [html(paragraph.text, paragraph.tone, bold=len(told) == 1)] * bool(paragraph.text)
-            lines += [html(paragraph.detail, "faint", small=True)] * bool(paragraph.detail and with_details)
-        # Arithmetic that belongs to no die, such as each hit of a burst, has no row above to be shown in.
-        lines += [
-            html(narration.fill(verdict, fact, names), small=True)
-            for fact in entry.facts[: 4 * _MOST_PARAGRAPHS]
-            if not fact.rolls and not with_details and (verdict := rules.wording[fact.kind].verdict)
-        ]
+            if paragraph.text:
+                lines.append(html(paragraph.text, paragraph.tone, bold=len(told) == 1))
+            if not with_details:
+                lines += [html(verdict, small=True) for verdict in paragraph.verdicts]
+            elif paragraph.detail:
+                lines.append(html(paragraph.detail, "faint", small=True))
+
         if statuses := narration.tell_statuses(entry.shifts, names):
-            lines.insert(len(lines) if len(told) == 1 else 0, html(statuses, tone, bold=True))
+            lines.insert(len(lines) if len(told) == 1 else 0, html(statuses, status_tone, bold=True))
         return lines + [html(line) for line in narration.tell_shifts(entry.shifts, names)[:_MOST_PARAGRAPHS]]

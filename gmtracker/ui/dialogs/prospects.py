@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
 from gmtracker.analysis.odds import TooManyOutcomes, odds_of, percent
+from gmtracker.core.bidi import isolated
 from gmtracker.core.encounter import Encounter
 from gmtracker.core.step import Action, Wager
 from gmtracker.ui.charts import BarChart
@@ -34,7 +35,7 @@ class Prospects(QFrame):
         self._shown: object = None
 
     def _odds_line(self, fight: Encounter, wager: Wager, alone: bool) -> str:
-        name = "" if alone else html(f"{fight[wager.subject].name}: ")
+        name = "" if alone else html(f"{isolated(fight[wager.subject].name)}: ")
         try:
             odds = odds_of(fight, wager)
         except TooManyOutcomes:

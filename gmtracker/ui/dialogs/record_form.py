@@ -9,6 +9,7 @@ from gmtracker.core import notation
 from gmtracker.core.fields import Field, fields_of
 from gmtracker.core.limits import Refused
 from gmtracker.ui.dialogs.base import Dialog
+from gmtracker.ui.dialogs.question import Question
 from gmtracker.ui.field_grid import FieldGrid
 from gmtracker.ui.widgets import Label
 
@@ -32,7 +33,7 @@ class RecordForm(Dialog):
 
     def _edited(self, field: Field, value: Any) -> None:
         self.values[field.name] = value
-        self.complain("")
+        self.complain(field.past_limits(value) if isinstance(value, str) and not field.takes_dice else "")
         self.changed()
 
     def changed(self) -> None:
@@ -55,7 +56,31 @@ class RecordForm(Dialog):
         self.grid.focus(self._fields[0].name)
 
 
-class ItemDialog(RecordForm):
+class DraftForm(RecordForm):
+    """A form that is too much typing to lose to one stray Esc."""
+
+    def __init__(self, title: str, fields: Sequence[Field], values: Mapping[str, Any]) -> None:
+        super().__init__(title, fields, values)
+        self._opened_with = dict(self.values)
+
+    def has_changes(self) -> bool:
+        return any(
+            value != self._opened_with[name] and (value or self._opened_with[name])
+            for name, value in self.values.items()
+        )
+
+    def cancel_pressed(self) -> None:
+        if not self.has_changes():
+            self.reject()
+            return
+        question = Question(
+            "Discard what you typed?", "It has not been kept anywhere yet.", [("Discard", self.reject)], safe=True
+        )
+        question.cancel.retitle("Keep editing", "Esc")
+        self.open_another(question)
+
+
+class ItemDialog(DraftForm):
     width_in_ems = 48
 
     def __init__(self, item_type: type, item: Any, keep: Callable[[Any], None]) -> None:

@@ -7,6 +7,8 @@ from PySide6.QtGui import QAction, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from gmtracker.core import turns
+from gmtracker.core.bidi import isolated
+from gmtracker.core.encounter import Encounter
 from gmtracker.core.history import History
 from gmtracker.ui.theme import theme
 from gmtracker.ui.widgets import Button, ElidedLabel, column, row
@@ -17,6 +19,21 @@ def button_for(action: QAction, primary: bool = False) -> Button:
     button = Button(action.iconText().removesuffix("…"), action.trigger, key, primary)
     button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     return button
+
+
+def _whose_turn(fight: Encounter) -> str:
+    if fight.phase == "ended":
+        return "The fight is over"
+    if fight.turn:
+        return f"{isolated(fight[fight.turn].name)}'s turn"
+    return "Nobody's turn" if fight.roster else ""
+
+
+def _what_follows(fight: Encounter) -> str:
+    if fight.phase != "fighting":
+        return "Setting up" if fight.phase == "setup" else ""
+    following = turns.up_next(fight, among=fight.combatants)
+    return f"Next: {isolated(fight[following].name)}" if following else "Next: new round"
 
 
 class Header(QWidget):
@@ -63,18 +80,11 @@ class Header(QWidget):
 
     def follow(self, history: History) -> None:
         fight = history.fight
-        following = turns.up_next(fight, among=fight.combatants) if fight.phase != "ended" else None
         for button, usable in zip(self.buttons, self._usable, strict=True):
             button.setEnabled(bool(usable()))
         self.round.setText(f"Round {fight.round}")
-        if fight.phase == "ended":
-            self.turn.setText("The fight is over")
-        else:
-            self.turn.setText(
-                f"{fight[fight.turn].name}'s turn" if fight.turn else "Nobody's turn" * bool(fight.roster)
-            )
-        self._next.setText(
-            "Setting up" if fight.phase == "setup" else f"Next: {fight[following].name}" if following else ""
-        )
+        self.turn.setText(_whose_turn(fight))
+        self._next.setText(_what_follows(fight))
+
         self.undo.retitle(f"Undo: {history.done[-1].title}" if history.done else "Undo", self.undo.key)
         self.undo.setEnabled(bool(history.done))

@@ -79,7 +79,7 @@ class InitiativeView(RowsView):
         before = self.rows.fight
         leaving = [who for who in self.selected() if who not in fight.combatants]
         if leaving:  # or Qt would select a neighbour, and the next command would hit the wrong one
-            self.selectionModel().clearCurrentIndex()
+            self.selectionModel().clear()
         self.rows.follow(fight)
         if fight.turn and (fight.turn, fight.id) != (before.turn, before.id):
             self.show_row(fight.turn)

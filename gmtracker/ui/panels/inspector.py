@@ -4,6 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QTextBrowser
 
 from gmtracker.core import display
+from gmtracker.core.bidi import isolated
 from gmtracker.core.display import Upcoming
 from gmtracker.core.encounter import Combatant, Encounter
 from gmtracker.ui.text import explained_rows, html
@@ -26,11 +27,12 @@ class Inspector(QTextBrowser):
         self.document().setDocumentMargin(theme.px(0.6))
         self._shown: tuple[str, str | None] = ("", None)  # a page, and whose it is
         self._wanted: tuple[str, str | None] = self._shown
+        self._names: dict[str, str] = {}
         self._upcoming: dict[str, tuple[object, list[Upcoming]]] = {}
 
     def _coming_up(self, fight: Encounter, who: Combatant) -> list[Upcoming]:
         """Kept between actions, because a crowd's would take longer than a frame."""
-        key = (who, fight.options, fight.phase, fight.round, fight.roster)
+        key = (who, fight.options, fight.phase, fight.round, fight.order)
         if who.id not in self._upcoming or self._upcoming[who.id][0] != key:
             self._upcoming[who.id] = key, display.coming_up(fight, who)
         return self._upcoming[who.id][1]
@@ -45,7 +47,7 @@ class Inspector(QTextBrowser):
             if each.soon
         ]
         lines += [
-            html(f"{other.name}: ", bold=True, small=True) + html(each.text, small=True)
+            html(f"{isolated(other.name)}: ", bold=True, small=True) + html(each.text, small=True)
             for other, each in others[:_MOST_OTHERS]
         ]
         if len(others) > _MOST_OTHERS:
@@ -76,6 +78,9 @@ class Inspector(QTextBrowser):
         return title + "".join(f"<div>{remark}</div>" for remark in remarks) + self._coming_up_box(fight, who) + table
 
     def inspect(self, fight: Encounter, subject: str | None) -> None:
+        names = {who.id: who.name for who in fight.combatants.values()}
+        if names != self._names:  # one's lines may name another
+            self._names, self._upcoming = names, {}
         nobody = html("Select someone in the list to see where each of their numbers comes from.", "faint")
         page = self._page(fight, fight[subject]) if subject else nobody
         self._wanted = page, subject

@@ -1,0 +1,112 @@
+"""Players cannot tell a fight with hidden onlookers from one without."""
+
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from gmtracker import rulesets
+from gmtracker.core import amendments, edits, targeting
+from gmtracker.core.actions import AddCondition, Damage, Heal
+from gmtracker.core.dice import RandomDice
+from gmtracker.core.encounter import Condition, new_encounter
+from gmtracker.core.forms import Asker
+from gmtracker.core.history import History
+from gmtracker.core.turn_actions import Add, Delay, EndRound, NextTurn, Start, Withdraw
+from gmtracker.reports import players, render
+from gmtracker.reports.summary import summarise
+from tests.helpers import DW, KNIGHT, ORC, RULESET_IDS, do, entry_for, fight_of, recruit
+
+
+def seen(history):
+    fight = players.as_players_see(history)
+    summary = render.as_markdown(summarise(history, "all", for_players=True))
+    return fight.round, players.rows(fight, fight.combatants), summary
+
+
+def open_action(fight, random):
+    """One that involves nobody hidden."""
+    who = random.choice(fight.roster)
+    later = fight.order[fight.order.index(fight.turn) + 1 :] if fight.turn else ()
+    choices = [NextTurn()] * 8 + [EndRound(), Damage(who, random.randint(1, 9)), Heal(who, 5)]
+    choices += [AddCondition(who, Condition(random.choice("xyz")), random.randint(1, 2))] * 3
+    if later:
+        choices.append(Delay(random.choice(later)))
+    if fight.turn and len(fight.order) > 2:
+        choices.append(Withdraw((fight.turn,), "fled"))
+    if fight.turn and targeting.usual_target(fight, fight[fight.turn]):
+        choices += [fight.rules.forms[0].fill(Asker(fight))] * 3
+    return random.choice(choices)
+
+
+@pytest.mark.parametrize("ruleset", RULESET_IDS)
+@settings(max_examples=40)
+@given(seed=st.integers(0, 10**9))
+def test_screen_and_summary_are_the_same_with_and_without_hidden_onlookers(ruleset, seed):
+    random, rules = Random(seed), rulesets.find(ruleset)
+    cast = [
+        replace(recruit(rules, random), initiative=random.randrange(9), presence="present", hidden=number < 2)
+        for number in range(6)
+    ]
+    random.shuffle(cast)
+    plain, watched = History(new_encounter(rules)), History(new_encounter(rules))
+
+    def play(history, action, dice_seed=0):
+        history.add(entry_for(history, action, RandomDice(Random(dice_seed)))[0])
+
+    play(plain, Add(tuple(who for who in cast if not who.hidden)))
+    play(watched, Add(tuple(cast)))
+    assert seen(watched) == seen(plain)
+    action = Start()
+    for number in range(25):
+        before = seen(plain)
+        play(plain, action, number)
+        play(watched, action, number)
+        after = seen(plain)
+        while (turn := watched.fight.turn) and watched.fight[turn].hidden:
+            if random.random() < 0.3:
+                play(watched, AddCondition(turn, Condition("lurking"), 1))
+            assert seen(watched) in (before, after)
+            if plain.fight.turn is None and watched.fight.round == plain.fight.round:
+                break  # nobody in sight can act
+            play(watched, NextTurn(), number)
+        assert seen(watched) == after
+        if not plain.fight.turn:
+            break
+        action = open_action(plain.fight, random)
+
+
+def test_a_new_round_that_someone_hidden_opens_shows_the_first_turn_in_sight():
+    played = fight_of(DW, Lurker={"reflexes": 18, "hidden": True}, A={"reflexes": 12}, B={})
+    do(played, EndRound())
+    number, rows, _ = seen(played)
+    assert (number, [(row.name, row.has_turn, row.is_next) for row in rows]) == (
+        2,
+        [("A", True, False), ("B", False, True)],
+    )
+
+
+def test_someone_who_joins_beside_a_hidden_one_is_announced():
+    played = fight_of(RULESET_IDS[1], A={})
+    do(played, Start())
+    random = Random(1)
+    newcomers = [
+        replace(recruit(played.fight.rules, random, name), presence="present", hidden=name == "Spy")
+        for name in ("Spy", "Monk")
+    ]
+    do(played, Add(tuple(newcomers)), initiative=[1, 2])
+    assert "Monk joins the fight" in seen(played)[2] and "Spy" not in seen(played)[2]
+
+
+def test_players_are_told_of_a_correction():
+    played = fight_of(DW, Balin=KNIGHT, Orc=ORC, Troll=ORC, Spy=ORC)
+    do(played, Damage("Orc", 4))
+    do(played, Damage("Balin", 4))
+    do(played, edits.Hide("Spy", True))
+    for entry, other in ((0, "Troll"), (1, "Spy")):
+        do(played, amendments.amend_form(played, entry).fill(Asker(played.fight, answers={("to", ""): other})))
+    summary = seen(played)[2]
+    assert "Correction: a blow to Orc in round 1 is taken back. It struck Troll instead." in summary
+    assert "Correction: the 4 damage to Balin in round 1 is taken back." in summary and "Spy" not in summary
