@@ -46,10 +46,12 @@ def _command_parser() -> _Parser:
     summary.add_argument("-o", "--output", metavar="OUT", type=Path, help="a file ending in .pdf, .html or .md")
     summary.set_defaults(run=_summary)
 
-    roster = commands.add_parser("import", description="Make an encounter from a CSV, TSV, xlsx or ods roster.")
+    roster = commands.add_parser(
+        "import", description="Make an encounter from a CSV, TSV, Markdown, xlsx or ods roster."
+    )
     roster.add_argument("roster", metavar="ROSTER", type=Path)
     roster.add_argument("-o", "--output", metavar="FILE", type=Path, required=True, help="the .encounter file to write")
-    roster.add_argument("--ruleset", metavar="ID", help="by default, the one that fits the columns best")
+    roster.add_argument("--ruleset", metavar="ID", help="by default, it is guessed from the columns")
     roster.set_defaults(run=_import)
 
     forecast = commands.add_parser("forecast", description="Play an encounter to its end many times.")
@@ -69,7 +71,11 @@ def _summary(arguments: argparse.Namespace) -> None:
     output: Path | None = arguments.output
     if output and output.suffix.lower() not in (".pdf", ".html", ".md"):
         raise Refused(f"{output.name} must end in .pdf, .html or .md")
-    scope: summary.Scope = "all" if arguments.all else "current" if arguments.round is None else arguments.round
+    scope: summary.Scope = "current"
+    if arguments.all:
+        scope = "all"
+    elif arguments.round is not None:
+        scope = arguments.round
     summarised = summary.summarise(encounter_file.read(arguments.file)[0], scope, arguments.players)
     if output is None:
         sys.stdout.write(render.as_markdown(summarised))
@@ -77,10 +83,10 @@ def _summary(arguments: argparse.Namespace) -> None:
         from gmtracker.ui import printing
 
         files.write_file(output, printing.as_pdf_without_display(summarised))
+    elif output.suffix.lower() == ".html":
+        files.write_file(output, render.as_html(summarised).encode())
     else:
-        files.write_file(
-            output, (render.as_html if output.suffix.lower() == ".html" else render.as_markdown)(summarised).encode()
-        )
+        files.write_file(output, render.as_markdown(summarised).encode())
 
 
 def _import(arguments: argparse.Namespace) -> None:

@@ -14,18 +14,35 @@ def weapons_field(rules: Ruleset) -> Field:
 
 def known_weapons(rules: Ruleset, own: Sequence[Any] = ()) -> list[Any]:
     """The GM's own weapons take the place of listed ones of the same name."""
-    listed = [weapon for weapon in rules.listed_weapons() if not notation.known_as(weapon.name, own)]
+    own_names = {notation.item_key(weapon.name) for weapon in own}
+    listed = [weapon for weapon in rules.listed_weapons() if notation.item_key(weapon.name) not in own_names]
     return sorted([*own, *listed], key=lambda weapon: weapon.name.casefold())
 
 
+class ItemReader:
+    """Reads any number of weapons and spells against one list of known weapons."""
+
+    def __init__(self, rules: Ruleset, own_weapons: Sequence[Any] = ()) -> None:
+        self._rules = rules
+        self._known: dict[str, list[Any]] = {}
+        for weapon in known_weapons(rules, own_weapons):
+            self._known.setdefault(notation.item_key(weapon.name), []).append(weapon)
+
+    def read(self, field: Field, text: str, sheet: Any) -> Any:
+        if field.name != "weapons":
+            return notation.read_item(field.item_type, text)
+        name = notation.item_parts(text)[0]
+        namesakes = self._known.get(notation.item_key(name), [])
+        if self._rules.read_weapon:
+            return self._rules.read_weapon(text, sheet, namesakes)
+        return notation.read_item(field.item_type, text, namesakes)
+
+
 def read_listed(rules: Ruleset, field: Field, text: str, sheet: Any, own_weapons: Sequence[Any] = ()) -> Any:
-    if field.name != "weapons":
-        return notation.read_item(field.item_type, text)
-    known = known_weapons(rules, own_weapons)
-    return (
-        rules.read_weapon(text, sheet, known) if rules.read_weapon else notation.read_item(field.item_type, text, known)
-    )
+    return ItemReader(rules, own_weapons).read(field, text, sheet)
 
 
 def write_listed(rules: Ruleset, field: Field, item: Any) -> str:
-    return rules.write_weapon(item) if field.name == "weapons" and rules.write_weapon else notation.write_item(item)
+    if field.name == "weapons" and rules.write_weapon:
+        return rules.write_weapon(item)
+    return notation.write_item(item)

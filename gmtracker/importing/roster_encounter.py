@@ -13,12 +13,12 @@ from msgspec.structs import replace
 from gmtracker import rulesets
 from gmtracker.core.dice import RandomDice
 from gmtracker.core.encounter import DEFAULT_TITLE, Encounter, new_encounter
-from gmtracker.core.history import History
+from gmtracker.core.history import History, make_entry
 from gmtracker.core.limits import MAX_NAME, Refused
 from gmtracker.core.resolution import resolve
 from gmtracker.core.ruleset import Ruleset
 from gmtracker.core.turn_actions import Add
-from gmtracker.importing import roster, spreadsheets
+from gmtracker.importing import roster, spreadsheets, tables
 from gmtracker.storage import encounter_file
 
 
@@ -26,12 +26,22 @@ def _digest(text: str) -> str:
     return sha256(text.encode(errors="replace")).hexdigest()[:10]
 
 
+def _is_untouched(history: History) -> bool:
+    """Still in its set-up, with no history but an import's own rolls."""
+    if history.undone or history.fight.phase != "setup" or len(history.done) > 1:
+        return False
+    if not history.done:
+        return True
+    entry = history.done[0]
+    added_to_nobody = entry.before.roster == ()
+    return added_to_nobody and all(who.id == _digest(who.name) for who in history.fight.everyone())
+
+
 def _refuse_to_lose(output: Path) -> None:
     """Importing again over an earlier import is fine. Anything else that is there is someone's work."""
     if os.access(output, os.F_OK) and output.stat().st_size:
         with suppress(Refused):
-            existing = encounter_file.read(output)[0]
-            if not existing.done and not existing.undone and existing.fight.phase == "setup":
+            if _is_untouched(encounter_file.read(output)[0]):
                 return
         raise Refused(f"{output.name} already holds other work: choose another name, or delete it first")
 
@@ -39,18 +49,25 @@ def _refuse_to_lose(output: Path) -> None:
 def convert(
     source: Path, output: Path, rules: Ruleset | None, own_weapons: Callable[[Ruleset], Sequence[Any]]
 ) -> tuple[Encounter, list[str]]:
-    """The same roster always gives the same encounter: ids and initiative rolls are drawn from the names."""
+    """The same roster always gives the same encounter: ids, health and initiative are drawn from the names."""
     _refuse_to_lose(output)
+    guess = ""
     try:
         grids = spreadsheets.from_file(source)
-        rules = rules or max(rulesets.RULESETS.values(), key=lambda each: roster.fit(each, grids))
+        if rules is None:
+            rules = tables.guess_ruleset(rulesets.RULESETS.values(), grids)
+            guess = f" as {rules.title} (a guess from its columns; --ruleset names another)"
         combatants, warnings = roster.read(rules, grids, own_weapons(rules))
     except Refused as refusal:
-        raise Refused(f"{source.name} cannot be imported: {refusal}") from None
+        raise Refused(f"{source.name} cannot be imported{guess}: {refusal}") from None
     combatants = [replace(who, id=_digest(who.name)) for who in combatants]
     seed = _digest(" ".join(who.id for who in combatants))
     title = source.stem.encode(errors="replace").decode()[:MAX_NAME] or DEFAULT_TITLE
     empty = new_encounter(rules, id=_digest(seed + output.name), title=title)
-    fight = resolve(empty, Add(tuple(combatants)), RandomDice(Random(seed))).fight
-    encounter_file.write(output, History(fight))
-    return fight, warnings
+    action = Add(tuple(combatants))
+    added = resolve(empty, action, RandomDice(Random(seed)))
+    history = History(added.fight)
+    if any(who.health_dice for who in combatants):  # the log shows what was rolled
+        history = History(added.fight, [make_entry(action.title(empty), empty, added.fight, added.facts)])
+    encounter_file.write(output, history)
+    return added.fight, warnings

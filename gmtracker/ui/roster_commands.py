@@ -137,13 +137,13 @@ class RosterCommands:
         store_asking(self._window.dialogs.open, self._desk.fight.rules, templates, done)
 
     def _preview(self, source: str, grids: Callable[[], list[Grid]]) -> None:
-        from gmtracker.ui.dialogs.roster_import import RosterPreview
+        from gmtracker.ui.dialogs.roster_import import RosterPreview, refusal_text
 
         rules = self._desk.fight.rules
         try:
             found = roster.read(rules, grids(), library.weapons_at_hand(rules))
         except Refused as refusal:
-            self._window.dialogs.open(Question("Nothing was imported", f"In {source}, {refusal}."))
+            self._window.dialogs.open(Question("Nothing was imported", refusal_text(source, refusal)))
             return
 
         def to_fight() -> None:

@@ -88,7 +88,8 @@ def test_the_sample_roster():
 def test_as_people_save_it(name, tmp_path):
     content, path = VARIANTS[name], tmp_path / name
     content(path) if callable(content) else path.write_bytes(content)
-    assert read(path) == read(TEXT)
+    guessed = ["The text was read as Windows-1252. If a name looks wrong, save the file as UTF-8."]
+    assert read(path) == (read(TEXT).combatants, guessed if name == "windows.csv" else [])
 
 
 def test_the_names_that_gms_use():
@@ -100,7 +101,7 @@ def test_the_names_that_gms_use():
         .sheet
     )
     assert (sheet.weapon_skill, sheet.armour) == (41, {"body": 3, "left_arm": 1})
-    assert list(map(str, sheet.weapons)) == ["gun (2 DoS+2, Pen 1)", "knife (1 DoS)"]
+    assert list(map(str, sheet.weapons)) == ["gun (2 DoS+2, Pen 1) gun", "knife (1 DoS) melee"]
 
 
 def test_a_row_of_totals_is_no_combatant():

@@ -15,7 +15,9 @@ class DamageCode(NamedTuple):
     flat: int
 
     def __str__(self) -> str:
-        return f"{self.factor} DoS{f'{self.flat:+}' if self.flat else ''}" if self.factor else str(self.flat)
+        if not self.factor:
+            return str(self.flat)
+        return f"{self.factor} DoS{self.flat:+}" if self.flat else f"{self.factor} DoS"
 
 
 @lru_cache(maxsize=1024)

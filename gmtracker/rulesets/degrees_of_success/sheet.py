@@ -1,18 +1,22 @@
 """What is stored for Degrees of Success, and the scores derived from it."""
 
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
+
+from msgspec.structs import force_setattr
 
 from gmtracker.core.conditions import with_changes
 from gmtracker.core.encounter import CombatantOf, EncounterOf
 from gmtracker.core.explained import Explained, explain
 from gmtracker.core.fields import LISTED, about, between, require_unique_names
 from gmtracker.core.limits import MAX_SCORE, Count, Modifier, Name, Record
+from gmtracker.core.notation import quote, write_details
 from gmtracker.core.step import StepOf
 from gmtracker.rulesets.degrees_of_success.damage_code import parse_code
 
 Location = Literal["head", "right_arm", "left_arm", "body", "right_leg", "left_leg"]
 Zone = Literal["point_blank", "immediate", "short_a", "short_b", "long", "extreme"]
 Score = Annotated[int, between(0, MAX_SCORE)]
+ZONE_BONUS = 10
 Rate = Annotated[int, between(1, 99)]
 
 SCORES = {"weapon_skill": "Weapon Skill", "ballistic_skill": "Ballistic Skill", "dodge": "Dodge"}
@@ -38,21 +42,38 @@ class Weapon(Record, frozen=True, omit_defaults=True):
     name: Annotated[Name, about("Name", span=3)]
     damage: Annotated[Name, about("Damage", kind="code", hint="2 DoS+2, or the old 1d10+2.", span=2)]
     penetration: Annotated[Score, about("Penetration", "pen")] = 0
-    ranged: Annotated[bool, about("A gun", "gun")] = False
+    ranged: Annotated[bool, about("A gun", "gun", blank="melee", hint="So is any with a zone, range or rate.")] = False
     zone: Annotated[Zone | None, about("Zone", names=ZONES)] = None
-    zone_bonus: Annotated[Modifier, about("Zone bonus")] = 10
+    zone_bonus: Annotated[Modifier, about("Zone bonus")] = ZONE_BONUS
     range: Annotated[Annotated[int, between(1, 99_999)] | None, about("Range, m", blank="none")] = None
     semi: Annotated[Rate | None, about("Semi-auto", blank="none")] = None
     full: Annotated[Rate | None, about("Full auto", blank="none")] = None
 
     def __post_init__(self) -> None:
         parse_code(self.damage)
+        if self.zone or self.range or self.semi or self.full or self.zone_bonus != ZONE_BONUS:
+            force_setattr(self, "ranged", True)  # only a gun has these
 
     def __str__(self) -> str:
-        return f"{self.name} ({parse_code(self.damage)}{f', Pen {self.penetration}' if self.penetration else ''})"
+        parts = [str(parse_code(self.damage))]
+        if self.penetration:
+            parts.append(f"Pen {self.penetration}")
+        if self.zone:
+            parts.append(ZONES[self.zone])
+        parts += write_details(self, skip=5)
+        kind = "gun" if self.ranged else "melee"
+        return f"{quote(self.name)} ({', '.join(parts)}) {kind}"
 
 
 class Sheet(Record, frozen=True):
+    TELLTALES: ClassVar = (
+        ("weapon_skill",),
+        ("ballistic_skill",),
+        ("toughness_bonus",),
+        ("toughness", "agility"),
+        ("toughness", "wounds"),
+    )
+
     weapon_skill: Annotated[Score, about("Weapon Skill", "WS")] = 30
     ballistic_skill: Annotated[Score, about("Ballistic Skill", "BS")] = 30
     strength: Annotated[Score, about("Strength", "S", "STR")] = 30
@@ -66,7 +87,7 @@ class Sheet(Record, frozen=True):
         Score | dict[Location, Score], about("Armour", "armor", "AP", kind="table", names=LOCATIONS, span=6)
     ] = 0
     weapons: Annotated[
-        tuple[Weapon, ...], LISTED, about("Weapons", "weapon", hint="rifle (1d10+3, ranged, zone short a, semi 3)")
+        tuple[Weapon, ...], LISTED, about("Weapons", "weapon", hint="rifle (1d10+3, zone short a, semi 3)")
     ] = ()
 
     def __post_init__(self) -> None:
@@ -137,4 +158,6 @@ def wounds(who: Fighter) -> Explained:
 
 
 def status(who: Fighter) -> str:
-    return "dead" if who.killed else "critical" if who.state.lost > who.sheet.wounds else "up"
+    if who.killed:
+        return "dead"
+    return "critical" if who.state.lost > who.sheet.wounds else "up"

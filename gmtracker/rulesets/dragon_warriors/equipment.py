@@ -2,25 +2,17 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
 from typing import Any
 
-import msgspec
 from msgspec.structs import asdict, replace
 
 from gmtracker.core import notation
-from gmtracker.core.bundled import bundled
 from gmtracker.core.dice import Dice, parse_dice, plain_signs
 from gmtracker.core.limits import Refused
 from gmtracker.rulesets.dragon_warriors.sheet import Sheet, Weapon
+from gmtracker.rulesets.dragon_warriors.sheet import listed_weapons as listed_weapons
 
 _WHOLE = re.compile(r"-?[0-9]{1,4}")
-
-
-@cache
-def listed_weapons() -> tuple[Weapon, ...]:
-    text = bundled("weapons", "dragon-warriors.toml").read_bytes()
-    return msgspec.toml.decode(text, type=dict[str, tuple[Weapon, ...]])["weapons"]
 
 
 def unarmed() -> Weapon:
@@ -28,7 +20,9 @@ def unarmed() -> Weapon:
 
 
 def strength_bonus(full_strength: int) -> int:
-    return (full_strength >= 16) + (full_strength >= 19)
+    if full_strength >= 19:
+        return 2
+    return 1 if full_strength >= 16 else 0
 
 
 def read_weapon(text: str, wielder: Sheet, known: Sequence[Weapon]) -> Weapon:
@@ -42,26 +36,17 @@ def read_weapon(text: str, wielder: Sheet, known: Sequence[Weapon]) -> Weapon:
     if len(inside) < 2 or not _WHOLE.fullmatch(plain_signs(inside[1])):
         raise Refused(f"“{text[:60]}” needs its bypass dice and its damage, like {name} (d8, 4)")
     dice, damage = parse_dice(inside[0]), int(plain_signs(inside[1]))
-    details = notation.read_details(Weapon, inside[2:] + after)
-    # A weapon whose type is written out is complete as it stands, whatever the list says of its name.
+    details = notation.read_details(Weapon, inside[2:] + after, skip=3)
+    # A weapon whose type and bonus are written out is complete as it stands, whatever the list says of its name.
     values: dict[str, Any] = asdict(listed) if listed and not {"type", "bonus"} <= details.keys() else {}
-    values |= {"name": name, "bonus": _bonus_shown(dice, damage, listed) if listed else 0, **details}
+    values |= {"name": name, "bonus": listed.bonus_in(dice, damage) if listed else 0, **details}
     bonus = values["bonus"]
     values |= {"bypass": str(Dice(dice.count, dice.sides, dice.flat - bonus)), "damage": damage - bonus}
     weapon: Weapon = notation.build(Weapon, values)
     return weapon
 
 
-def _bonus_shown(dice: Dice, damage: int, listed: Weapon) -> int:
-    """The same amount on the die and on the damage of a listed weapon is its bonus."""
-    plain = parse_dice(listed.bypass)
-    extra = damage - listed.damage
-    return extra if dice == Dice(plain.count, plain.sides, plain.flat + extra) else 0
-
-
 def write_weapon(weapon: Weapon) -> str:
     """With its type and bonus written out, so that it reads back the same against any list of weapons."""
-    details = notation.write_details(replace(weapon, bonus=0), skip=4)
-    return f"{notation.quote(weapon.name)} {weapon.figures()} " + ", ".join(
-        [weapon.type, f"bonus {weapon.bonus}", *details]
-    )
+    details = [weapon.type, f"bonus {weapon.bonus}", *notation.write_details(weapon, skip=4, leave_out=["bonus"])]
+    return f"{notation.quote(weapon.name)} {weapon.figures()} {', '.join(details)}"

@@ -1,13 +1,18 @@
 """What is stored for Dragon Warriors: the sheet, what has happened to its owner, and the options."""
 
-from typing import Annotated, Literal
+from functools import cache
+from typing import Annotated, ClassVar, Literal
 
+import msgspec
 from msgspec import Meta
 
+from gmtracker.core.bundled import bundled
 from gmtracker.core.dice import Dice, parse_dice
 from gmtracker.core.encounter import LASTING, CombatantOf, EncounterOf
+from gmtracker.core.explained import signed
 from gmtracker.core.fields import LISTED, SHORT, about, between, require_unique_names
 from gmtracker.core.limits import MAX_COUNT, MAX_SCORE, Count, Id, Modifier, Name, Record
+from gmtracker.core.notation import known_as, quote, write_details
 from gmtracker.core.step import StepOf
 
 CHARACTERISTICS = {
@@ -46,7 +51,7 @@ class Weapon(Record, frozen=True, omit_defaults=True):
     bypass: Annotated[Name, about("Bypass dice", kind="code", hint="Without the bonus.")]
     damage: Annotated[Score, about("Damage")]
     type: Annotated[Literal["slashing", "piercing", "bludgeoning"], about("Type", span=2)] = "bludgeoning"
-    missile: Annotated[bool, about("Missile", "ranged")] = False
+    missile: Annotated[bool, about("Missile", "ranged", blank="melee")] = False
     bonus: Annotated[Modifier, about("Bonus", hint="To bypass and damage.")] = 0
     to_hit: Annotated[Modifier, about("To hit")] = 0
     poison: Annotated[Poison | None, about("Poison", "venom", names=POISONS, span=2)] = None
@@ -54,13 +59,45 @@ class Weapon(Record, frozen=True, omit_defaults=True):
     def __post_init__(self) -> None:
         parse_dice(self.bypass)
 
+    def _bypass_with_bonus(self) -> Dice:
+        dice = parse_dice(self.bypass)
+        return Dice(dice.count, dice.sides, dice.flat + self.bonus)
+
     def figures(self) -> str:
         """As players write them, with the bonus already added."""
-        dice = parse_dice(self.bypass)
-        return f"({Dice(dice.count, dice.sides, dice.flat + self.bonus)}, {self.damage + self.bonus})"
+        return f"({self._bypass_with_bonus()}, {self.damage + self.bonus})"
+
+    def bonus_in(self, dice: Dice, damage: int) -> int:
+        """Of figures written for this weapon: the same amount on the die and on the damage is a bonus."""
+        plain = parse_dice(self.bypass)
+        extra = damage - self.damage
+        return extra if dice == Dice(plain.count, plain.sides, plain.flat + extra) else 0
 
     def __str__(self) -> str:
-        return f"{self.name} {self.figures()}" + (f", {self.poison} poison" if self.poison else "")
+        """Its figures, and whatever its name and figures do not already say."""
+        usual = known_as(self.name, listed_weapons())
+        usual_bonus = usual.bonus_in(self._bypass_with_bonus(), self.damage + self.bonus) if usual else 0
+        usual = usual or Weapon(self.name, self.bypass, self.damage)
+        details: list[str] = []
+        if self.type != usual.type:
+            details.append(self.type)
+        if self.bonus != usual_bonus:
+            details.append(f"bonus {signed(self.bonus)}")
+        # With both of those written out, nothing is taken from the list.
+        usually_missile = usual.missile and len(details) < 2
+        if self.missile != usually_missile:
+            details.append("missile" if self.missile else "melee")
+        if self.to_hit:
+            details.append(f"{signed(self.to_hit)} to hit")
+        if self.poison:
+            details.append(f"{self.poison} poison")
+        return f"{quote(self.name)} {self.figures()} {', '.join(details)}".rstrip()
+
+
+@cache
+def listed_weapons() -> tuple[Weapon, ...]:
+    text = bundled("weapons", "dragon-warriors.toml").read_bytes()
+    return msgspec.toml.decode(text, type=dict[str, tuple[Weapon, ...]])["weapons"]
 
 
 class Spell(Record, frozen=True, omit_defaults=True):
@@ -85,11 +122,27 @@ class Spell(Record, frozen=True, omit_defaults=True):
             parse_dice(dice)
 
     def __str__(self) -> str:
-        does = [self.effect and EFFECTS[self.effect].lower(), self.amount, self.condition]
-        return f"{self.name} ({', '.join([f'level {self.level}', *filter(None, does)])})"
+        parts = [f"level {self.level}"]
+        if self.effect:
+            parts.append(EFFECTS[self.effect].lower())
+        if self.amount:
+            parts.append(self.amount)
+        return f"{quote(self.name)} ({', '.join(parts + write_details(self, skip=4))})"
 
 
 class Sheet(Record, frozen=True):
+    TELLTALES: ClassVar = (
+        ("attack", "defence"),
+        ("profession",),
+        ("reflexes",),
+        ("psychic_talent",),
+        ("looks",),
+        ("magical_attack",),
+        ("magical_defence",),
+        ("evasion",),
+        ("armour",),  # as Armour Factor
+    )
+
     profession: Annotated[Profession | None, about("Profession", "class", blank="Creature", span=2)] = None
     rank: Annotated[Level, about("Rank", "level")] = 1
     experience: Annotated[Count, about("Experience", "XP", "EP", "exp")] = 0
@@ -97,7 +150,7 @@ class Sheet(Record, frozen=True):
     tireless: Annotated[bool, about("Tireless")] = False
     strength: Annotated[
         Positive,
-        about("Strength", "STR", stand_ins=("HP", "health points", "health", "hit points"), new_row=True),
+        about("Strength", "STR", stand_ins=("HP", "health points", "health", "hit points", "max HP"), new_row=True),
     ] = 10
     reflexes: Annotated[Score, about("Reflexes", "REF", "reflex")] = 10
     intelligence: Annotated[Score, about("Intelligence", "INT")] = 10

@@ -1,6 +1,6 @@
 """What is stored for Strike Number, and the scores derived from it."""
 
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from gmtracker.core.conditions import with_changes
 from gmtracker.core.dice import parse_dice
@@ -8,6 +8,7 @@ from gmtracker.core.encounter import CombatantOf, EncounterOf
 from gmtracker.core.explained import Explained, explain, signed
 from gmtracker.core.fields import LISTED, about, between, require_unique_names
 from gmtracker.core.limits import MAX_SCORE, Count, Modifier, Name, Record
+from gmtracker.core.notation import quote
 from gmtracker.core.step import StepOf
 
 SCORES = {"strike_number": "Strike Number", "protective_rating": "Protective Rating"}
@@ -22,13 +23,19 @@ class Weapon(Record, frozen=True, omit_defaults=True):
         parse_dice(self.damage)
 
     def __str__(self) -> str:
-        return f"{self.name} ({self.damage}{f', {signed(self.to_hit)} to hit' if self.to_hit else ''})"
+        to_hit = f", {signed(self.to_hit)} to hit" if self.to_hit else ""
+        return f"{quote(self.name)} ({self.damage}{to_hit})"
 
 
 class Sheet(Record, frozen=True):
+    # Plain hit points count: it is the nearest of our rulesets to any other game that has them.
+    TELLTALES: ClassVar = (("strike_number",), ("protective_rating",), ("hit_points",), ("initiative_bonus",))
+
     strike_number: Annotated[Modifier, about("Strike Number", "SN", "strike", hint="A novice has 10.")] = 10
     protective_rating: Annotated[Modifier, about("Protective Rating", "PR", "protection", "armour", "armor")] = 0
-    hit_points: Annotated[int, between(1, MAX_SCORE), about("Hit points", "HP", "health", "hits")] = 10
+    hit_points: Annotated[
+        int, between(1, MAX_SCORE), about("Hit points", "HP", "health", "hits", "max HP", "HP max")
+    ] = 10
     initiative_bonus: Annotated[Modifier, about("Initiative bonus", "init bonus", "init mod")] = 0
     weapons: Annotated[tuple[Weapon, ...], LISTED, about("Weapons", "weapon", hint="sword (d8, to hit +1)")] = ()
 
@@ -62,4 +69,6 @@ def health(who: Fighter) -> tuple[int, int]:
 
 
 def status(who: Fighter) -> str:
-    return "dead" if who.killed else "down" if health(who)[0] <= 0 else "up"
+    if who.killed:
+        return "dead"
+    return "down" if health(who)[0] <= 0 else "up"

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QWidget
 
 from gmtracker.core.fields import Field, require_unique_names
 from gmtracker.core.limits import MAX_LISTED, Refused
-from gmtracker.core.notation import quote
+from gmtracker.core.notation import quote, split_items
 from gmtracker.ui.dialogs.base import Dialog
 from gmtracker.ui.dialogs.record_form import ItemDialog
 from gmtracker.ui.inputs import Combo
@@ -28,6 +28,7 @@ class ItemList(QWidget):
         self.list = QListWidget()
         self.list.setAccessibleName(field.label)
         self.list.setFixedHeight(theme.px(4.2))
+        self.list.setWordWrap(True)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.itemDoubleClicked.connect(lambda: self._edit(self.list.currentRow()))
         self.typed = QLineEdit()
@@ -60,22 +61,26 @@ class ItemList(QWidget):
             self._dialog.attempt(self.add_typed)
 
     def add_typed(self) -> None:
-        if text := self.typed.text().strip():
-            self._put(-1, self._read(text), text)
+        """All that is typed, or none of it."""
+        texts = split_items(self._field.item_type, self.typed.text())
+        if texts:
+            items = [*self._items, *((self._read(text), text) for text in texts)]
+            self._keep(items, len(items) - 1)
             self.typed.clear()
 
-    def _put(self, place: int, item: Any, text: str = "") -> None:
-        items = (
-            [*self._items, (item, text)]
-            if place < 0
-            else [*self._items[:place], (item, text), *self._items[place + 1 :]]
-        )
+    def _put(self, place: int, item: Any) -> None:
+        """In place of the one that is there, or at the end if `place` is negative."""
+        if place < 0:
+            place = len(self._items)
+        self._keep([*self._items[:place], (item, ""), *self._items[place + 1 :]], place)
+
+    def _keep(self, items: list[tuple[Any, str]], current: int) -> None:
         require_unique_names(tuple(each for each, _ in items), self._field.label.lower())
         if len(items) > MAX_LISTED:
             raise Refused(f"A sheet holds {MAX_LISTED} {self._field.label.lower()} at most")
         self._items = items
         self._dialog.complain("")
-        self._show(place if place >= 0 else len(items) - 1)
+        self._show(current)
 
     def _edit(self, place: int) -> None:
         item = self._items[place][0] if place >= 0 else None

@@ -22,9 +22,13 @@ def in_brief(rules: Ruleset, combatants: Sequence[Combatant]) -> str:
     who = combatants[0]
     current, full = rules.health(who)
     status = rules.status(who)
-    health = (
-        f"{rules.health_label} {minus(current)}" + f" / {full}" * (current != full) + f", {status}" * (status != "up")
-    )
+    health = f"{rules.health_label} {minus(current)}"
+    if who.health_dice and not who.origin:
+        health = f"{rules.health_label} {who.health_dice}"
+    elif current != full:
+        health += f" / {full}"
+    if status != "up":
+        health += f", {status}"
     return " · ".join(filter(None, (health, rules.describe(who.sheet))))
 
 
@@ -59,7 +63,7 @@ class QuickAdd(SearchDialog):
         self.searched()
 
     def searched(self) -> None:
-        count, wanted = quick_add.parse(self.search.text())[-1]
+        count, wanted = quick_add.parse(self.search.text(), self._offers)[-1]
         self.count.set_value(count)
         self._found = quick_add.search(self._offers, wanted)
         rules = self._desk.fight.rules
@@ -67,12 +71,13 @@ class QuickAdd(SearchDialog):
         self._show_preview()
 
     def _picks(self) -> list[tuple[int, Offer]]:
-        *earlier, (_, last) = quick_add.parse(self.search.text())
+        *earlier, (_, last) = quick_add.parse(self.search.text(), self._offers)
         picks = []
         for count, wanted in earlier:
             if not (found := quick_add.search(self._offers, wanted)):
                 raise Refused(f"Nothing is called “{wanted}”")
-            picks += [(count, found[0])] if wanted else []
+            if wanted:
+                picks.append((count, found[0]))
         if picks and not last:
             return picks
         if not (picked := self.picked()):
@@ -80,7 +85,7 @@ class QuickAdd(SearchDialog):
         return [*picks, (self.count.value() or 0, self._found[picked[0]])]
 
     def _newcomers(self) -> list[Combatant]:
-        taken = self._desk.history.names().values()
+        taken = self._desk.history.taken_names()
         return quick_add.newcomers(
             self._desk.fight, self._picks(), taken, self.rested.isChecked(), self.reserve.isChecked()
         )

@@ -4,14 +4,49 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QTreeWidgetItem
 
-from gmtracker.core import notation
-from gmtracker.core.encounter import SIDES
-from gmtracker.core.fields import fields_of
+from gmtracker.core.encounter import SIDES, Combatant
+from gmtracker.core.fields import Field, fields_of
+from gmtracker.core.limits import Refused
 from gmtracker.core.ruleset import Ruleset
-from gmtracker.importing.roster import Roster
+from gmtracker.importing.exporting import cell_text
+from gmtracker.importing.roster import BadCells, Roster
 from gmtracker.ui.dialogs.base import Dialog
 from gmtracker.ui.theme import theme
 from gmtracker.ui.widgets import Label, listing
+
+_MOST_WARNINGS = 6
+
+
+def refusal_text(source: str, refusal: Refused) -> str:
+    if isinstance(refusal, BadCells) and len(refusal.lines) > 1:
+        return "\n".join([f"In {source}:", *(f"• {line}" for line in refusal.lines)])
+    return f"In {source}, {refusal}."
+
+
+def _is_used(rules: Ruleset, who: Combatant, field: Field) -> bool:
+    has_dice = field.name == rules.health_field and bool(who.health_dice)
+    return has_dice or getattr(who.sheet, field.name) != field.default
+
+
+def _cell(rules: Ruleset, who: Combatant, field: Field) -> str:
+    if field.kind == "items":
+        return "; ".join(map(str, getattr(who.sheet, field.name)))
+    return cell_text(rules, who, field)
+
+
+def _side(who: Combatant) -> str:
+    words = [SIDES[who.side]]
+    if who.presence != "present":
+        words.append("reserve")
+    if who.hidden:
+        words.append("hidden")
+    return ", ".join(words)
+
+
+def _warnings_text(warnings: list[str]) -> str:
+    """One to a line, or run together where so many lines would push the table off the screen."""
+    separator = "\n" if len(warnings) <= _MOST_WARNINGS else " "
+    return separator.join(warnings)
 
 
 class RosterPreview(Dialog):
@@ -21,23 +56,24 @@ class RosterPreview(Dialog):
         self, rules: Ruleset, source: str, roster: Roster, to_fight: Callable[[], None], to_library: Callable[[], None]
     ) -> None:
         super().__init__(f"{len(roster.combatants)} from {source}")
-        sheets = [who.sheet for who in roster.combatants]
-        used = [f for f in fields_of(rules.sheet_type) if any(getattr(sheet, f.name) != f.default for sheet in sheets)]
+        used = [
+            field
+            for field in fields_of(rules.sheet_type)
+            if any(_is_used(rules, who, field) for who in roster.combatants)
+        ]
         titles = [
             min((field.label, *field.aliases[:1]), key=len) if field.kind == "number" else field.label for field in used
         ]
         self.table = listing("Roster", ["Name", "Side", *titles, "Notes"])
         for who in roster.combatants:
-            values = [(field, getattr(who.sheet, field.name)) for field in used]
-            cells = ["; ".join(map(str, v)) if f.kind == "items" else notation.write_value(f, v) for f, v in values]
-            side = SIDES[who.side] + ", reserve" * (who.presence != "present") + ", hidden" * who.hidden
-            self.table.addTopLevelItem(QTreeWidgetItem([who.name, side, *cells, " ".join(who.notes.split())]))
+            cells = [_cell(rules, who, field) for field in used]
+            self.table.addTopLevelItem(QTreeWidgetItem([who.name, _side(who), *cells, " ".join(who.notes.split())]))
         self.table.header().setMinimumSectionSize(theme.px(2))
         self.table.header().resizeSections(self.table.header().ResizeMode.ResizeToContents)
         self.table.setMinimumHeight(theme.px(21))
         self.warnings = Label(tone="warn")
         self.body.addWidget(self.warnings)
-        self.warnings.say("\n".join(roster.warnings))
+        self.warnings.say(_warnings_text(roster.warnings))
         self.body.addWidget(self.table)
         self.add_button("Into the library", lambda: self._finish(to_library))
         self.add_button("Into the fight", lambda: self._finish(to_fight), "Enter")

@@ -1,0 +1,121 @@
+"""The sheets of xlsx, ods and xls workbooks."""
+
+import io
+import warnings
+import zipfile
+from collections.abc import Iterator
+from contextlib import closing
+from typing import Any
+from xml.etree import ElementTree
+
+import openpyxl
+from python_calamine import CalamineWorkbook, CellError
+
+from gmtracker.core.limits import Refused
+from gmtracker.importing.grid import (
+    MAX_CELLS,
+    NO_STORED_VALUE,
+    TOO_MANY_CELLS,
+    Grid,
+    column_letter,
+    error_cell,
+    make_grid,
+)
+
+_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+_VALUE_TYPE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
+
+
+def sheets(data: bytes, suffix: str) -> list[Grid]:
+    try:
+        if suffix == ".ods":
+            return _with_calamine(data, _survey_ods(data))
+        if suffix == ".xls":
+            return _with_calamine(data, set())
+        return _with_openpyxl(data)
+    except Refused:
+        raise
+    except Exception as error:  # on a damaged file openpyxl passes on whatever its zip and XML readers raise
+        raise Refused(f"it is not a workbook that can be read ({error})") from None
+
+
+def _text(value: object) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, CellError):
+        return error_cell(value.value)
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return str(value)
+
+
+def _with_openpyxl(data: bytes) -> list[Grid]:
+    """It gives either a cell's stored value or its formula, so the workbook is opened once for each."""
+    with (
+        warnings.catch_warnings(action="ignore"),  # of styles and extensions that it would not save again
+        closing(openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)) as values,
+        closing(openpyxl.load_workbook(io.BytesIO(data), read_only=True)) as formulas,
+    ):
+        return [
+            make_grid(_xlsx_rows(sheet, formulas[sheet.title]), f"Sheet “{sheet.title}”") for sheet in values.worksheets
+        ]
+
+
+def _xlsx_rows(values: Any, formulas: Any) -> Iterator[tuple[int, list[str]]]:
+    values.reset_dimensions()
+    formulas.reset_dimensions()
+    for number, (stored, written) in enumerate(zip(values.rows, formulas.rows, strict=True), 1):
+        if stored:
+            yield number, list(map(_xlsx_cell, stored, written))
+
+
+def _xlsx_cell(stored: Any, written: Any) -> str:
+    if stored.data_type == "e":
+        return error_cell(str(stored.value))
+    # A formula that came out as empty text has no value either, but is marked as text.
+    if written.data_type == "f" and stored.value is None and stored.data_type != "str":
+        return NO_STORED_VALUE
+    return _text(stored.value)
+
+
+def _with_calamine(data: bytes, without_value: set[tuple[str, int, int]]) -> list[Grid]:
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    grids = []
+    for name in book.sheet_names:
+        values: list[Any] = book.get_sheet_by_name(name, load_merged_cells=False).to_python(False, preserve_errors=True)
+        rows = {number: [_text(value) for value in row] for number, row in enumerate(values, 1)}
+        for sheet, number, column in without_value:
+            if sheet == name:
+                cells = rows.setdefault(number, [])
+                cells += [""] * (column + 1 - len(cells))
+                cells[column] = NO_STORED_VALUE
+        grids.append(make_grid(sorted(rows.items()), f"Sheet “{name}”"))
+    return grids
+
+
+def _survey_ods(data: bytes) -> set[tuple[str, int, int]]:
+    """The sheet, row and column of each formula with no stored value, which calamine gives as an empty cell.
+
+    It also holds each sheet as a full rectangle, so one with a far-off cell is refused before it fills the memory.
+    """
+    with zipfile.ZipFile(io.BytesIO(data)) as package:
+        content = ElementTree.fromstring(package.read("content.xml"))
+    without_value = set()
+    for table in content.iter(f"{_TABLE}table"):
+        name = table.get(f"{_TABLE}name", "")
+        last_row = width = 0
+        for row in table.iter(f"{_TABLE}table-row"):
+            first_row = last_row + 1
+            last_row += int(row.get(f"{_TABLE}number-rows-repeated", 1))
+            next_column = 0
+            for cell in row:
+                column = next_column
+                next_column += int(cell.get(f"{_TABLE}number-columns-repeated", 1))
+                if _VALUE_TYPE in cell.attrib or f"{_TABLE}formula" in cell.attrib:
+                    width = max(width, next_column)
+                    if width * last_row > MAX_CELLS:
+                        corner = f"row {last_row} and column {column_letter(width - 1)}"
+                        raise Refused(f"{TOO_MANY_CELLS}: sheet “{name}” reaches {corner}")
+                    if _VALUE_TYPE not in cell.attrib and len(cell) == 0:
+                        without_value.add((name, first_row, column))
+    return without_value

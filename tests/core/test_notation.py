@@ -1,0 +1,95 @@
+"""Whatever the window shows in a notation can be typed back."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gmtracker import rulesets
+from gmtracker.core import notation
+from gmtracker.core.dice import Dice, parse_dice
+from gmtracker.core.explained import minus
+from gmtracker.core.fields import fields_of
+from gmtracker.core.limits import Refused
+from gmtracker.core.weapons import ItemReader, weapons_field, write_listed
+from gmtracker.rulesets.degrees_of_success.damage_code import DamageCode
+from tests.helpers import DOS, DW, SN
+
+QUICK = settings(max_examples=150, derandomize=True, deadline=None, database=None)
+DICE = st.builds(Dice, st.integers(1, 4), st.integers(1, 20), st.integers(-9, 9))
+CODES = st.builds(DamageCode, st.integers(0, 6), st.integers(-9, 9))
+TEXT = st.text('ab 1+-−;,()"é龍', min_size=1, max_size=8)
+NAMES = st.sampled_from(["sword", "Bow", "sword +1", "missile", "throwing spike"]) | TEXT
+
+
+def values_of(field, ruleset):
+    match field.kind:
+        case "number":
+            values = st.integers(max(field.low, -9), min(field.high, 20))
+        case "flag":
+            values = st.booleans()
+        case "choice":
+            values = st.sampled_from([value for value, _ in field.choices])
+        case "code":
+            values = (CODES if ruleset == DOS else DICE).map(str)
+        case "table":
+            columns = st.sampled_from([value for value, _ in field.choices])
+            values = st.dictionaries(columns, st.integers(max(field.low, -9), 9), min_size=1)
+        case _:
+            values = NAMES
+    return values if field.default is None and not field.optional else st.just(field.default) | values
+
+
+@pytest.mark.parametrize(("ruleset", "name"), [(DW, "weapons"), (DW, "spells"), (SN, "weapons"), (DOS, "weapons")])
+@QUICK
+@given(data=st.data())
+def test_weapons_and_spells(ruleset, name, data):
+    rules = rulesets.find(ruleset)
+    field = next(field for field in fields_of(rules.sheet_type) if field.name == name)
+    parts = {part.name: values_of(part, ruleset) for part in fields_of(field.item_type)}
+    items = data.draw(st.lists(st.builds(field.item_type, **parts), min_size=1, max_size=2))
+    shown = [str(item) for item in items]
+    exported = [write_listed(rules, field, item) for item in items]
+    reader = ItemReader(rules)
+    for text in ("; ".join(shown), ", ".join(shown), "; ".join(exported)):
+        typed = notation.split_items(field.item_type, text)
+        assert [reader.read(field, each, rules.sheet_type()) for each in typed] == items
+
+
+@QUICK
+@given(data=st.data())
+def test_armour(data):
+    field = next(field for field in fields_of(rulesets.find(DOS).sheet_type) if field.name == "armour")
+    armour = data.draw(values_of(field, DOS) | st.integers(0, 9))
+    assert notation.read_value(field, notation.write_value(field, armour)) == armour
+
+
+@QUICK
+@given(DICE)
+def test_dice_with_a_real_minus_sign(dice):
+    assert parse_dice(minus(dice)) == dice
+
+
+def weapon(ruleset, text):
+    rules = rulesets.find(ruleset)
+    return ItemReader(rules).read(weapons_field(rules), text, rules.sheet_type())
+
+
+@pytest.mark.parametrize("detail", ["range 70", "range 70m", "range 70 m", "semi 2", "full 5", "zone short a", "gun"])
+def test_what_only_a_gun_has_makes_a_gun(detail):
+    gun = weapon(DOS, f"riveter (1d10, {detail})")
+    assert gun.ranged and str(gun).endswith(") gun")
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "text"),
+    [
+        (DOS, "axe (1d10, range 5) melee"),
+        (DOS, "gun (1d10, range 5, range 50)"),
+        (SN, "axe (d8, to hit - 2)"),
+        (DW, "sword () piercing"),
+        (DW, "sword (d8, 4) damage 7"),
+    ],
+)
+def test_no_detail_is_dropped(ruleset, text):
+    with pytest.raises(Refused):
+        weapon(ruleset, text)
