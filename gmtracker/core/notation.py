@@ -1,7 +1,9 @@
 """Sheet values as people write them: `12.0`, `Yes`, `rifle (1d10+3, ranged, range 100)`."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -17,15 +19,17 @@ _SCIENTIFIC = re.compile(r"[+-]?[0-9](\.[0-9]{1,15})?[Ee]\+?0?[0-8]")
 _NUMBER = re.compile(r"[+−–-]?[0-9]+")
 _DICE = re.compile(r"[0-9]* ?d ?[0-9]+(?: ?[+-] ?[0-9]+)?|[+-]?[0-9]+")
 _OTHER_WORDS = {"chest": "body", "torso": "body", "l": "left", "r": "right"}  # as books print hit locations
+_FULL_WIDTH = {0xFEE0 + ord(character): character for character in "0123456789+-"}  # as East Asian keyboards type them
 _QUOTED = r'"(?:[^"]|"")*"'
 _ITEM = re.compile(rf'\s*({_QUOTED}|[^(]*)\s*(?:\(((?:{_QUOTED}|[^)"])*)\)(.*))?', re.DOTALL)
 
 
 def key(text: str) -> str:
     """A name with its case, spaces and punctuation set aside."""
-    return re.sub(r"[\W_]+", "", text.casefold())
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())
 
 
+@lru_cache(maxsize=1024)
 def item_key(name: str) -> str:
     """What two spellings of an item's name share. A sign counts: `sword +1` is not `sword −1`."""
     return key(re.sub(r"[-−–](?=[0-9])", "minus", name)) or name
@@ -40,6 +44,7 @@ def _choice(field: Field, text: str) -> list[Any]:
 
 
 def _whole(field: Field, text: str) -> int:
+    text = text.translate(_FULL_WIDTH)
     plain = f"{float(text):.15g}" if _SCIENTIFIC.fullmatch(text) else text.replace("−", "-").replace("–", "-")
     match = _WHOLE.fullmatch(plain)
     if not match:

@@ -64,10 +64,12 @@ def _read_table(table: Table, own_weapons: Sequence[Any]) -> Roster:
         if len(reader.faults) > _SCREENFUL:
             break
         cells = [cleaned(cell) for cell in raw_cells]
-        if not any(cells) or _filled(cells) == _filled(table.titles):
+        filled = _filled(cells)
+        is_code_fence = filled == ["```"]
+        if not filled or is_code_fence or filled == _filled(table.titles):
             continue
         if _is_sum(table, cells):
-            sums.append(f"Row {number} ({_filled(cells)[0]}) looks like a sum, and was left out.")
+            sums.append(f"Row {number} ({filled[0]}) looks like a sum, and was left out.")
             continue
         unread.update(index for index, field in enumerate(table.columns[: len(cells)]) if cells[index] and not field)
         values = reader.read(number, cells)

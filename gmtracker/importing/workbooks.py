@@ -1,6 +1,7 @@
 """The sheets of xlsx, ods and xls workbooks."""
 
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator
@@ -24,11 +25,16 @@ from gmtracker.importing.grid import (
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _VALUE_TYPE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
+_ONLY_SPACES = re.compile(
+    rb'<table:table-cell ([^<>]*office:value-type="string"[^<>]*)>'
+    rb"\s*<text:p>(?:\s|\xc2\xa0|<text:s(?: [^<>]*)?/>)*</text:p>\s*</table:table-cell>"
+)
 
 
 def sheets(data: bytes, suffix: str) -> list[Grid]:
     try:
         if suffix == ".ods":
+            data = _without_blank_cells(data)
             return _with_calamine(data, _survey_ods(data))
         if suffix == ".xls":
             return _with_calamine(data, set())
@@ -91,6 +97,21 @@ def _with_calamine(data: bytes, without_value: set[tuple[str, int, int]]) -> lis
                 cells[column] = NO_STORED_VALUE
         grids.append(make_grid(sorted(rows.items()), f"Sheet “{name}”"))
     return grids
+
+
+def _without_blank_cells(data: bytes) -> bytes:
+    """An ods file with its cells of nothing but spaces emptied, so that a stray one does not stretch its sheet."""
+
+    def emptied(cell: re.Match[bytes]) -> bytes:
+        repeats = re.findall(rb'table:number-columns-repeated="[0-9]+"', cell[1])
+        return b"<table:table-cell " + b"".join(repeats) + b"/>"
+
+    copy = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(data)) as package, zipfile.ZipFile(copy, "w") as trimmed:
+        for name in ("mimetype", "META-INF/manifest.xml"):
+            trimmed.writestr(name, package.read(name))
+        trimmed.writestr("content.xml", _ONLY_SPACES.sub(emptied, package.read("content.xml")))
+    return copy.getvalue()
 
 
 def _survey_ods(data: bytes) -> set[tuple[str, int, int]]:

@@ -96,9 +96,14 @@ def test_far_off_cells_and_blank_rows(tmp_path):
         read(xlsx(tmp_path, A30000="Elf"))
     gap = '<table:table-row table:number-rows-repeated="5000"><table:table-cell/></table:table-row>'
     far = f'<table:table-row><table:table-cell table:number-columns-repeated="16383"/>{ods_text("x")}</table:table-row>'
-    assert names(read(ods(tmp_path, ods_text("7"), gap))) == ["Orc"]
+    assert names(read(ods(tmp_path, ods_text("7"), gap + far.replace(">x<", "><text:s/><")))) == ["Orc"]
     with pytest.raises(Refused, match="row 5003 and column XFD"):
         read(ods(tmp_path, ods_text("7"), gap + far))
+
+
+def test_text_from_other_keyboards_and_programs():
+    found = read("```csv\nName,\uff28\uff30\n\x1b[1mZoe\u0308\x1b[0m\x00,\uff11\uff12\n```")
+    assert [(who.name, who.sheet.hit_points) for who in found.combatants] == [("Zoë", 12)]
 
 
 def test_a_damaged_workbook_is_refused(tmp_path):
