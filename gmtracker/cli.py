@@ -64,7 +64,7 @@ def _command_parser() -> _Parser:
 
 
 def _summary(arguments: argparse.Namespace) -> None:
-    from gmtracker.core.limits import Refused
+    from gmtracker.core.model.limits import Refused
     from gmtracker.reports import render, summary
     from gmtracker.storage import encounter_file, files
 
@@ -80,9 +80,9 @@ def _summary(arguments: argparse.Namespace) -> None:
     if output is None:
         sys.stdout.write(render.as_markdown(summarised))
     elif output.suffix.lower() == ".pdf":
-        from gmtracker.ui import printing
+        from gmtracker.ui.printing import pages
 
-        files.write_file(output, printing.as_pdf_without_display(summarised))
+        files.write_file(output, pages.as_pdf_without_display(summarised))
     elif output.suffix.lower() == ".html":
         files.write_file(output, render.as_html(summarised).encode())
     else:
@@ -92,7 +92,7 @@ def _summary(arguments: argparse.Namespace) -> None:
 def _import(arguments: argparse.Namespace) -> None:
     from gmtracker import rulesets
     from gmtracker.importing import roster_encounter
-    from gmtracker.storage import library
+    from gmtracker.library import library
 
     rules = rulesets.find(arguments.ruleset) if arguments.ruleset else None
     fight, warnings = roster_encounter.convert(arguments.roster, arguments.output, rules, library.weapons_at_hand)
@@ -105,7 +105,7 @@ def _forecast(arguments: argparse.Namespace) -> None:
     import json
 
     from gmtracker.analysis import forecast, runner
-    from gmtracker.core.limits import Refused
+    from gmtracker.core.model.limits import Refused
     from gmtracker.storage import encounter_file
 
     fight = encounter_file.read(arguments.file)[0].fight
@@ -148,7 +148,7 @@ def _run(words: list[str]) -> int:
 
         return run(file)
     arguments = _command_parser().parse_args(words)
-    from gmtracker.core.limits import Refused
+    from gmtracker.core.model.limits import Refused
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="\n")

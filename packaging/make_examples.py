@@ -8,14 +8,15 @@ from typing import Any
 from msgspec.structs import replace
 
 from gmtracker import rulesets
-from gmtracker.core.dice import RandomDice
-from gmtracker.core.encounter import new_encounter
-from gmtracker.core.forms import Asker
-from gmtracker.core.history import History, make_entry
-from gmtracker.core.resolution import resolve
+from gmtracker.core.actions.scene import Add
+from gmtracker.core.actions.turn_order import NextTurn
+from gmtracker.core.engine.action import Action
+from gmtracker.core.engine.history import History, make_entry
+from gmtracker.core.engine.resolution import resolve
+from gmtracker.core.forms.asker import Asker
+from gmtracker.core.model.dice import RandomDice
+from gmtracker.core.model.encounter import new_encounter
 from gmtracker.core.shared_forms import forms_of
-from gmtracker.core.step import Action
-from gmtracker.core.turn_actions import Add, NextTurn
 from gmtracker.importing import roster, spreadsheets
 from gmtracker.storage import encounter_file
 

@@ -6,16 +6,19 @@ from random import Random
 from msgspec.structs import replace
 
 from gmtracker import rulesets
-from gmtracker.core import amendments, edits, turn_actions
+from gmtracker.core.actions import amendments, edits
+from gmtracker.core.actions.scene import Add, Remove, Withdraw
+from gmtracker.core.actions.turn_order import BreakTie, EndFight, EndRound, NextTurn, tied_with
 from gmtracker.core.bundled import bundled
-from gmtracker.core.dice import RandomDice
-from gmtracker.core.encounter import new_encounter
-from gmtracker.core.forms import Asker
-from gmtracker.core.history import History, make_entry
-from gmtracker.core.limits import Refused
-from gmtracker.core.resolution import resolve
+from gmtracker.core.engine.history import History, make_entry
+from gmtracker.core.engine.resolution import resolve
+from gmtracker.core.forms.asker import Asker
+from gmtracker.core.model.dice import RandomDice
+from gmtracker.core.model.encounter import new_encounter
+from gmtracker.core.model.limits import Refused
 from gmtracker.core.shared_forms import forms_of
-from gmtracker.storage import encounter_file, library
+from gmtracker.library import library
+from gmtracker.storage import encounter_file
 from tests import replay
 
 DW, SN, DOS = RULESET_IDS = tuple(rulesets.RULESETS)
@@ -44,7 +47,7 @@ def fight_of(ruleset, options=None, **sheets):
     rules = rulesets.find(ruleset)
     empty = new_encounter(rules, title="Test", options=rules.options_type(**options or {}))
     cast = tuple(replay.combatant(rules, name, sheet) for name, sheet in sheets.items())
-    return History(resolve(empty, turn_actions.Add(cast), RandomDice(Random(1))).fight)
+    return History(resolve(empty, Add(cast), RandomDice(Random(1))).fight)
 
 
 def entry_for(history, action, dice):
@@ -111,26 +114,26 @@ def _from_form(form, fight, random):
 
 
 def _break_tie(fight, who):
-    if not (other := turn_actions.tied_with(fight, who, earlier=True)):
+    if not (other := tied_with(fight, who, earlier=True)):
         raise Refused("no tie")
-    return turn_actions.BreakTie(who, other)
+    return BreakTie(who, other)
 
 
 def random_action(history, random):
     """Anything that the window can do. It may raise Refused, as the window's commands may."""
     fight, rules = history.fight, history.fight.rules
     if len(fight.roster) < 3:
-        return turn_actions.Add(tuple(recruit(rules, random) for _ in range(3)))
+        return Add(tuple(recruit(rules, random) for _ in range(3)))
     who, forms = random.choice(fight.roster), forms_of(rules)
     weighted = {
-        turn_actions.NextTurn: 30,
-        turn_actions.EndRound: 3,
-        turn_actions.EndFight: 1,
+        NextTurn: 30,
+        EndRound: 3,
+        EndFight: 1,
         (lambda: _from_form(forms[0], fight, random)): 20,
         (lambda: _from_form(random.choice(forms), fight, random)): 40,
-        (lambda: turn_actions.Add((recruit(rules, random),))): 3,
-        (lambda: turn_actions.Remove((who,))): 2,
-        (lambda: turn_actions.Withdraw((who,), random.choice(["reserve", "fled", "surrendered"]))): 3,
+        (lambda: Add((recruit(rules, random),))): 3,
+        (lambda: Remove((who,))): 2,
+        (lambda: Withdraw((who,), random.choice(["reserve", "fled", "surrendered"]))): 3,
         (lambda: edits.Edit(replace(recruit(rules, random), id=who, notes=NASTY))): 3,
         (lambda: edits.Hide(who, not fight[who].hidden)): 1,
         (lambda: edits.Restart(history.setup())): 0.4,

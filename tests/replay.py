@@ -5,9 +5,14 @@ from collections import defaultdict
 import msgspec
 from msgspec.structs import replace
 
-from gmtracker.core import actions, edits, turn_actions
-from gmtracker.core.dice import DiceSource, roll_of
-from gmtracker.core.encounter import Condition, new_combatant
+from gmtracker.core.actions import edits
+from gmtracker.core.actions.attacks import Engage
+from gmtracker.core.actions.condition_actions import AddCondition, ClearCondition
+from gmtracker.core.actions.health import DealDamage, Heal, Kill, Revive
+from gmtracker.core.actions.scene import Add, Enter, Remove, Withdraw
+from gmtracker.core.actions.turn_order import Delay, EndRound, NextTurn
+from gmtracker.core.model.dice import DiceSource, roll_of
+from gmtracker.core.model.encounter import Condition, new_combatant
 from gmtracker.rulesets.degrees_of_success import attack as dos_attack
 from gmtracker.rulesets.degrees_of_success import d100
 from gmtracker.rulesets.degrees_of_success import sheet as dos
@@ -27,12 +32,14 @@ class ScriptedDice(DiceSource):
             for roller, faces in given.items() if isinstance(given, dict) else [(None, given)]:
                 self.faces[purpose, roller] = list(faces)
 
-    def roll(self, need):
-        left = self.faces.get((need.purpose, need.roller)) or self.faces[need.purpose, None]
-        assert len(left) >= need.dice.count, f"the rules ask for {need.purpose} {need.dice} from {need.roller}"
-        faces = tuple(left.pop(0) for _ in range(need.dice.count))
-        assert all(1 <= face <= need.dice.sides for face in faces), f"{faces} is not a roll of {need.dice}"
-        return roll_of(need.dice, faces)
+    def roll(self, request):
+        left = self.faces.get((request.purpose, request.roller)) or self.faces[request.purpose, None]
+        assert len(left) >= request.dice.count, (
+            f"the rules ask for {request.purpose} {request.dice} from {request.roller}"
+        )
+        faces = tuple(left.pop(0) for _ in range(request.dice.count))
+        assert all(1 <= face <= request.dice.sides for face in faces), f"{faces} is not a roll of {request.dice}"
+        return roll_of(request.dice, faces)
 
     def unused(self):
         return {key: faces for key, faces in self.faces.items() if faces}
@@ -59,7 +66,7 @@ DICE_FIELDS = {"dragon-warriors": ["bypass"], "strike-number": ["damage"], "degr
 
 
 def _condition(target, name, changes=None, rounds=None, lasting=False):
-    return actions.AddCondition(target, Condition(name, changes or {}, lasting=lasting), rounds)
+    return AddCondition(target, Condition(name, changes or {}, lasting=lasting), rounds)
 
 
 def _cast(actor, level, boost=0, target=None, damage="", amount="", **spell):
@@ -68,19 +75,19 @@ def _cast(actor, level, boost=0, target=None, damage="", amount="", **spell):
 
 
 SHARED_ACTIONS = {
-    "next_turn": turn_actions.NextTurn,
-    "end_round": turn_actions.EndRound,
-    "delay": turn_actions.Delay,
-    "remove": lambda target: turn_actions.Remove((target,)),
-    "withdraw": lambda target: turn_actions.Withdraw((target,)),
-    "enter": lambda target: turn_actions.Enter((target,)),
+    "next_turn": NextTurn,
+    "end_round": EndRound,
+    "delay": Delay,
+    "remove": lambda target: Remove((target,)),
+    "withdraw": lambda target: Withdraw((target,)),
+    "enter": lambda target: Enter((target,)),
     "condition": _condition,
-    "clear": actions.ClearCondition,
-    "damage": actions.Damage,
-    "heal": actions.Heal,
-    "kill": actions.Kill,
-    "revive": actions.Revive,
-    "engage": actions.Engage,
+    "clear": ClearCondition,
+    "damage": DealDamage,
+    "heal": Heal,
+    "kill": Kill,
+    "revive": Revive,
+    "engage": Engage,
 }
 ACTIONS = {
     "dragon-warriors": {
@@ -109,7 +116,7 @@ ACTIONS = {
 
 def action(fight, name, arguments, sheets=None):
     if name == "add":
-        return turn_actions.Add((combatant(fight.rules, arguments["name"], arguments.get("sheet", {}), sheets),))
+        return Add((combatant(fight.rules, arguments["name"], arguments.get("sheet", {}), sheets),))
     if name == "options":
         return edits.SetOptions(replace(fight.options, **arguments))
     return (SHARED_ACTIONS | ACTIONS[fight.rules.id])[name](**arguments)

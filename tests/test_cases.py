@@ -9,9 +9,10 @@ import pytest
 
 from gmtracker import rulesets
 from gmtracker.analysis.odds import odds_of
-from gmtracker.core.encounter import new_encounter
-from gmtracker.core.resolution import resolve
-from gmtracker.core.turn_actions import Add, Start
+from gmtracker.core.actions.scene import Add
+from gmtracker.core.actions.turn_order import Start
+from gmtracker.core.engine.resolution import resolve
+from gmtracker.core.model.encounter import new_encounter
 from tests import replay
 
 FOLDER = Path(os.environ.get("GMTRACKER_CASES") or Path(__file__).parent / "cases")
@@ -35,7 +36,7 @@ def play(fight, step, sheets):
     arguments = {key: value for key, value in step.items() if key not in STEP_KEYS}
     if step["do"] == "odds":
         odds, expected = (
-            odds_of(fight, replay.action(fight, "attack", arguments).wagers(fight)[0]),
+            odds_of(fight, replay.action(fight, "attack", arguments).odds_queries(fight)[0]),
             step.get("result", {}),
         )
         found = {"hit": odds.chance, "damage": odds.mean_damage, "down": odds.down}

@@ -24,7 +24,8 @@ QTest.qWaitForWindowActive(window)
 for key in ["Q", "2", "Space", "G", "O", "B", "Return", "A", "Return", "N", "F1"]:
     QTest.keySequence(QApplication.focusWidget(), QKeySequence(key))
 assert Path(app.__file__).is_relative_to(sys.argv[1]) and bundled().is_relative_to(sys.argv[1])
-assert "Goblin 2" in window.desk.history.names().values() and window.desk.history.done[-2].title == "Fenric attacks"
+assert "Goblin 2" in window.session.history.names().values()
+assert window.session.history.done[-2].title == "Fenric attacks"
 assert "Harkenbane" in window.dialogs.top.rules.toPlainText() and not window.windowIcon().pixmap(32).isNull()
 window.close()
 """

@@ -8,22 +8,24 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
 from gmtracker import rulesets
-from gmtracker.core import display, narration, turn_actions
-from gmtracker.core.dice import RandomDice
-from gmtracker.core.encounter import new_encounter
-from gmtracker.core.history import History
-from gmtracker.core.limits import Refused
+from gmtracker.core.actions.scene import Remove, Withdraw
+from gmtracker.core.actions.turn_order import Delay, EndRound, NextTurn
+from gmtracker.core.engine.history import History
+from gmtracker.core.model.dice import RandomDice
+from gmtracker.core.model.encounter import new_encounter
+from gmtracker.core.model.limits import Refused
+from gmtracker.core.text import display, narration
 from gmtracker.reports import render
 from gmtracker.reports.summary import summarise
 from gmtracker.storage import encounter_file
 from tests.helpers import RULESET_IDS, entry_for, random_action, same_history
 
 MOVES_THE_TURN = (
-    turn_actions.NextTurn,
-    turn_actions.EndRound,
-    turn_actions.Delay,
-    turn_actions.Remove,
-    turn_actions.Withdraw,
+    NextTurn,
+    EndRound,
+    Delay,
+    Remove,
+    Withdraw,
 )
 
 
@@ -45,7 +47,7 @@ class Fight(RuleBasedStateMachine):
                 continue
             before, spent = self.timeline[len(self.history.done)]
             encounter_file.encode_entry(before.rules, entry)
-            action.brief(before), action.objections(before)
+            action.preview(before), action.objections(before)
             self.history.add(entry)
             if not entry.restarts:
                 spent = self.check_turns(action, before, after, spent)
@@ -59,12 +61,12 @@ class Fight(RuleBasedStateMachine):
             assert (after.turn, after.round) == (before.turn, before.round), "only passing the turn may move it"
             return spent
         assert after.round - before.round in (0, 1)
-        if (after.turn, after.round) == (before.turn, before.round) and not isinstance(action, turn_actions.NextTurn):
+        if (after.turn, after.round) == (before.turn, before.round) and not isinstance(action, NextTurn):
             return spent
-        if before.turn and not isinstance(action, turn_actions.Delay):
+        if before.turn and not isinstance(action, Delay):
             spent |= {before.turn}
         takes_turn = before.rules.takes_turn
-        if isinstance(action, turn_actions.NextTurn) and before.turn:
+        if isinstance(action, NextTurn) and before.turn:
             stop = before.order.index(after.turn) if after.round == before.round else None
             passed_over = before.order[before.order.index(before.turn) + 1 : stop]
             due = [who for who in passed_over if takes_turn(before[who]) and before[who].last_turn != before.round]

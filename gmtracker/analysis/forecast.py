@@ -4,7 +4,7 @@ from math import sqrt
 from typing import Any, NamedTuple
 
 from gmtracker.analysis.simulation import MAX_ROUNDS, Tally, contenders
-from gmtracker.core.encounter import SIDES, Encounter
+from gmtracker.core.model.encounter import SIDES, Encounter
 
 TACTICS = (
     "Each keeps to their foe, or picks one among the enemies standing, and uses their first usable weapon. "
@@ -13,7 +13,7 @@ TACTICS = (
 )
 
 
-class Fate(NamedTuple):
+class Outlook(NamedTuple):
     name: str
     side: str
     down: float
@@ -25,7 +25,7 @@ class Forecast(NamedTuple):
     wins: dict[str, float]
     undecided: float
     party_death: float | None
-    fates: list[Fate]
+    outlooks: list[Outlook]
     rounds: dict[int, float]
     left_out: str
 
@@ -56,7 +56,7 @@ def forecast_of(fight: Encounter, tally: Tally) -> Forecast:
         (fights - tally.wins.total()) / fights,
         tally.party_deaths / fights if deadly else None,
         [
-            Fate(w.name, SIDES[w.side], tally.down[w.id] / fights, tally.dead[w.id] / fights if deadly else None)
+            Outlook(w.name, SIDES[w.side], tally.down[w.id] / fights, tally.dead[w.id] / fights if deadly else None)
             for w in playing
         ],
         {rounds: count / fights for rounds, count in sorted(tally.rounds.items())},
@@ -66,7 +66,7 @@ def forecast_of(fight: Encounter, tally: Tally) -> Forecast:
 
 def as_json(forecast: Forecast, seed: int) -> dict[str, Any]:
     combatants: dict[str, Any] = {}
-    for fate in forecast.fates:
+    for fate in forecast.outlooks:
         name = fate.name
         while name in combatants:
             name += " (another)"
@@ -86,9 +86,9 @@ def as_text(forecast: Forecast, seed: int) -> str:
     ]
     if forecast.party_death is not None:
         lines.append(f"Someone in the party dies: {forecast.party_death:.1%}")
-    width = max(len(fate.name) for fate in forecast.fates)
+    width = max(len(fate.name) for fate in forecast.outlooks)
     lines += ["", f"{'':{width}}    Down" + "    Dead" * (forecast.party_death is not None)]
     lines += [
-        f"{f.name:{width}}  {f.down:6.1%}" + ("" if f.dead is None else f"  {f.dead:6.1%}") for f in forecast.fates
+        f"{f.name:{width}}  {f.down:6.1%}" + ("" if f.dead is None else f"  {f.dead:6.1%}") for f in forecast.outlooks
     ]
     return "\n".join([*lines, "", TACTICS, forecast.left_out]).strip() + "\n"

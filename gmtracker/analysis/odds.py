@@ -8,9 +8,10 @@ from typing import NamedTuple, TypeVar
 
 from msgspec import json
 
-from gmtracker.core.dice import Dice, DiceSource, Need, Roll, roll_of
-from gmtracker.core.encounter import Encounter
-from gmtracker.core.step import Step, StepOf, Wager
+from gmtracker.core.engine.action import OddsQuery
+from gmtracker.core.engine.step import Step, StepOf
+from gmtracker.core.model.dice import Dice, DiceSource, Roll, RollRequest, roll_of
+from gmtracker.core.model.encounter import Encounter
 
 T = TypeVar("T")
 Branches = list[tuple[float, Roll]]
@@ -48,13 +49,13 @@ def _chances(dice: Dice, keep_lower: bool | None) -> Branches:
     return [(count / whole, roll_of(dice, (total,))) for total, count in enumerate(ways, dice.count)]
 
 
-def _branches(need: Need, keep_lower: bool | None) -> Branches:
-    branches = _chances(need.dice, keep_lower)
-    if need.alike is None:
+def _branches(request: RollRequest, keep_lower: bool | None) -> Branches:
+    branches = _chances(request.dice, keep_lower)
+    if request.outcome_of is None:
         return branches
     merged: dict[Hashable, tuple[float, Roll]] = {}
     for chance, roll in branches:
-        so_far, first = merged.get(key := need.alike(roll.total), (0.0, roll))
+        so_far, first = merged.get(key := request.outcome_of(roll.total), (0.0, roll))
         merged[key] = so_far + chance, first
     return list(merged.values())
 
@@ -84,38 +85,38 @@ class _Walker(DiceSource):
                 continue
             yield self._chance, result, step
 
-    def _next(self, need: Need, keep_lower: bool | None) -> Roll:
+    def _next(self, request: RollRequest, keep_lower: bool | None) -> Roll:
         if self._used == len(self._path):
             if self._chance < NEGLIGIBLE:
                 raise _Negligible
-            *others, (chance, roll) = _branches(need, keep_lower)
+            *others, (chance, roll) = _branches(request, keep_lower)
             self._waiting += [(self._chance * share, (*self._path, other)) for share, other in others]
             self._chance, self._path = self._chance * chance, (*self._path, roll)
         self._used += 1
         return self._path[self._used - 1]
 
-    def roll(self, need: Need) -> Roll:
-        return self._next(need, None)
+    def roll(self, request: RollRequest) -> Roll:
+        return self._next(request, None)
 
-    def roll_twice(self, need: Need, keep_lower: bool) -> tuple[Roll, ...]:
-        return (self._next(need, keep_lower),)
+    def roll_twice(self, request: RollRequest, keep_lower: bool) -> tuple[Roll, ...]:
+        return (self._next(request, keep_lower),)
 
 
-def odds_of(fight: Encounter, wager: Wager) -> Odds:
+def odds_of(fight: Encounter, query: OddsQuery) -> Odds:
     walker, starts = _Walker(), [(1.0, fight)]
-    for stage in wager.lead_up:
+    for stage in query.earlier_stages:
         merged: dict[bytes, tuple[float, Encounter]] = {}
         for weight, start in starts:
             for chance, _, step in walker.walk(start, stage):
-                key = json.encode(step[wager.subject])
+                key = json.encode(step[query.subject])
                 merged[key] = merged.get(key, (0.0,))[0] + weight * chance, step.fight
         starts = list(merged.values())
     success = down = 0.0
     damage: dict[int, float] = defaultdict(float)
     for weight, start in starts:
-        for chance, (came_off, dealt), step in walker.walk(start, wager.play):
-            success += weight * chance * came_off
-            down += weight * chance * fight.rules.is_down(step[wager.subject])
+        for chance, (succeeded, dealt), step in walker.walk(start, query.play):
+            success += weight * chance * succeeded
+            down += weight * chance * fight.rules.is_down(step[query.subject])
             damage[dealt] += weight * chance
     return Odds(success, sum(dealt * chance for dealt, chance in damage.items()), down, dict(sorted(damage.items())))
 

@@ -12,8 +12,8 @@ from msgspec.structs import replace
 
 from gmtracker import rulesets
 from gmtracker.analysis.simulation import Tally, contenders, simulate
-from gmtracker.core.encounter import Encounter
-from gmtracker.core.limits import Refused
+from gmtracker.core.model.encounter import Encounter
+from gmtracker.core.model.limits import Refused
 
 DEFAULT_FIGHTS = 1_000
 MAX_FIGHTS = 100_000

@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from random import Random
 
-from gmtracker.core import targeting
-from gmtracker.core.dice import RandomDice
-from gmtracker.core.encounter import Combatant, Encounter
-from gmtracker.core.resolution import resolve
-from gmtracker.core.turn_actions import NextTurn, Remove, Start
+from gmtracker.core.actions.scene import Remove
+from gmtracker.core.actions.turn_order import NextTurn, Start
+from gmtracker.core.engine import targeting
+from gmtracker.core.engine.resolution import resolve
+from gmtracker.core.model.dice import RandomDice
+from gmtracker.core.model.encounter import Combatant, Encounter
 
 MAX_ROUNDS = 200
 _ENEMY = {"party": "foes", "foes": "party"}

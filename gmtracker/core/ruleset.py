@@ -5,14 +5,16 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from gmtracker.core.dice import Dice
-from gmtracker.core.display import Cell, Column, Upcoming
-from gmtracker.core.encounter import Combatant, Encounter
-from gmtracker.core.explained import Explained, Term
-from gmtracker.core.facts import Wording
-from gmtracker.core.forms import Asker, Form
-from gmtracker.core.step import Action, Step
-from gmtracker.core.upgrades import Upgrades
+from gmtracker.core.engine.action import Action
+from gmtracker.core.engine.step import Step
+from gmtracker.core.forms.asker import Asker
+from gmtracker.core.forms.form import Form
+from gmtracker.core.model.dice import Dice
+from gmtracker.core.model.encounter import Combatant, Encounter
+from gmtracker.core.model.explained import Explained, Term
+from gmtracker.core.model.facts import Wording
+from gmtracker.core.model.upgrades import Upgrades
+from gmtracker.core.text.display import Cell, Column, Upcoming
 
 
 class InitiativeRoll(NamedTuple):

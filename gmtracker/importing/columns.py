@@ -1,8 +1,8 @@
 """The columns that a roster can have."""
 
-from gmtracker.core.encounter import SIDES
-from gmtracker.core.fields import Field, fields_of
-from gmtracker.core.limits import MAX_COMBATANTS, MAX_INITIATIVE, MAX_NAME, MAX_NOTES
+from gmtracker.core.model.encounter import SIDES
+from gmtracker.core.model.fields import Field, fields_of
+from gmtracker.core.model.limits import MAX_COMBATANTS, MAX_INITIATIVE, MAX_NAME, MAX_NOTES
 from gmtracker.core.ruleset import Ruleset
 
 _SIDE_WORDS = {"party": ("PC", "player", "players", "ally"), "foes": ("foe", "enemy", "enemies", "monster")}

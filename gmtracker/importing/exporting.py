@@ -5,13 +5,13 @@ import io
 from collections.abc import Iterable
 from pathlib import Path
 
-from gmtracker.core import notation
-from gmtracker.core.encounter import Combatant
-from gmtracker.core.fields import Field
+from gmtracker.core.model.encounter import Combatant
+from gmtracker.core.model.fields import Field
 from gmtracker.core.ruleset import Ruleset
-from gmtracker.core.weapons import write_listed
+from gmtracker.core.text import notation
 from gmtracker.importing.cells import guarded
 from gmtracker.importing.columns import COUNT, RESERVE, columns_of
+from gmtracker.importing.items import write_listed
 from gmtracker.storage import files
 
 

@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from gmtracker.core import notation
-from gmtracker.core.encounter import Combatant, new_combatant
-from gmtracker.core.history import History
-from gmtracker.core.limits import MAX_COMBATANTS, Refused
-from gmtracker.core.naming import Namer
+from gmtracker.core.engine.history import History
+from gmtracker.core.model.encounter import Combatant, new_combatant
+from gmtracker.core.model.limits import MAX_COMBATANTS, Refused
+from gmtracker.core.model.naming import Namer
 from gmtracker.core.ruleset import Ruleset
+from gmtracker.core.text import notation
 from gmtracker.importing.cells import cleaned
 from gmtracker.importing.columns import SIDE
 from gmtracker.importing.exporting import export as export

@@ -11,13 +11,13 @@ from typing import Any
 from msgspec.structs import replace
 
 from gmtracker import rulesets
-from gmtracker.core.dice import RandomDice
-from gmtracker.core.encounter import DEFAULT_TITLE, Encounter, new_encounter
-from gmtracker.core.history import History, make_entry
-from gmtracker.core.limits import MAX_NAME, Refused
-from gmtracker.core.resolution import resolve
+from gmtracker.core.actions.scene import Add
+from gmtracker.core.engine.history import History, make_entry
+from gmtracker.core.engine.resolution import resolve
+from gmtracker.core.model.dice import RandomDice
+from gmtracker.core.model.encounter import DEFAULT_TITLE, Encounter, new_encounter
+from gmtracker.core.model.limits import MAX_NAME, Refused
 from gmtracker.core.ruleset import Ruleset
-from gmtracker.core.turn_actions import Add
 from gmtracker.importing import roster, spreadsheets, tables
 from gmtracker.storage import encounter_file
 

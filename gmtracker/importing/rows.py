@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from gmtracker.core import notation
-from gmtracker.core.fields import Field, fields_of
-from gmtracker.core.health_dice import average_health, read_health_dice
-from gmtracker.core.limits import MAX_SCORE, Refused
-from gmtracker.core.weapons import ItemReader
+from gmtracker.core.model.fields import Field, fields_of
+from gmtracker.core.model.health_dice import average_health, read_health_dice
+from gmtracker.core.model.limits import MAX_SCORE, Refused
+from gmtracker.core.text import notation
 from gmtracker.importing.columns import INITIATIVE, NAME
 from gmtracker.importing.grid import Unreadable, column_letter
+from gmtracker.importing.items import ItemReader
 from gmtracker.importing.tables import Table
 
 _EMPTY = ("-", "–", "—")

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterator
 from pathlib import Path
 
-from gmtracker.core.limits import Refused
+from gmtracker.core.model.limits import Refused
 from gmtracker.importing import markdown
 from gmtracker.importing.grid import Grid as Grid
 from gmtracker.importing.grid import make_grid

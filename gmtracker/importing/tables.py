@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from gmtracker.core import notation
-from gmtracker.core.fields import Field, fields_of
-from gmtracker.core.limits import Refused
+from gmtracker.core.model.fields import Field, fields_of
+from gmtracker.core.model.limits import Refused
 from gmtracker.core.ruleset import Ruleset
+from gmtracker.core.text import notation
 from gmtracker.importing.cells import cleaned
 from gmtracker.importing.columns import NAME, columns_of
 from gmtracker.importing.grid import Grid, Row, column_letter

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from gmtracker.core.encounter import SIDES, Combatant, Encounter
-from gmtracker.core.history import Entry
+from gmtracker.core.model.encounter import SIDES, Combatant, Encounter
+from gmtracker.core.model.entry import Entry
 from gmtracker.core.ruleset import Ruleset
 
 Health = tuple[int, int] | None  # current and full; None while they were not in the fight

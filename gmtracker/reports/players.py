@@ -6,14 +6,16 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from gmtracker.core import narration, turns
-from gmtracker.core.dice import DiceSource
-from gmtracker.core.display import Chip
-from gmtracker.core.encounter import Combatant, Encounter, Side
-from gmtracker.core.facts import SAME, Fact
-from gmtracker.core.history import STATUS, Entry, History, make_entry
-from gmtracker.core.narration import Paragraph
-from gmtracker.core.step import StepOf
+from gmtracker.core.engine import turns
+from gmtracker.core.engine.history import History, make_entry
+from gmtracker.core.engine.step import StepOf
+from gmtracker.core.model.dice import DiceSource
+from gmtracker.core.model.encounter import Combatant, Encounter, Side
+from gmtracker.core.model.entry import STATUS, Entry
+from gmtracker.core.model.facts import SAME, Fact
+from gmtracker.core.text import narration
+from gmtracker.core.text.display import Chip
+from gmtracker.core.text.narration import Paragraph
 
 Cast = Mapping[str, Combatant]  # everyone as they are now, or were when they were removed
 
@@ -55,7 +57,7 @@ def _past_hidden_turns(fight: Encounter) -> tuple[Encounter, list[Fact]]:
     while _hidden_has_turn(step.fight):
         assert step.fight.turn
         if not turns.offer_turn(step, fight.order.index(step.fight.turn) + 1):
-            step.set(turn=None)
+            step.update_fight(turn=None)
     return step.fight, step.facts
 
 
@@ -171,5 +173,5 @@ def paragraphs(scene: Scene, cast: Cast) -> list[Paragraph]:
         return narration.fill(wording.say if in_full else wording.public, fact, names)
 
     texts = (" ".join(filter(None, map(sentence, facts))) for facts in narration.paragraphs_of(scene.entry.facts))
-    shifts = [shift for shift in scene.entry.shifts if shift.who in (names if shift.what == STATUS else party)]
-    return narration.with_consequences([Paragraph(text) for text in texts if text], shifts, names)
+    changes = [change for change in scene.entry.changes if change.who in (names if change.what == STATUS else party)]
+    return narration.with_consequences([Paragraph(text) for text in texts if text], changes, names)

@@ -5,12 +5,12 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from gmtracker.core import narration
-from gmtracker.core.display import Cell
-from gmtracker.core.encounter import SIDES, Encounter
-from gmtracker.core.history import History
-from gmtracker.core.limits import Refused
-from gmtracker.core.narration import Paragraph, Section
+from gmtracker.core.engine.history import History
+from gmtracker.core.model.encounter import SIDES, Encounter
+from gmtracker.core.model.limits import Refused
+from gmtracker.core.text import narration
+from gmtracker.core.text.display import Cell
+from gmtracker.core.text.narration import Paragraph, Section
 from gmtracker.reports import after_action, players
 
 Scope = int | Literal["current", "all", "aftermath"]
@@ -118,7 +118,7 @@ def _gm_parts(history: History, sections: list[Section], states: list[Encounter]
 def _players_parts(history: History, sections: list[Section]) -> Iterator[Part]:
     if not sections:
         return
-    cast, scenes = history.cast(), players.scenes(history, sections[0].entries.start)
+    cast, scenes = history.all_combatants(), players.scenes(history, sections[0].entries.start)
     for section in sections:
         own = [scenes[index] for index in section.entries if index in scenes]
         told = [paragraph for scene in own for paragraph in players.paragraphs(scene, cast)]
@@ -145,7 +145,9 @@ def _records(history: History, sections: list[Section], states: list[Encounter])
         if not entry.aftermath or any(fact.kind == "given_back" for fact in entry.facts)
     ]
     places = {who: place for place, who in enumerate(fight.roster)}
-    ranked = sorted(history.cast().values(), key=lambda who: (places.get(who.id, len(places)), who.name, who.id))
+    ranked = sorted(
+        history.all_combatants().values(), key=lambda who: (places.get(who.id, len(places)), who.name, who.id)
+    )
     return after_action.records(fight.rules, ranked, entries, [history.earliest(), *by_round.values()])
 
 

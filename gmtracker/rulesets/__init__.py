@@ -1,6 +1,6 @@
 """The registry of rulesets. The first is the default."""
 
-from gmtracker.core.limits import Refused
+from gmtracker.core.model.limits import Refused
 from gmtracker.core.ruleset import Ruleset
 from gmtracker.rulesets import degrees_of_success, dragon_warriors, strike_number
 

@@ -5,7 +5,7 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from gmtracker.core.encounter import new_id
+from gmtracker.core.model.encounter import new_id
 from gmtracker.storage import folders
 
 DAYS_KEPT = 7

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from gmtracker import rulesets
-from gmtracker.core.limits import Refused
+from gmtracker.core.model.limits import Refused
 from gmtracker.core.ruleset import Ruleset
 from gmtracker.storage.migrations import Kind, Migration
 from gmtracker.storage.refusals import Damaged, Foreign, TooNew

@@ -11,8 +11,8 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any, TypeVar
 
-from gmtracker.core.encounter import new_id
-from gmtracker.core.limits import Refused
+from gmtracker.core.model.encounter import new_id
+from gmtracker.core.model.limits import Refused
 from gmtracker.storage import backups, files, folders, news
 from gmtracker.storage.refusals import Damaged, TooNew
 

@@ -7,9 +7,10 @@ from typing import Annotated, Any, Generic
 
 import msgspec
 
-from gmtracker.core.encounter import CombatantOf, EncounterOf, OptionsT, Phase, SheetT, StateT
-from gmtracker.core.history import Entry, EntryOf, History, Ids
-from gmtracker.core.limits import MAX_COMBATANTS, MAX_FILE_BYTES, Id, Name, Record, Refused, Round
+from gmtracker.core.engine.history import History
+from gmtracker.core.model.encounter import CombatantOf, EncounterOf, OptionsT, Phase, SheetT, StateT
+from gmtracker.core.model.entry import Entry, EntryOf, Ids
+from gmtracker.core.model.limits import MAX_COMBATANTS, MAX_FILE_BYTES, Id, Name, Record, Refused, Round
 from gmtracker.core.ruleset import Ruleset
 from gmtracker.storage import codec, files, integrity
 from gmtracker.storage.migrations import Migration

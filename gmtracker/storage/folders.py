@@ -6,7 +6,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from gmtracker.core.encounter import new_id
+from gmtracker.core.model.encounter import new_id
 
 
 def data_folder() -> Path:

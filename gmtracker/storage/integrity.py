@@ -5,8 +5,9 @@ from typing import Any
 
 from msgspec import UNSET
 
-from gmtracker.core.encounter import Combatant, Condition
-from gmtracker.core.history import Entry, History, Patch
+from gmtracker.core.engine.history import History
+from gmtracker.core.model.encounter import Combatant, Condition
+from gmtracker.core.model.entry import Entry, Patch
 from gmtracker.storage.refusals import Damaged
 
 _FIGHT_FIELDS = ("round", "phase", "turn", "roster", "order", "sitting_out")

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from gmtracker import rulesets
+from gmtracker.core.model.upgrades import RawData, Upgrades
 from gmtracker.core.ruleset import Ruleset
-from gmtracker.core.upgrades import RawData, Upgrades
 from gmtracker.storage.refusals import Damaged
 
 

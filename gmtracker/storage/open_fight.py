@@ -10,8 +10,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from gmtracker.core.bundled import bundled
-from gmtracker.core.history import Entry, History
-from gmtracker.core.limits import Refused
+from gmtracker.core.engine.history import History
+from gmtracker.core.model.entry import Entry
+from gmtracker.core.model.limits import Refused
 from gmtracker.storage import encounter_file, files, news, working_copy
 from gmtracker.storage.working_copy import About, Move, Waiting, WorkingCopy
 

@@ -12,7 +12,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from gmtracker.core.encounter import Combatant, CombatantOf, Encounter
+from gmtracker.core.model.encounter import Combatant, CombatantOf, Encounter
 from gmtracker.core.ruleset import Ruleset
 from gmtracker.storage import codec, database, rows
 from gmtracker.storage.migrations import Migration

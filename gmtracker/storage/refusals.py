@@ -1,6 +1,6 @@
 """The three reasons why something stored cannot be read."""
 
-from gmtracker.core.limits import Refused
+from gmtracker.core.model.limits import Refused
 
 
 class Damaged(Refused):

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from gmtracker.core.limits import MAX_NAME, Refused
+from gmtracker.core.model.limits import MAX_NAME, Refused
 from gmtracker.core.ruleset import Ruleset
 from gmtracker.storage import codec, news
 from gmtracker.storage.migrations import Kind

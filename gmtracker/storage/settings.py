@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
-from gmtracker.core.limits import Refused
+from gmtracker.core.model.limits import Refused
 from gmtracker.core.ruleset import Ruleset
 from gmtracker.storage import codec, files, folders, news
 from gmtracker.storage.migrations import Migration

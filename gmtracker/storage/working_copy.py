@@ -13,9 +13,9 @@ from typing import Annotated, Literal, NamedTuple
 
 import msgspec
 
-from gmtracker.core.encounter import new_id
-from gmtracker.core.history import History
-from gmtracker.core.limits import Refused
+from gmtracker.core.engine.history import History
+from gmtracker.core.model.encounter import new_id
+from gmtracker.core.model.limits import Refused
 from gmtracker.storage import codec, encounter_file, folders, integrity, news
 from gmtracker.storage.migrations import Migration
 from gmtracker.storage.refusals import TooNew

@@ -17,9 +17,9 @@ from PySide6.QtWidgets import QApplication
 
 from gmtracker import __version__
 from gmtracker.core.bundled import bundled
+from gmtracker.session.session import Session
 from gmtracker.storage import folders, news, open_fight, settings
 from gmtracker.ui import notices
-from gmtracker.ui.desk import Desk
 from gmtracker.ui.window import MainWindow
 
 _WARM_UP_MS = 200
@@ -35,13 +35,13 @@ def report_failure(window: MainWindow, error: BaseException) -> None:
     message = f"Something went wrong ({type(error).__name__}). The fight is as it was before that step. {where}."
     window.banners.announce("failure", message, "bad")
     if window.dialogs.top:
-        window.dialogs.top.complain(message)
+        window.dialogs.top.show_problem(message)
 
 
 def open_window(file: Path | None) -> MainWindow:
     with news.collected() as early_news:
         preferences = settings.load()
-        window = MainWindow(Desk(open_fight.resume(file), preferences))
+        window = MainWindow(Session(open_fight.resume(file), preferences))
     notices.follow_storage(window, early_news)
     window.show()
     window.activateWindow()

@@ -3,9 +3,9 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from gmtracker.core import targeting
-from gmtracker.core.encounter import Encounter
-from gmtracker.core.limits import Refused
+from gmtracker.core.engine import targeting
+from gmtracker.core.model.encounter import Encounter
+from gmtracker.core.model.limits import Refused
 from gmtracker.storage import news, open_fight, parties
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ def _waiting() -> str:
 
 
 def post_on_opening(window: "MainWindow") -> None:
-    opened, banners, files = window.desk.opened, window.banners, window.files
+    opened, banners, files = window.session.opened, window.banners, window.files
     choices = [("Open the saved version…", files.open_saved_version)] if opened.path else []
     banners.announce("recovered", _recovered(opened), "info", choices)
     show = partial(files.choose, "Unsaved work", files.unsaved)
@@ -73,22 +73,22 @@ def _side_left(fight: Encounter, side: str | None) -> str:
 
 
 def post_on_change(window: "MainWindow") -> None:
-    desk, banners = window.desk, window.banners
-    opened, run = desk.opened, window.run_command
+    session, banners = window.session, window.banners
+    opened, run = session.opened, window.run_command
     banners.post("hint", "")
     if not opened.recovered:
         banners.post("recovered", "")
 
     def retry() -> None:
         opened.rewrite_copy()
-        desk.notify()
+        session.notify()
 
     end_fight = [("End fight", partial(run, "end_fight"))]
     banners.post("copy", _copy_problem(opened), "bad", [("Try again", retry), ("Save…", partial(run, "save"))])
-    side = targeting.side_left(desk.fight)
-    banners.post("side", _side_left(desk.fight, side), "good" if side == "party" else "bad", end_fight)
+    side = targeting.side_left(session.fight)
+    banners.post("side", _side_left(session.fight, side), "good" if side == "party" else "bad", end_fight)
     refresh = [("Take them from the record", partial(run, "refresh_party"))]
-    banners.post("stale", _stale_party(desk.fight), "warn", refresh)
-    resumed = desk.fight.phase == "fighting" and not side and desk.history.resumed()
+    banners.post("stale", _stale_party(session.fight), "warn", refresh)
+    resumed = session.fight.phase == "fighting" and not side and session.history.resumed()
     banners.post("resumed", _RESUMED if resumed else "", "warn", end_fight)
-    banners.post("record", desk.record_trouble, "warn", [("Overwrite the record…", window.play.force_record)])
+    banners.post("record", session.record_trouble, "warn", [("Overwrite the record…", window.play.force_record)])

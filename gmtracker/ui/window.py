@@ -1,4 +1,4 @@
-"""The main window: it lays out the panels and keeps them in step with the desk."""
+"""The main window: it lays out the panels and keeps them in step with the session."""
 
 from collections.abc import Callable
 from functools import partial
@@ -9,26 +9,26 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QResi
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QStackedWidget, QWidget
 
 from gmtracker.core.bundled import bundled
-from gmtracker.core.limits import Refused
+from gmtracker.core.model.limits import Refused
 from gmtracker.importing import spreadsheets
+from gmtracker.session.session import Session
 from gmtracker.storage.open_fight import OpenFight
 from gmtracker.ui import notices
-from gmtracker.ui.commands import CommandSet
-from gmtracker.ui.desk import Desk
+from gmtracker.ui.commands.command import CommandSet
+from gmtracker.ui.commands.fight import FightCommands
+from gmtracker.ui.commands.files import FileCommands
+from gmtracker.ui.commands.roster import RosterCommands
+from gmtracker.ui.commands.view import ViewCommands
 from gmtracker.ui.dialogs.question import Question
 from gmtracker.ui.dialogs.stack import DialogStack
-from gmtracker.ui.fight_commands import FightCommands
-from gmtracker.ui.file_commands import FileCommands
 from gmtracker.ui.panels.banners import Banners
 from gmtracker.ui.panels.empty import empty_page
 from gmtracker.ui.panels.header import Header
 from gmtracker.ui.panels.initiative import InitiativeView
 from gmtracker.ui.panels.log import LogView
 from gmtracker.ui.panels.side import SidePanel
-from gmtracker.ui.roster_commands import RosterCommands
-from gmtracker.ui.theme import theme
-from gmtracker.ui.view_commands import ViewCommands
-from gmtracker.ui.widgets import Button, ElidedLabel, card, column, row
+from gmtracker.ui.widgets.basic import Button, ElidedLabel, card, column, row
+from gmtracker.ui.widgets.theme import theme
 
 _FOOTER_LINKS = (
     ("Print", "print", "Ctrl+P"),
@@ -48,9 +48,9 @@ def _splitter(orientation: Qt.Orientation, first: QWidget, second: QWidget) -> Q
 
 
 class MainWindow(QMainWindow):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self.desk = desk
+        self.session = session
         self.clicked: str | None = None  # whose context menu is open: its commands act for them
         self._shown: OpenFight | None = None
         self._giving_up = False
@@ -73,18 +73,18 @@ class MainWindow(QMainWindow):
         self.log.customContextMenuRequested.connect(self._log_menu)
         self.dialogs.changed.connect(self._refresh_commands)
         QApplication.styleHints().colorSchemeChanged.connect(self.apply_look)
-        desk.listeners.append(self._follow)
+        session.listeners.append(self._follow)
         self._follow()
         self.home().setFocus()
 
     def _build(self) -> None:
         self.list, self.log, self.side, self.banners = (
-            InitiativeView(self.desk.fight),
+            InitiativeView(self.session.fight),
             LogView(),
-            SidePanel(self.desk),
+            SidePanel(self.session),
             Banners(),
         )
-        self.list.set_compact(self.desk.settings.compact)
+        self.list.set_compact(self.session.settings.compact)
         self._pages = QStackedWidget()
         self._pages.setMinimumWidth(theme.px(20))
         self._pages.addWidget(self.list)
@@ -111,7 +111,7 @@ class MainWindow(QMainWindow):
 
     def _install_commands(self) -> None:
         """Again whenever the ruleset changes, because its forms are commands."""
-        self._rules = self.desk.fight.rules
+        self._rules = self.session.fight.rules
         groups = (self.files, self.roster, self.play, self.view)
         self.commands = CommandSet(self, [command for group in groups for command in group.commands()], self.guard)
         actions, pop_up = self.commands.actions, self.commands.pop_up
@@ -143,7 +143,7 @@ class MainWindow(QMainWindow):
             run()
         except Refused as refusal:
             if self.dialogs.top:
-                self.dialogs.top.complain(str(refusal))
+                self.dialogs.top.show_problem(str(refusal))
             else:
                 self.banners.announce("hint", str(refusal), "warn")
         self._refresh_commands()
@@ -152,13 +152,13 @@ class MainWindow(QMainWindow):
         self.commands.actions[key].trigger()
 
     def tell(self, news: str) -> None:
-        self.status.say(news, "good")
+        self.status.show_text(news, "good")
 
     def _refresh_commands(self) -> None:
         self.commands.refresh(blocked=self.dialogs.top is not None)
 
     def _follow(self) -> None:
-        opened, fight = self.desk.opened, self.desk.fight
+        opened, fight = self.session.opened, self.session.fight
         if fight.rules is not self._rules:
             self._remove_commands()
             self._install_commands()
@@ -173,7 +173,9 @@ class MainWindow(QMainWindow):
                 self.home().setFocus()
         own_path = opened.own_path
         file = own_path.name if own_path else "an example" if opened.path else "not saved yet"
-        self.status.say(f"{fight.title}  ·  {fight.rules.title}  ·  {file}" + " (changed)" * opened.modified, "faint")
+        self.status.show_text(
+            f"{fight.title}  ·  {fight.rules.title}  ·  {file}" + " (changed)" * opened.modified, "faint"
+        )
         self.setWindowTitle(f"{fight.title.replace('[*]', '[*][*]')}[*] — GM Tracker")
         self.setWindowModified(opened.modified)
         self.setWindowFilePath(str(own_path or ""))
@@ -201,11 +203,11 @@ class MainWindow(QMainWindow):
     def _apply_theme(self) -> None:
         app = QApplication.instance()
         assert isinstance(app, QApplication)
-        theme.apply(app, self.desk.settings.theme, self.desk.settings.text_size)
+        theme.apply(app, self.session.settings.theme, self.session.settings.text_size)
 
     def apply_look(self) -> None:
         self._apply_theme()
-        self.list.set_compact(self.desk.settings.compact)
+        self.list.set_compact(self.session.settings.compact)
         widget: QWidget
         for widget in self.findChildren(QWidget):
             widget.restyle() if hasattr(widget, "restyle") else widget.updateGeometry()
@@ -216,8 +218,8 @@ class MainWindow(QMainWindow):
     def share_height(self) -> None:
         """The list takes the room that it needs from the log, unless the GM has dragged the divider."""
         if not self.divider_dragged:
-            compact, whole = self.desk.settings.compact, sum(self._down.sizes())
-            wanted = self.list.height_for(max(6, len(self.desk.fight.roster))) + theme.px(0.6)
+            compact, whole = self.session.settings.compact, sum(self._down.sizes())
+            wanted = self.list.height_for(max(6, len(self.session.fight.roster))) + theme.px(0.6)
             wanted = min(wanted, whole - theme.px(4 if compact else 9))
             if wanted != self._down.sizes()[0]:
                 self._down.setSizes([wanted, whole - wanted])
@@ -226,7 +228,7 @@ class MainWindow(QMainWindow):
         QTimer.singleShot(0, self, self.share_height)  # once the panels have their new sizes
 
     def _restore_layout(self) -> None:
-        layout = self.desk.settings.layout
+        layout = self.session.settings.layout
         if not self.restoreGeometry(layout.get("window", b"")):
             room = self.screen().availableGeometry()
             self.resize(min(1366, room.width()), min(768, room.height()))
@@ -257,7 +259,7 @@ class MainWindow(QMainWindow):
         self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        opened = self.desk.opened
+        opened = self.session.opened
         if opened.copy_problem:
             opened.rewrite_copy()
         if opened.copy_problem and opened.modified and not self._giving_up:
@@ -277,5 +279,5 @@ class MainWindow(QMainWindow):
         self.view.players.close()
         states = {"window": self.saveGeometry(), "across": self._across.saveState()}
         states |= {"down": self._down.saveState()} if self.divider_dragged else {}
-        self.desk.prefer(layout={name: bytes(state.data()) for name, state in states.items()})
+        self.session.prefer(layout={name: bytes(state.data()) for name, state in states.items()})
         opened.close(keep_copy=True)

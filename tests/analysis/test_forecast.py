@@ -6,11 +6,11 @@ from gmtracker import rulesets
 from gmtracker.analysis.forecast import forecast_of
 from gmtracker.analysis.runner import Runner
 from gmtracker.analysis.simulation import play_out, simulate
-from gmtracker.core.encounter import new_encounter
-from gmtracker.core.history import History
-from gmtracker.core.limits import Refused
-from gmtracker.core.turn_actions import Add
-from gmtracker.storage import library
+from gmtracker.core.actions.scene import Add
+from gmtracker.core.engine.history import History
+from gmtracker.core.model.encounter import new_encounter
+from gmtracker.core.model.limits import Refused
+from gmtracker.library import library
 from tests.helpers import DOS, DW, KNIGHT, ORC, RULESET_IDS, SN, do, example, fight_of
 
 
@@ -24,7 +24,10 @@ def test_a_duel_comes_out_as_the_arithmetic_says():
     found = forecast(fight, 2000)
     assert found.wins["party"] == pytest.approx(2 / 3, abs=found.margin)  # each does damage half the time; A goes first
     assert found.rounds[1] == pytest.approx(3 / 4, abs=found.margin)
-    assert [(fate.down, fate.dead) for fate in found.fates] == [(found.wins["foes"], None), (found.wins["party"], None)]
+    assert [(fate.down, fate.dead) for fate in found.outlooks] == [
+        (found.wins["foes"], None),
+        (found.wins["party"], None),
+    ]
 
 
 def test_the_same_seed_gives_the_same_result_on_any_number_of_cores():
@@ -47,7 +50,7 @@ def test_neutrals_and_reserves_stay_out_and_are_named():
         DW, A=KNIGHT | {"magical_attack": 9}, B=ORC, Monk=giant | {"side": "neutral"}, Troll=giant | {"reserve": True}
     )
     found = forecast(crowded.fight, 50)
-    assert found.fates == forecast(fight_of(DW, A=KNIGHT, B=ORC).fight, 50).fates
+    assert found.outlooks == forecast(fight_of(DW, A=KNIGHT, B=ORC).fight, 50).outlooks
     assert "A casts no spells" in found.left_out and "Monk, Troll stay out" in found.left_out
 
 

@@ -2,15 +2,15 @@ import icepool
 import pytest
 
 from gmtracker.analysis import odds
-from gmtracker.core.actions import Damage
-from gmtracker.core.dice import DiceSource
+from gmtracker.core.actions.health import DealDamage
+from gmtracker.core.model.dice import DiceSource
 from tests import replay
 from tests.helpers import DOS, DW, KNIGHT, ORC, SN, do, fight_of
 
 
 def odds_for(played, name, **arguments):
     action = replay.action(played.fight, name, arguments)
-    return odds.odds_of(played.fight, action.wagers(played.fight)[0])
+    return odds.odds_of(played.fight, action.odds_queries(played.fight)[0])
 
 
 def shares(die):
@@ -59,7 +59,7 @@ def test_edges_against_icepool(edge):
 
 def test_infection_counts_the_poison_still_to_come():
     played = fight_of(DW, A={"strength": 14})
-    do(played, Damage("A", 2))
+    do(played, DealDamage("A", 2))
     do(played, replay.action(played.fight, "poison", {"target": "A", "poison": "normal"}))
     infected = icepool.map(lambda poison, face: face <= 2 + poison <= 14, 3 @ icepool.d6, icepool.d20)
     assert odds_for(played, "night").chance == pytest.approx(float(infected.probability(True)))
@@ -81,7 +81,7 @@ def test_merging_outcomes_changes_nothing(monkeypatch, ruleset, options, sheet, 
     played = fight_of(ruleset, options, A=sheet, B={"armour": 3})
     merged = odds_for(played, "attack", actor="A", target="B", **arguments)
     monkeypatch.setattr(odds, "MAX_RUNS", 10**6)
-    monkeypatch.setattr(odds, "_branches", lambda need, keep_lower: odds._chances(need.dice, keep_lower))
+    monkeypatch.setattr(odds, "_branches", lambda request, keep_lower: odds._chances(request.dice, keep_lower))
     monkeypatch.setattr(odds._Walker, "roll_twice", DiceSource.roll_twice)
     assert odds_for(played, "attack", actor="A", target="B", **arguments).damage == pytest.approx(merged.damage)
 

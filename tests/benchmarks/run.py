@@ -20,13 +20,15 @@ from statistics import median
 from msgspec.structs import replace
 
 from gmtracker import rulesets
-from gmtracker.core.actions import Heal
-from gmtracker.core.dice import RandomDice
-from gmtracker.core.encounter import new_encounter
-from gmtracker.core.forms import Asker
-from gmtracker.core.history import History
-from gmtracker.core.turn_actions import Add, NextTurn
-from gmtracker.storage import encounter_file, library
+from gmtracker.core.actions.health import Heal
+from gmtracker.core.actions.scene import Add
+from gmtracker.core.actions.turn_order import NextTurn
+from gmtracker.core.engine.history import History
+from gmtracker.core.forms.asker import Asker
+from gmtracker.core.model.dice import RandomDice
+from gmtracker.core.model.encounter import new_encounter
+from gmtracker.library import library
+from gmtracker.storage import encounter_file
 from tests.helpers import AMBUSH_ROSTER, DOS, DW, entry_for
 
 SIZES = {"usual": (12, 500), "ten times": (120, 5000)}

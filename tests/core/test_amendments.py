@@ -1,11 +1,11 @@
 import pytest
 
-from gmtracker.core import amendments, edits
-from gmtracker.core.actions import Damage, Heal
-from gmtracker.core.forms import Asker
-from gmtracker.core.history import History
-from gmtracker.core.limits import Refused
-from gmtracker.core.turn_actions import EndRound
+from gmtracker.core.actions import amendments, edits
+from gmtracker.core.actions.health import DealDamage, Heal
+from gmtracker.core.actions.turn_order import EndRound
+from gmtracker.core.engine.history import History
+from gmtracker.core.forms.asker import Asker
+from gmtracker.core.model.limits import Refused
 from gmtracker.rulesets.dragon_warriors.attack import Attack
 from gmtracker.rulesets.dragon_warriors.hazards import GivePoison
 from gmtracker.rulesets.dragon_warriors.magic import Cast
@@ -34,7 +34,7 @@ def amend(played, entry, to=""):
 def test_a_blow_given_back_leaves_what_would_have_been_lost_without_it(changes, given_back, lost):
     played = fight_of(DW, A=BIG)
     for amount in changes:
-        do(played, Damage("A", amount) if amount > 0 else Heal("A", -amount))
+        do(played, DealDamage("A", amount) if amount > 0 else Heal("A", -amount))
     for entry in given_back:
         amend(played, entry)
     assert played.fight["A"].state.lost == lost
@@ -82,7 +82,7 @@ def test_a_weapon_comes_free_only_if_the_blow_never_landed(to, stuck):
 
 def test_a_blow_from_before_a_restart_cannot_be_given_back():
     played = fight_of(DW, A=BIG)
-    do(played, Damage("A", 3))
+    do(played, DealDamage("A", 3))
     do(played, edits.Restart(played.setup()))
     with pytest.raises(Refused, match="before the restart"):
         amend(played, 0)

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gmtracker.core.dice import Dice, Need, RandomDice, parse_dice
-from gmtracker.core.limits import Refused
-from gmtracker.core.table_dice import read_faces
+from gmtracker.core.engine.table_dice import read_faces
+from gmtracker.core.model.dice import Dice, RandomDice, RollRequest, parse_dice
+from gmtracker.core.model.limits import Refused
 from gmtracker.rulesets.degrees_of_success.damage_code import parse_code
 
 NEARLY_DICE = st.text("0123456789dD+-− oS٣²", max_size=12) | st.from_regex(
@@ -41,7 +41,7 @@ def test_any_text_is_refused_or_rolls_within_its_range(text):
     except Refused:
         return
     assert parse_dice(str(dice)) == dice
-    total = RandomDice(Random(1)).roll(Need("test", dice, "")).total
+    total = RandomDice(Random(1)).roll(RollRequest("test", dice, "")).total
     assert dice.count + dice.flat <= total <= dice.count * dice.sides + dice.flat
 
 
@@ -73,7 +73,7 @@ def test_any_damage_code_is_refused_or_reads_back_the_same(text):
     ],
 )
 def test_typed_rolls(dice, text, faces):
-    assert read_faces(text, Need("hit", parse_dice(dice), "")) == faces
+    assert read_faces(text, RollRequest("hit", parse_dice(dice), "")) == faces
 
 
 @pytest.mark.parametrize(
@@ -82,4 +82,4 @@ def test_typed_rolls(dice, text, faces):
 )
 def test_impossible_rolls(dice, text):
     with pytest.raises(Refused):
-        read_faces(text, Need("hit", parse_dice(dice), ""))
+        read_faces(text, RollRequest("hit", parse_dice(dice), ""))

@@ -5,12 +5,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gmtracker import rulesets
-from gmtracker.core import notation
-from gmtracker.core.dice import Dice, parse_dice
-from gmtracker.core.explained import minus
-from gmtracker.core.fields import fields_of
-from gmtracker.core.limits import Refused
-from gmtracker.core.weapons import ItemReader, weapons_field, write_listed
+from gmtracker.core.model.dice import Dice, parse_dice
+from gmtracker.core.model.fields import fields_of
+from gmtracker.core.model.formatting import minus
+from gmtracker.core.model.limits import Refused
+from gmtracker.core.text import notation
+from gmtracker.importing.items import ItemReader, weapons_field, write_listed
 from gmtracker.rulesets.degrees_of_success.damage_code import DamageCode
 from tests.helpers import DOS, DW, SN
 

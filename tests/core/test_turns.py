@@ -3,13 +3,16 @@
 import pytest
 from msgspec.structs import replace
 
-from gmtracker.core import amendments, edits, history
-from gmtracker.core.actions import AddCondition, Damage, Heal
-from gmtracker.core.encounter import CombatantOf, Condition, EncounterOf
-from gmtracker.core.forms import Asker
-from gmtracker.core.limits import Refused
-from gmtracker.core.naming import numbered
-from gmtracker.core.turn_actions import Add, BreakTie, EndRound, NextTurn, SetInitiative, Start
+from gmtracker.core.actions import amendments, edits
+from gmtracker.core.actions.condition_actions import AddCondition
+from gmtracker.core.actions.health import DealDamage, Heal
+from gmtracker.core.actions.scene import Add
+from gmtracker.core.actions.turn_order import BreakTie, EndRound, NextTurn, SetInitiative, Start
+from gmtracker.core.engine import history
+from gmtracker.core.forms.asker import Asker
+from gmtracker.core.model.encounter import CombatantOf, Condition, EncounterOf
+from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.naming import numbered
 from gmtracker.storage import encounter_file
 from tests import replay
 from tests.helpers import DW, SN, do, fight_of
@@ -65,7 +68,7 @@ def test_corrected_initiative_moves_nobody_until_the_next_round():
 def test_restart_returns_to_the_set_up_and_can_be_undone():
     played = fight_of(DW, A={}, B={})
     setup = played.fight
-    do(played, Damage("A", 3))
+    do(played, DealDamage("A", 3))
     later = do(played, EndRound())
     assert do(played, edits.Restart(played.setup())) == setup
     played.undo()
@@ -74,7 +77,7 @@ def test_restart_returns_to_the_set_up_and_can_be_undone():
 
 def test_a_blow_given_back_leaves_bandages_on_and_cannot_be_given_back_twice():
     played = fight_of(DW, A={"strength": 15}, B={})
-    for action in (Damage("A", 3), Heal("A", 0, spell=True), Damage("A", 4), EndRound()):
+    for action in (DealDamage("A", 3), Heal("A", 0, spell=True), DealDamage("A", 4), EndRound()):
         do(played, action)
     form = amendments.amend_form(played, 2)
     fight = do(played, form.fill(Asker(played.fight, answers={("to", ""): "B"})))

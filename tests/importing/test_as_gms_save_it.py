@@ -8,7 +8,7 @@ import pytest
 
 from gmtracker import rulesets
 from gmtracker.cli import main
-from gmtracker.core.limits import Refused
+from gmtracker.core.model.limits import Refused
 from gmtracker.importing import roster, spreadsheets, tables
 from gmtracker.storage import encounter_file
 from tests.helpers import DOS, DW, SN

@@ -8,9 +8,9 @@ import pytest
 from msgspec.structs import replace
 
 from gmtracker import rulesets
-from gmtracker.core.limits import Refused
+from gmtracker.core.model.limits import Refused
 from gmtracker.importing import roster, spreadsheets
-from gmtracker.storage import library
+from gmtracker.library import library
 from tests.helpers import AMBUSH_ROSTER, DOS, DW, NASTY, RULESET_IDS, SN, example
 
 TEXT = AMBUSH_ROSTER.read_text(encoding="utf-8").replace("Fenric", "Fénric Ørn").replace("abbot", "abbé")

@@ -8,13 +8,16 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from gmtracker import rulesets
-from gmtracker.core import amendments, edits, targeting
-from gmtracker.core.actions import AddCondition, Damage, Heal
-from gmtracker.core.dice import RandomDice
-from gmtracker.core.encounter import Condition, new_encounter
-from gmtracker.core.forms import Asker
-from gmtracker.core.history import History
-from gmtracker.core.turn_actions import Add, Delay, EndRound, NextTurn, Start, Withdraw
+from gmtracker.core.actions import amendments, edits
+from gmtracker.core.actions.condition_actions import AddCondition
+from gmtracker.core.actions.health import DealDamage, Heal
+from gmtracker.core.actions.scene import Add, Withdraw
+from gmtracker.core.actions.turn_order import Delay, EndRound, NextTurn, Start
+from gmtracker.core.engine import targeting
+from gmtracker.core.engine.history import History
+from gmtracker.core.forms.asker import Asker
+from gmtracker.core.model.dice import RandomDice
+from gmtracker.core.model.encounter import Condition, new_encounter
 from gmtracker.reports import players, render
 from gmtracker.reports.summary import summarise
 from tests.helpers import DW, KNIGHT, ORC, RULESET_IDS, do, entry_for, fight_of, recruit
@@ -30,7 +33,7 @@ def open_action(fight, random):
     """One that involves nobody hidden."""
     who = random.choice(fight.roster)
     later = fight.order[fight.order.index(fight.turn) + 1 :] if fight.turn else ()
-    choices = [NextTurn()] * 8 + [EndRound(), Damage(who, random.randint(1, 9)), Heal(who, 5)]
+    choices = [NextTurn()] * 8 + [EndRound(), DealDamage(who, random.randint(1, 9)), Heal(who, 5)]
     choices += [AddCondition(who, Condition(random.choice("xyz")), random.randint(1, 2))] * 3
     if later:
         choices.append(Delay(random.choice(later)))
@@ -102,8 +105,8 @@ def test_someone_who_joins_beside_a_hidden_one_is_announced():
 
 def test_players_are_told_of_a_correction():
     played = fight_of(DW, Balin=KNIGHT, Orc=ORC, Troll=ORC, Spy=ORC)
-    do(played, Damage("Orc", 4))
-    do(played, Damage("Balin", 4))
+    do(played, DealDamage("Orc", 4))
+    do(played, DealDamage("Balin", 4))
     do(played, edits.Hide("Spy", True))
     for entry, other in ((0, "Troll"), (1, "Spy")):
         do(played, amendments.amend_form(played, entry).fill(Asker(played.fight, answers={("to", ""): other})))

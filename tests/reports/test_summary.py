@@ -5,11 +5,13 @@ from markupsafe import escape
 from msgspec.structs import replace
 
 from gmtracker import rulesets
-from gmtracker.core import edits
-from gmtracker.core.actions import AddCondition, Damage
-from gmtracker.core.encounter import Condition, new_encounter
-from gmtracker.core.history import History
-from gmtracker.core.turn_actions import Add, EndRound, NextTurn, Remove, Start
+from gmtracker.core.actions import edits
+from gmtracker.core.actions.condition_actions import AddCondition
+from gmtracker.core.actions.health import DealDamage
+from gmtracker.core.actions.scene import Add, Remove
+from gmtracker.core.actions.turn_order import EndRound, NextTurn, Start
+from gmtracker.core.engine.history import History
+from gmtracker.core.model.encounter import Condition, new_encounter
 from gmtracker.reports import players, render
 from gmtracker.reports.summary import summarise
 from gmtracker.rulesets.dragon_warriors.attack import Attack
@@ -23,7 +25,7 @@ def played():
     do(played, Attack("Orc", "Balin"), hit=[1], bypass=[1, 2])
     do(played, EndRound())
     do(played, Attack("Balin", "Orc"), hit=[19])
-    do(played, Damage("Orc", 2))
+    do(played, DealDamage("Orc", 2))
     return played
 
 
@@ -94,7 +96,7 @@ def test_no_secret_name_reaches_the_players_whatever_happens(ruleset, seed):
 
 def test_players_read_nothing_of_the_set_up_or_of_old_names():
     played = fight_of(DW, Balin=KNIGHT, Vampire=ORC, Dragon=ORC, Spy=ORC)
-    for action in (AddCondition("Dragon", Condition("asleep")), Remove(("Dragon",)), Damage("Spy", 1), EndRound()):
+    for action in (AddCondition("Dragon", Condition("asleep")), Remove(("Dragon",)), DealDamage("Spy", 1), EndRound()):
         do(played, action)
     for action in (
         edits.Hide("Spy", True),

@@ -1,10 +1,10 @@
 import pytest
 
 from gmtracker import rulesets
-from gmtracker.core.limits import Refused
-from gmtracker.rulesets.dragon_warriors.equipment import listed_weapons, read_weapon
-from gmtracker.rulesets.dragon_warriors.sheet import Sheet, Weapon
-from gmtracker.storage import library
+from gmtracker.core.model.limits import Refused
+from gmtracker.library import library
+from gmtracker.rulesets.dragon_warriors.equipment import read_weapon
+from gmtracker.rulesets.dragon_warriors.sheet import Sheet, Weapon, listed_weapons
 from tests.helpers import DW
 
 

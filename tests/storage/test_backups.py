@@ -5,8 +5,9 @@ import pytest
 from msgspec.structs import replace
 
 from gmtracker import cli, rulesets
-from gmtracker.core.limits import Refused
-from gmtracker.storage import backups, library, news, parties
+from gmtracker.core.model.limits import Refused
+from gmtracker.library import library
+from gmtracker.storage import backups, news, parties
 from tests.helpers import AMBUSH_ROSTER, DW, KNIGHT, fight_of
 
 RULES = rulesets.find(DW)

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gmtracker.core import display
-from gmtracker.core.edits import Note
-from gmtracker.core.limits import MAX_FILE_BYTES, Refused
+from gmtracker.core.actions.edits import Note
+from gmtracker.core.model.limits import MAX_FILE_BYTES, Refused
+from gmtracker.core.text import display
 from gmtracker.reports import render
 from gmtracker.reports.summary import summarise
 from gmtracker.storage import codec, encounter_file

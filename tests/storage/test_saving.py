@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from gmtracker.core.edits import Note
-from gmtracker.core.limits import Refused
+from gmtracker.core.actions.edits import Note
+from gmtracker.core.model.limits import Refused
 from gmtracker.storage import encounter_file, news, open_fight, settings
 from gmtracker.storage.open_fight import ChangedElsewhere, OpenFight
 from tests.helpers import DW, EXAMPLES, SN, entry_for, example, same_history

@@ -11,11 +11,12 @@ import pytest
 from msgspec.structs import replace
 
 from gmtracker import rulesets
-from gmtracker.core.actions import Damage
-from gmtracker.core.edits import Note
-from gmtracker.core.turn_actions import EndFight
-from gmtracker.core.upgrades import Upgrades
-from gmtracker.storage import codec, encounter_file, library, migrations, news, open_fight, parties, settings
+from gmtracker.core.actions.edits import Note
+from gmtracker.core.actions.health import DealDamage
+from gmtracker.core.actions.turn_order import EndFight
+from gmtracker.core.model.upgrades import Upgrades
+from gmtracker.library import library
+from gmtracker.storage import codec, encounter_file, migrations, news, open_fight, parties, settings
 from gmtracker.storage.open_fight import OpenFight
 from gmtracker.storage.refusals import Damaged, Foreign, TooNew
 from tests.helpers import DW, KNIGHT, do, entry_for, example, fight_of, same_history
@@ -243,7 +244,7 @@ def test_a_fight_knows_its_own_record_though_a_new_field_has_changed_the_digest(
     (held,) = parties.members(RULES, "The party")
     restamped = replace(held, origin=stamp.format(fight=ended.id))
     sql(data_folder / "library.db", "UPDATE members SET json = ?", msgspec.json.encode(restamped))
-    assert parties.bring_up_to_date(do(played, Damage("Fenric", 2)), ended, set()) == []
+    assert parties.bring_up_to_date(do(played, DealDamage("Fenric", 2)), ended, set()) == []
     assert parties.members(RULES, "The party")[0].state.lost == 2
 
 

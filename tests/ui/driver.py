@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QMenu, QWidget
 
-from gmtracker.core.dice import RandomDice
+from gmtracker.core.model.dice import RandomDice
 from gmtracker.ui.app import open_window
 
 
@@ -21,7 +21,7 @@ class Gm:
     def __init__(self, file=None):
         self.window = open_window(file)
         self.window.resize(1366, 768)
-        self.window.desk.random = RandomDice(Random(1))
+        self.window.session.random = RandomDice(Random(1))
         assert QTest.qWaitForWindowActive(self.window)
         settle()
 
@@ -32,11 +32,11 @@ class Gm:
 
     @property
     def fight(self):
-        return self.window.desk.fight
+        return self.window.session.fight
 
     @property
     def history(self):
-        return self.window.desk.history
+        return self.window.session.history
 
     @property
     def dialog(self):

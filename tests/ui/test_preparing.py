@@ -3,7 +3,8 @@
 from PySide6.QtWidgets import QApplication
 
 from gmtracker import rulesets
-from gmtracker.storage import library, parties
+from gmtracker.library import library
+from gmtracker.storage import parties
 from tests.helpers import AMBUSH_ROSTER, DW, KNIGHT, ORC
 
 RULES = rulesets.find(DW)

@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from gmtracker import rulesets
-from gmtracker.storage import library
+from gmtracker.library import library
 from gmtracker.storage.open_fight import OpenFight
 from tests.helpers import DW, ORC, example
 

@@ -10,9 +10,9 @@ from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
 
-from gmtracker.ui import theme
-from gmtracker.ui.initiative_model import InitiativeModel
-from gmtracker.ui.log_model import LogModel
+from gmtracker.ui.panels.initiative_model import InitiativeModel
+from gmtracker.ui.panels.log_model import LogModel
+from gmtracker.ui.widgets import theme
 from tests.helpers import DW, EXAMPLES, KNIGHT, NASTY, ORC, RULESET_IDS, example, play_at_random
 from tests.ui.test_whole_fight import each_dialog
 

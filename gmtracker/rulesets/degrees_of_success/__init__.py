@@ -1,13 +1,13 @@
 """Rogue Trader's d100 combat with the fan variant "Damage by Degrees of Success"."""
 
-from gmtracker.core.dice import D10
+from gmtracker.core.engine.action import Action
+from gmtracker.core.model.dice import D10
 from gmtracker.core.ruleset import InitiativeRoll, Ruleset, add_loss, reduce_loss
-from gmtracker.core.step import Action
 from gmtracker.rulesets.degrees_of_success import attack, display, forms
 from gmtracker.rulesets.degrees_of_success.sheet import (
     SCORES,
-    Battle,
-    Fighter,
+    Combatant,
+    Encounter,
     Options,
     Sheet,
     State,
@@ -18,7 +18,7 @@ from gmtracker.rulesets.degrees_of_success.sheet import (
 from gmtracker.rulesets.degrees_of_success.wording import WORDING
 
 
-def _tactic(fight: Battle, who: Fighter, target: str) -> Action | None:
+def _tactic(fight: Encounter, who: Combatant, target: str) -> Action | None:
     if attack.hindrance(who) or status(who) != "up":
         return None
     for weapon in who.sheet.weapons:
@@ -28,7 +28,7 @@ def _tactic(fight: Battle, who: Fighter, target: str) -> Action | None:
     return attack.ClearJam(who.id) if who.sheet.weapons else None
 
 
-def _left_out(who: Fighter) -> list[str]:
+def _left_out(who: Combatant) -> list[str]:
     if not who.sheet.weapons:
         return [f"{who.name} has no weapon and never attacks"]
     return [f"{who.name} fires no bursts"] * any(weapon.semi or weapon.full for weapon in who.sheet.weapons)

@@ -2,17 +2,28 @@
 
 from typing import ClassVar, Literal
 
-from gmtracker.core import conditions, objections
-from gmtracker.core.actions import Deed, Strike
-from gmtracker.core.encounter import Condition
-from gmtracker.core.explained import Explained, arithmetic, explain, minus
-from gmtracker.core.facts import Fact
-from gmtracker.core.step import Brief, Wager
+from gmtracker.core.actions.attacks import AttackAction
+from gmtracker.core.actions.base import ActorAction
+from gmtracker.core.engine import conditions, objections
+from gmtracker.core.engine.action import OddsQuery, Preview
+from gmtracker.core.model.encounter import Condition
+from gmtracker.core.model.explained import Explained, arithmetic, explain
+from gmtracker.core.model.facts import Fact
+from gmtracker.core.model.formatting import minus
 from gmtracker.rulesets.degrees_of_success import d100, ranges
 from gmtracker.rulesets.degrees_of_success.d100 import Edge
 from gmtracker.rulesets.degrees_of_success.damage_code import parse_code
 from gmtracker.rulesets.degrees_of_success.locations import locations
-from gmtracker.rulesets.degrees_of_success.sheet import Battle, Fighter, Location, Step, Weapon, armour_at, bonus, score
+from gmtracker.rulesets.degrees_of_success.sheet import (
+    Combatant,
+    Encounter,
+    Location,
+    Step,
+    Weapon,
+    armour_at,
+    bonus,
+    score,
+)
 
 Facing = Literal["front", "left", "right", "rear"]
 Mode = Literal["single", "semi", "full"]
@@ -25,23 +36,23 @@ MODES: dict[Mode, tuple[str, int]] = {
 _OPPOSITE = {"left": "right", "right": "left"}
 
 
-def hindrance(who: Fighter) -> str:
+def hindrance(who: Combatant) -> str:
     return "dead" if who.killed else "stunned" if who.has("stunned") else "surprised" if who.has("surprised") else ""
 
 
-def unaware_of_all(fight: Battle, who: Fighter) -> str:
+def unaware_of_all(fight: Encounter, who: Combatant) -> str:
     """Why someone is Unaware of every attack, if they are."""
     had_a_turn = who.last_turn or fight.turn == who.id  # in the set-up, the first to act counts as having it
     return "surprised" if who.has("surprised") else "" if had_a_turn else "no turn yet"
 
 
-def _unaware(fight: Battle, actor: Fighter, target: Fighter, side: Facing) -> str:
+def _unaware(fight: Encounter, actor: Combatant, target: Combatant, side: Facing) -> str:
     unseen = actor.has("invisible") and not actor.state.struck_unseen
     reason = unaware_of_all(fight, target)
     return reason or ("from the rear" if side == "rear" else "an unseen attacker" if unseen else "")
 
 
-def no_reaction(fight: Battle, actor: Fighter, target: Fighter, side: Facing) -> str:
+def no_reaction(fight: Encounter, actor: Combatant, target: Combatant, side: Facing) -> str:
     """Why the target cannot dodge or parry, if they cannot."""
     if unaware := _unaware(fight, actor, target, side):
         return f"is Unaware ({unaware})"
@@ -49,11 +60,11 @@ def no_reaction(fight: Battle, actor: Fighter, target: Fighter, side: Facing) ->
     return f"is {held[0]}" if held else "has already reacted this round" if target.state.reacted else ""
 
 
-def _flanks(target: Fighter, side: Facing) -> bool:
+def _flanks(target: Combatant, side: Facing) -> bool:
     return _OPPOSITE.get(side) in target.state.attacked_from
 
 
-def suggest_edge(fight: Battle, actor: Fighter, target: Fighter, side: Facing) -> tuple[Edge, str]:
+def suggest_edge(fight: Encounter, actor: Combatant, target: Combatant, side: Facing) -> tuple[Edge, str]:
     unaware = _unaware(fight, actor, target, side)
     helps = {
         "the target is flanked": target.has("flanked") or _flanks(target, side),
@@ -68,7 +79,7 @@ def suggest_edge(fight: Battle, actor: Fighter, target: Fighter, side: Facing) -
     return ("advantage", good) if good else ("disadvantage", bad) if bad else ("none", "")
 
 
-class Attack(Strike, frozen=True):
+class Attack(AttackAction, frozen=True):
     edge: Edge | None = None  # None takes the suggestion
     side: Facing = "front"
     boxes: int | None = None
@@ -78,7 +89,7 @@ class Attack(Strike, frozen=True):
     mode: Mode = "single"
     reaction: Reaction | None = None
 
-    def to_hit(self, fight: Battle, weapon: Weapon) -> Explained:
+    def to_hit(self, fight: Encounter, weapon: Weapon) -> Explained:
         skill = score(fight[self.actor], "ballistic_skill" if weapon.ranged else "weapon_skill")
         return d100.modified(
             (skill.label, skill.value),
@@ -89,7 +100,7 @@ class Attack(Strike, frozen=True):
             ("modifier", self.modifier),
         )
 
-    def _edge(self, fight: Battle) -> tuple[Edge, str]:
+    def _edge(self, fight: Encounter) -> tuple[Edge, str]:
         suggested = suggest_edge(fight, fight[self.actor], fight[self.target], self.side)
         return suggested if self.edge in (None, suggested[0]) else (self.edge or "none", "the GM's choice")
 
@@ -101,7 +112,7 @@ class Attack(Strike, frozen=True):
         actor, target = step[self.actor], step[self.target]
         needed, (edge, why) = self.to_hit(step.fight, weapon), self._edge(step.fight)
         if _flanks(target, self.side) and not target.has("flanked"):
-            conditions.put_on(step, self.target, Condition("flanked"))
+            conditions.add(step, self.target, Condition("flanked"))
         self._blow(step, weapon, needed, edge, why)
         if self.side in _OPPOSITE and self.side not in target.state.attacked_from:
             step.track(self.target, attacked_from=(*target.state.attacked_from, self.side))
@@ -110,17 +121,17 @@ class Attack(Strike, frozen=True):
         self.remember(step, {"weapon": weapon.name})
         ranges.remember_distance(step, self.actor, self.target, self.boxes, self.metres)
 
-    def is_melee(self, actor: Fighter) -> bool:
+    def is_melee(self, actor: Combatant) -> bool:
         return not self.weapon_of(actor).ranged
 
     def _blow(self, step: Step, weapon: Weapon, needed: Explained, edge: Edge, why: str) -> tuple[bool, int]:
         actor, target = self.actor, self.target
         if why:
-            step.tell(Fact(f"edge_{edge}", actor, target, why))
+            step.emit(Fact(f"edge_{edge}", actor, target, why))
         test = d100.roll_test(step, "hit", actor, needed.value, edge)
         jams = weapon.ranged and test.kept >= (96 if self.mode == "single" else 94)
         kind = "test_jams" if jams else "test_made" if test.success else "test_failed"
-        step.tell(Fact(kind, actor, target, test.in_words(), terms=needed.terms, rolls=test.rolls))
+        step.emit(Fact(kind, actor, target, test.in_words(), terms=needed.terms, rolls=test.rolls))
         landed: list[Location] = []
         if jams:
             outcome = "jam"
@@ -133,7 +144,7 @@ class Attack(Strike, frozen=True):
             landed = locations(test.kept, hits - self._react(step, hits))
             outcome = "hit" if landed else "evaded"
         damage = sum(self._hit(step, weapon, test.degrees, n, location) for n, location in enumerate(landed))
-        step.tell(Fact("hits" if len(landed) > 1 else outcome, actor, target, weapon.name, damage, len(landed)))
+        step.emit(Fact("hits" if len(landed) > 1 else outcome, actor, target, weapon.name, damage, len(landed)))
         step.harm(target, damage, actor)
         step.report = {"to_hit": needed.value, "outcome": outcome, "damage": damage, "edge": edge}
         step.report |= {"degrees": test.degrees, "locations": landed}
@@ -149,10 +160,10 @@ class Attack(Strike, frozen=True):
             success, degrees = d100.grade(face, skill.value)
             return min(hits, 1 + degrees) if success else 0
 
-        test = d100.roll_test(step, "reaction", self.target, skill.value, alike=cancels)
+        test = d100.roll_test(step, "reaction", self.target, skill.value, outcome_of=cancels)
         step.track(self.target, reacted=True)
         kind = "reaction_made" if test.success else "reaction_failed"
-        step.tell(Fact(kind, self.target, self.actor, self.reaction, cancels(test.kept), skill.value, rolls=test.rolls))
+        step.emit(Fact(kind, self.target, self.actor, self.reaction, cancels(test.kept), skill.value, rolls=test.rolls))
         return cancels(test.kept)
 
     def _hit(self, step: Step, weapon: Weapon, degrees: int, nth: int, location: Location) -> int:
@@ -168,12 +179,12 @@ class Attack(Strike, frozen=True):
             ("Toughness bonus", -bonus(sheet, "toughness").value),
         )
         damage = damage.at_least(0)
-        step.tell(
+        step.emit(
             Fact("location", self.actor, self.target, location.replace("_", " ").capitalize(), terms=damage.terms)
         )
         return damage.value
 
-    def objections(self, fight: Battle) -> list[str]:
+    def objections(self, fight: Encounter) -> list[str]:
         actor, target = fight[self.actor], fight[self.target]
         weapon: Weapon = self.weapon_of(actor)
         unable = no_reaction(fight, actor, target, self.side)
@@ -189,7 +200,7 @@ class Attack(Strike, frozen=True):
         }
         return objections.to_striking(fight, actor.id, target.id) + [reason for reason, holds in found.items() if holds]
 
-    def brief(self, fight: Battle) -> Brief:
+    def preview(self, fight: Encounter) -> Preview:
         needed, (edge, why) = self.to_hit(fight, self.weapon_of(fight[self.actor])), self._edge(fight)
         rolled = {
             "advantage": "Advantage, keep the lower",
@@ -197,20 +208,20 @@ class Attack(Strike, frozen=True):
             "none": "No edge",
         }
         reason = f"{arithmetic(needed.terms)}." + (f"\n{rolled[edge]}: {why}." if why else "")
-        return Brief(f"Needs {minus(needed.value)} or less", reason)
+        return Preview(f"Needs {minus(needed.value)} or less", reason)
 
-    def wagers(self, fight: Battle) -> list[Wager]:
+    def odds_queries(self, fight: Encounter) -> list[OddsQuery]:
         weapon = self.weapon_of(fight[self.actor])
         needed, edge = self.to_hit(fight, weapon), self._edge(fight)[0]
-        return [Wager("to hit", self.target, lambda step: self._blow(step, weapon, needed, edge, ""), harms=True)]
+        return [OddsQuery("to hit", self.target, lambda step: self._blow(step, weapon, needed, edge, ""), harms=True)]
 
 
-class ClearJam(Deed, frozen=True):
+class ClearJam(ActorAction, frozen=True):
     verb: ClassVar[str] = "clears a jam"
 
     def run(self, step: Step) -> None:
         step.track(self.actor, jammed=())
-        step.tell(Fact("jam_cleared", self.actor))
+        step.emit(Fact("jam_cleared", self.actor))
 
 
 def end_round(step: Step) -> None:
@@ -218,7 +229,7 @@ def end_round(step: Step) -> None:
         if who.state.reacted or who.state.attacked_from:
             step.track(who.id, reacted=False, attacked_from=())
         for name in ("surprised", "flanked"):
-            conditions.take_off(step, who.id, name)
+            conditions.remove(step, who.id, name)
 
 
 def settle(step: Step) -> None:

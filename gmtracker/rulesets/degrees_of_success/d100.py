@@ -3,12 +3,13 @@
 from collections.abc import Callable, Hashable
 from typing import ClassVar, Literal, NamedTuple
 
-from gmtracker.core.actions import Effort
-from gmtracker.core.dice import D100, Need, Roll
-from gmtracker.core.explained import Explained, Term, arithmetic, explain, minus
-from gmtracker.core.facts import Fact
-from gmtracker.core.step import Brief, Wager
-from gmtracker.rulesets.degrees_of_success.sheet import SCORES, Battle, Fighter, Step, score
+from gmtracker.core.actions.base import FreeAction
+from gmtracker.core.engine.action import OddsQuery, Preview
+from gmtracker.core.model.dice import D100, Roll, RollRequest
+from gmtracker.core.model.explained import Explained, Term, arithmetic, explain
+from gmtracker.core.model.facts import Fact
+from gmtracker.core.model.formatting import minus
+from gmtracker.rulesets.degrees_of_success.sheet import SCORES, Combatant, Encounter, Step, score
 
 Edge = Literal["none", "advantage", "disadvantage"]
 MODIFIER_LIMIT = 60
@@ -30,7 +31,7 @@ class Result(NamedTuple):
 def modified(score: Term, *modifiers: Term) -> Explained:
     total = explain("Needed", score).plus(*modifiers)
     held = max(-MODIFIER_LIMIT, min(MODIFIER_LIMIT, total.value - score[1]))
-    return total.made(score[1] + held, f"held to ±{MODIFIER_LIMIT} by")
+    return total.adjusted_to(score[1] + held, f"held to ±{MODIFIER_LIMIT} by")
 
 
 def grade(face: int, score: int) -> tuple[bool, int]:
@@ -38,19 +39,26 @@ def grade(face: int, score: int) -> tuple[bool, int]:
 
 
 def roll_test(
-    step: Step, purpose: str, who: str, score: int, edge: Edge = "none", alike: Callable[[int], Hashable] | None = None
+    step: Step,
+    purpose: str,
+    who: str,
+    score: int,
+    edge: Edge = "none",
+    outcome_of: Callable[[int], Hashable] | None = None,
 ) -> Result:
-    need = Need(purpose, D100, who, alike=alike, at_most=score)
-    rolls = (step.dice.roll(need),) if edge == "none" else step.dice.roll_twice(need, keep_lower=edge == "advantage")
+    request = RollRequest(purpose, D100, who, outcome_of=outcome_of, at_most=score)
+    rolls = (
+        (step.dice.roll(request),) if edge == "none" else step.dice.roll_twice(request, keep_lower=edge == "advantage")
+    )
     kept = (min if edge == "advantage" else max)(roll.total for roll in rolls)
     return Result(*grade(kept, score), kept, rolls)
 
 
-def tested_score(who: Fighter, key: str) -> int:
+def tested_score(who: Combatant, key: str) -> int:
     return score(who, key).value if key in SCORES else int(getattr(who.sheet, key))
 
 
-class SkillTest(Effort, frozen=True):
+class SkillTest(FreeAction, frozen=True):
     verb: ClassVar[str] = "makes a test"
     score: int
     modifier: int = 0
@@ -63,17 +71,17 @@ class SkillTest(Effort, frozen=True):
     def _roll(self, step: Step) -> tuple[bool, int]:
         needed = self.needed()
         result = roll_test(step, "test", self.actor, needed.value, self.edge)
-        step.tell(Fact("passes" if result.success else "fails", self.actor, name=self.skill or "skill"))
+        step.emit(Fact("passes" if result.success else "fails", self.actor, name=self.skill or "skill"))
         kind = "test_made" if result.success else "test_failed"
-        step.tell(Fact(kind, self.actor, name=result.in_words(), terms=needed.terms, rolls=result.rolls))
+        step.emit(Fact(kind, self.actor, name=result.in_words(), terms=needed.terms, rolls=result.rolls))
         step.report = {"success": result.success, "degrees": result.degrees}
         return result.success, 0
 
     def run(self, step: Step) -> None:
         self._roll(step)
 
-    def brief(self, fight: Battle) -> Brief:
-        return Brief(f"Needs {minus(self.needed().value)} or less", f"{arithmetic(self.needed().terms)}.")
+    def preview(self, fight: Encounter) -> Preview:
+        return Preview(f"Needs {minus(self.needed().value)} or less", f"{arithmetic(self.needed().terms)}.")
 
-    def wagers(self, fight: Battle) -> list[Wager]:
-        return [Wager("to pass", self.actor, self._roll)]
+    def odds_queries(self, fight: Encounter) -> list[OddsQuery]:
+        return [OddsQuery("to pass", self.actor, self._roll)]

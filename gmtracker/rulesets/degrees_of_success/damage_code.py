@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from gmtracker.core.dice import plain_signs
-from gmtracker.core.limits import MAX_DICE, MAX_SCORE, Refused
+from gmtracker.core.model.dice import plain_signs
+from gmtracker.core.model.limits import MAX_DICE, MAX_SCORE, Refused
 
 _CODE = re.compile(r"(\d{0,9}) ?(dos|d10|d5)(?: ?([+-]) ?(\d{1,9}))?|([+-]?\d{1,9})", re.ASCII)
 

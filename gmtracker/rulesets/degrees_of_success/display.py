@@ -1,6 +1,7 @@
 """How a Degrees of Success combatant is shown."""
 
-from gmtracker.core.display import (
+from gmtracker.core.model.explained import Explained, explain
+from gmtracker.core.text.display import (
     Cell,
     Chip,
     Column,
@@ -10,13 +11,12 @@ from gmtracker.core.display import (
     initiative_cell,
     score_cell,
 )
-from gmtracker.core.explained import Explained, explain
 from gmtracker.rulesets.degrees_of_success.attack import unaware_of_all
 from gmtracker.rulesets.degrees_of_success.sheet import (
     LOCATIONS,
     SCORES,
-    Battle,
-    Fighter,
+    Combatant,
+    Encounter,
     armour_at,
     bonus,
     critical_damage,
@@ -51,18 +51,18 @@ CONDITIONS = {
 }
 
 
-def _critical(who: Fighter) -> Explained:
+def _critical(who: Combatant) -> Explained:
     return explain("Critical damage", ("Damage past their Wounds", critical_damage(who)))
 
 
-def _armour_cell(who: Fighter) -> Cell:
+def _armour_cell(who: Combatant) -> Cell:
     points = {label: armour_at(who.sheet, location) for location, label in LOCATIONS.items()}
     low, high = min(points.values()), max(points.values())
     remark = "Armour: " + ", ".join(f"{label.lower()} {value}" for label, value in points.items()) + "."
     return Cell(str(high) if low == high else f"{low}–{high}", remark=remark)
 
 
-def _chips(fight: Battle, who: Fighter) -> list[Chip]:
+def _chips(fight: Encounter, who: Combatant) -> list[Chip]:
     chips = [Chip(f"Jammed: {name}", "warn", "It cannot fire until the jam is cleared.") for name in who.state.jammed]
     if (why := unaware_of_all(fight, who)) and who.presence == "present" and fight.phase != "ended":
         chips.append(Chip("Unaware", "warn", f"No reaction, and attacks on them have Advantage ({why}).", "Unaware"))
@@ -71,7 +71,7 @@ def _chips(fight: Battle, who: Fighter) -> list[Chip]:
     return chips
 
 
-def cells(fight: Battle, who: Fighter) -> list[Cell]:
+def cells(fight: Encounter, who: Combatant) -> list[Cell]:
     toughness = bonus(who.sheet, "toughness")
     return [
         initiative_cell(who),
@@ -84,12 +84,12 @@ def cells(fight: Battle, who: Fighter) -> list[Cell]:
     ]
 
 
-def explain_all(who: Fighter) -> list[Explained]:
+def explain_all(who: Combatant) -> list[Explained]:
     bonuses = (bonus(who.sheet, name) for name in ("strength", "toughness", "agility"))
     return [wounds(who), _critical(who), *(score(who, key) for key in SCORES), *bonuses]
 
 
-def coming_up(fight: Battle, who: Fighter) -> list[Upcoming]:
+def coming_up(fight: Encounter, who: Combatant) -> list[Upcoming]:
     lines = [f"{name.capitalize()} ends with this round." for name in ("surprised", "flanked") if who.has(name)]
     if len(who.state.attacked_from) == 1:
         lines.append(f"Attacked from the {who.state.attacked_from[0]}: one from the other side flanks them.")
@@ -97,7 +97,7 @@ def coming_up(fight: Battle, who: Fighter) -> list[Upcoming]:
     return [Upcoming(line) for line in lines]
 
 
-def turn_reminders(who: Fighter) -> list[str]:
+def turn_reminders(who: Combatant) -> list[str]:
     lines = [f"{name.capitalize()}: {CONDITIONS[name]}" for name in ("stunned", "dazed") if who.has(name)]
     if critical_damage(who):
         lines.append(f"Critical damage {critical_damage(who)}: see the rulebook for its effect.")

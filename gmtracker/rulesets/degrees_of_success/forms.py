@@ -4,20 +4,22 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from gmtracker.core import notation, targeting
-from gmtracker.core.fields import fields_of
-from gmtracker.core.forms import Asker, Form
-from gmtracker.core.limits import MAX_COUNT, MAX_SCORE
-from gmtracker.core.step import Action
+from gmtracker.core.engine.action import Action
+from gmtracker.core.forms.asker import Asker
+from gmtracker.core.forms.form import Form
+from gmtracker.core.forms.targets import ask_attack
+from gmtracker.core.model.fields import fields_of
+from gmtracker.core.model.limits import MAX_COUNT, MAX_SCORE
+from gmtracker.core.text import notation
 from gmtracker.rulesets.degrees_of_success import attack, ranges
 from gmtracker.rulesets.degrees_of_success.d100 import TESTABLE, Edge, SkillTest, tested_score
-from gmtracker.rulesets.degrees_of_success.sheet import Fighter, Sheet, State, Weapon, critical_damage, wounds
+from gmtracker.rulesets.degrees_of_success.sheet import Combatant, Sheet, State, Weapon, critical_damage, wounds
 
 _EDGES: dict[Edge, str] = {"none": "Neither", "advantage": "Advantage", "disadvantage": "Disadvantage"}
 _FACINGS: dict[attack.Facing, str] = {"front": "Front", "left": "Left", "right": "Right", "rear": "Rear"}
 
 
-def _distance(ask: Asker, actor: Fighter, target: Fighter, gun: Weapon) -> dict[str, Any]:
+def _distance(ask: Asker, actor: Combatant, target: Combatant, gun: Weapon) -> dict[str, Any]:
     unit = "boxes" if ask.fight.options.time == "structured" else "metres"
     last, pair = ranges.last_distance(actor, target, unit), f"{actor.id} {target.id}"
     distance = ask.optional_number(unit, unit.capitalize(), 1, MAX_COUNT, default=last, blank="any", scope=pair)
@@ -28,7 +30,7 @@ def _distance(ask: Asker, actor: Fighter, target: Fighter, gun: Weapon) -> dict[
 
 
 def _attack(ask: Asker) -> Action:
-    actor, target, weapon, modifier = targeting.ask_attack(ask)
+    actor, target, weapon, modifier = ask_attack(ask)
     chosen = _distance(ask, actor, target, weapon) if weapon.ranged else {}
     rates: dict[attack.Mode, int | None] = {"single": 1, "semi": weapon.semi, "full": weapon.full}
     modes = {
@@ -71,7 +73,7 @@ def _test(ask: Asker) -> Action:
     return SkillTest(who.id, score, modifier, ask.choice("edge", "Edge", _EDGES, kind="buttons", span=4), skill)
 
 
-def correct(ask: Asker, who: Fighter) -> State:
+def correct(ask: Asker, who: Combatant) -> State:
     full, state = who.sheet.wounds, who.state
     left = ask.number("lost", "Current Wounds", wounds(who).value, 0, full, scope=who.id, span=2)
     critical = (

@@ -2,8 +2,8 @@
 
 import re
 
-from gmtracker.core.explained import Term
-from gmtracker.rulesets.degrees_of_success.sheet import ZONES, Fighter, Options, Step, Weapon, Zone
+from gmtracker.core.model.explained import Term
+from gmtracker.rulesets.degrees_of_success.sheet import ZONES, Combatant, Options, Step, Weapon, Zone
 
 _BOXES: dict[Zone, tuple[int, float]] = {
     "point_blank": (1, 1),
@@ -47,7 +47,7 @@ def describe_zone(gun: Weapon, boxes: int | None) -> str:
     )
 
 
-def last_distance(one: Fighter, other: Fighter, unit: str) -> int | None:
+def last_distance(one: Combatant, other: Combatant, unit: str) -> int | None:
     remembered = one.habits.get(f"{unit} to {other.id}", "")
     return int(remembered) if re.fullmatch(r"[1-9][0-9]{0,5}", remembered) else None
 
@@ -59,4 +59,4 @@ def remember_distance(step: Step, actor: str, target: str, boxes: int | None, me
         habits = {key: value for key, value in step[one].habits.items() if key not in distances}
         habits |= {key: f"{distance:g}" for key, distance in distances.items() if distance}
         if habits != step[one].habits:
-            step.change(one, habits=habits)
+            step.update_combatant(one, habits=habits)

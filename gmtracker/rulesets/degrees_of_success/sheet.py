@@ -4,13 +4,13 @@ from typing import Annotated, ClassVar, Literal
 
 from msgspec.structs import force_setattr
 
-from gmtracker.core.conditions import with_changes
-from gmtracker.core.encounter import CombatantOf, EncounterOf
-from gmtracker.core.explained import Explained, explain
-from gmtracker.core.fields import LISTED, about, between, require_unique_names
-from gmtracker.core.limits import MAX_SCORE, Count, Modifier, Name, Record
-from gmtracker.core.notation import quote, write_details
-from gmtracker.core.step import StepOf
+from gmtracker.core.engine.conditions import with_changes
+from gmtracker.core.engine.step import StepOf
+from gmtracker.core.model.encounter import CombatantOf, EncounterOf
+from gmtracker.core.model.explained import Explained, explain
+from gmtracker.core.model.fields import LISTED, about, between, require_unique_names
+from gmtracker.core.model.limits import MAX_SCORE, Count, Modifier, Name, Record
+from gmtracker.core.text.notation import quote, write_details
 from gmtracker.rulesets.degrees_of_success.damage_code import parse_code
 
 Location = Literal["head", "right_arm", "left_arm", "body", "right_leg", "left_leg"]
@@ -123,12 +123,12 @@ class Options(Record, frozen=True):
     ] = "every_hit"
 
 
-Fighter = CombatantOf[Sheet, State]
-Battle = EncounterOf[Sheet, State, Options]
+Combatant = CombatantOf[Sheet, State]
+Encounter = EncounterOf[Sheet, State, Options]
 Step = StepOf[Sheet, State, Options]
 
 
-def score(who: Fighter, key: str) -> Explained:
+def score(who: Combatant, key: str) -> Explained:
     typed = getattr(who.sheet, key)
     base = ("Agility", who.sheet.agility) if typed is None else ("On the sheet", typed)
     return with_changes(explain(SCORES[key], base), who, key)
@@ -144,20 +144,20 @@ def armour_at(sheet: Sheet, location: Location) -> int:
     return sheet.armour if isinstance(sheet.armour, int) else sheet.armour.get(location, 0)
 
 
-def health(who: Fighter) -> tuple[int, int]:
+def health(who: Combatant) -> tuple[int, int]:
     return who.sheet.wounds - who.state.lost, who.sheet.wounds
 
 
-def critical_damage(who: Fighter) -> int:
+def critical_damage(who: Combatant) -> int:
     return max(0, -health(who)[0])
 
 
-def wounds(who: Fighter) -> Explained:
+def wounds(who: Combatant) -> Explained:
     left = explain("Wounds", ("On the sheet", who.sheet.wounds)).plus(("Damage taken", -who.state.lost))
     return left.plus(("Counted as critical damage", critical_damage(who)))
 
 
-def status(who: Fighter) -> str:
+def status(who: Combatant) -> str:
     if who.killed:
         return "dead"
     return "critical" if who.state.lost > who.sheet.wounds else "up"

@@ -1,6 +1,6 @@
 """Degrees of Success facts in words."""
 
-from gmtracker.core.facts import SAME, SHARED_WORDING, Wording
+from gmtracker.core.model.facts import SAME, SHARED_WORDING, Wording
 
 _TEST = "Needed {total} or less ({sum}), rolled {roll}: "
 _REACTION = "{who}'s {name} needed {limit} or less, rolled {roll}: "

@@ -3,13 +3,13 @@
 from collections.abc import Set
 from typing import ClassVar
 
-from gmtracker.core import conditions, objections
-from gmtracker.core.actions import Deed
-from gmtracker.core.dice import D10, D20
-from gmtracker.core.facts import PARAGRAPH, Fact
-from gmtracker.core.step import Brief, Wager
+from gmtracker.core.actions.base import ActorAction
+from gmtracker.core.engine import conditions, objections
+from gmtracker.core.engine.action import OddsQuery, Preview
+from gmtracker.core.model.dice import D10, D20
+from gmtracker.core.model.facts import PARAGRAPH, Fact
 from gmtracker.rulesets.dragon_warriors import scores, wounds
-from gmtracker.rulesets.dragon_warriors.sheet import Activity, Battle, Fighter, Step
+from gmtracker.rulesets.dragon_warriors.sheet import Activity, Combatant, Encounter, Step
 
 BANDAGING_ROUNDS = 3
 RESTING_ROUNDS = 10
@@ -21,11 +21,11 @@ def _clear(step: Step, who: str) -> None:
 
 def stop(step: Step, who: str) -> None:
     if activity := step.combatants[who].state.activity:
-        step.tell(Fact(f"stops_{activity}", who))
+        step.emit(Fact(f"stops_{activity}", who))
         _clear(step, who)
 
 
-def exert(step: Step, who: str) -> None:
+def mark_fought(step: Step, who: str) -> None:
     """They fought in this round, which ends whatever else they were doing."""
     state = step.combatants[who].state
     if state.activity:
@@ -34,7 +34,7 @@ def exert(step: Step, who: str) -> None:
         step.track(who, fought=True)
 
 
-def _can_go_on(step: Step, who: Fighter) -> bool:
+def _can_go_on(step: Step, who: Combatant) -> bool:
     if scores.hindrance(who) or (scores.status(who) == "immobilized" and who.state.activity != "resting"):
         return False
     if who.state.activity != "bandaging":
@@ -61,7 +61,7 @@ def let_go(step: Step, leavers: Set[str]) -> None:
 def roll_bandage(step: Step, healer: str, patient: str) -> bool:
     rank = step[healer].sheet.rank
     roll = step.roll("bandage", D10, healer, patient, at_most=rank)
-    step.tell(Fact("bandaged" if roll.total <= rank else "bandage_fails", healer, patient, limit=rank, rolls=(roll,)))
+    step.emit(Fact("bandaged" if roll.total <= rank else "bandage_fails", healer, patient, limit=rank, rolls=(roll,)))
     if roll.total <= rank:
         wounds.mend(step, patient, 0, stabilizes=True)
     return roll.total <= rank
@@ -73,69 +73,69 @@ def advance(step: Step, who: str) -> None:
         return
     rounds = state.activity_rounds + 1
     step.track(who, activity_rounds=rounds)
-    step.tell(PARAGRAPH)
+    step.emit(PARAGRAPH)
     if state.activity == "freeing":
         _clear(step, who)
-        conditions.take_off(step, who, "stuck")
+        conditions.remove(step, who, "stuck")
     elif state.activity == "bandaging" and state.patient and rounds >= BANDAGING_ROUNDS:
         roll_bandage(step, who, state.patient)
         _clear(step, who)
     elif state.activity == "picking" and rounds % 2 == 0:
         rank = step[who].sheet.rank
         roll = step.roll("lock", D20, who, at_most=rank)
-        step.tell(Fact("lock_done" if roll.total <= rank else "lock_resists", who, limit=rank, rolls=(roll,)))
+        step.emit(Fact("lock_done" if roll.total <= rank else "lock_resists", who, limit=rank, rolls=(roll,)))
         if roll.total <= rank:
             _clear(step, who)
     settle(step)
 
 
-def if_immobilized(fight: Battle, who: str) -> list[str]:
+def if_immobilized(fight: Encounter, who: str) -> list[str]:
     immobilized = scores.status(fight[who]) == "immobilized"
     return [f"{fight[who].name} is immobilized, and can only cast or rest."] if immobilized else []
 
 
-def unless_assassin(fight: Battle, who: str) -> list[str]:
+def unless_assassin(fight: Encounter, who: str) -> list[str]:
     return [] if fight[who].sheet.profession == "assassin" else [f"{fight[who].name} is not an Assassin."]
 
 
 def _begin(step: Step, who: str, activity: Activity, patient: str | None = None) -> None:
     step.track(who, activity=activity, activity_rounds=0, patient=patient)
-    step.tell(Fact(activity, who, patient or ""))
+    step.emit(Fact(activity, who, patient or ""))
 
 
-class Rest(Deed, frozen=True):
+class Rest(ActorAction, frozen=True):
     verb: ClassVar[str] = "rests"
 
     def run(self, step: Step) -> None:
         _begin(step, self.actor, "resting")
 
-    def brief(self, fight: Battle) -> Brief:
+    def preview(self, fight: Encounter) -> Preview:
         state = fight[self.actor].state
-        return Brief(
+        return Preview(
             f"{max(1, RESTING_ROUNDS - state.rounds_rested)} rounds to recover",
             f"Then rounds fought go from {state.rounds_fought} to 0. A melee attack on them breaks the rest.",
         )
 
 
-class Stop(Deed, frozen=True):
+class Stop(ActorAction, frozen=True):
     nature: ClassVar[str] = "edit"
     verb: ClassVar[str] = "stops"
 
     def run(self, step: Step) -> None:
         stop(step, self.actor)
 
-    def objections(self, fight: Battle) -> list[str]:
+    def objections(self, fight: Encounter) -> list[str]:
         return []
 
 
-class Bandage(Deed, frozen=True):
+class Bandage(ActorAction, frozen=True):
     verb: ClassVar[str] = "bandages"
     target: str
 
     def run(self, step: Step) -> None:
         _begin(step, self.actor, "bandaging", self.target)
 
-    def objections(self, fight: Battle) -> list[str]:
+    def objections(self, fight: Encounter) -> list[str]:
         found = objections.to_acting(fight, self.actor) + if_immobilized(fight, self.actor)
         if self.actor == self.target:
             found.append("Nobody can bandage themselves.")
@@ -143,35 +143,35 @@ class Bandage(Deed, frozen=True):
             found.append(f"{fight[self.target].name} has no unstabilized wounds.")
         return found + objections.if_dead(fight, self.target)
 
-    def brief(self, fight: Battle) -> Brief:
+    def preview(self, fight: Encounter) -> Preview:
         rank = fight[self.actor].sheet.rank
-        return Brief(f"Needs {rank} or less", f"Rank {rank} on a d10, after {BANDAGING_ROUNDS} rounds.")
+        return Preview(f"Needs {rank} or less", f"Rank {rank} on a d10, after {BANDAGING_ROUNDS} rounds.")
 
-    def wagers(self, fight: Battle) -> list[Wager]:
-        return [Wager("to stabilize", self.target, lambda step: (roll_bandage(step, self.actor, self.target), 0))]
+    def odds_queries(self, fight: Encounter) -> list[OddsQuery]:
+        return [OddsQuery("to stabilize", self.target, lambda step: (roll_bandage(step, self.actor, self.target), 0))]
 
 
-class PickLock(Deed, frozen=True):
+class PickLock(ActorAction, frozen=True):
     verb: ClassVar[str] = "picks a lock"
 
     def run(self, step: Step) -> None:
         _begin(step, self.actor, "picking")
 
-    def objections(self, fight: Battle) -> list[str]:
+    def objections(self, fight: Encounter) -> list[str]:
         who = self.actor
         return objections.to_acting(fight, who) + if_immobilized(fight, who) + unless_assassin(fight, who)
 
-    def brief(self, fight: Battle) -> Brief:
+    def preview(self, fight: Encounter) -> Preview:
         rank = fight[self.actor].sheet.rank
-        return Brief(f"Needs {rank} or less", f"Rank {rank} on a d20, after every second round.")
+        return Preview(f"Needs {rank} or less", f"Rank {rank} on a d20, after every second round.")
 
 
-class FreeWeapon(Deed, frozen=True):
+class FreeWeapon(ActorAction, frozen=True):
     verb: ClassVar[str] = "frees a weapon"
 
     def run(self, step: Step) -> None:
         _begin(step, self.actor, "freeing")
 
-    def objections(self, fight: Battle) -> list[str]:
+    def objections(self, fight: Encounter) -> list[str]:
         nothing = [] if fight[self.actor].has("stuck") else [f"{fight[self.actor].name} has no stuck weapon."]
         return objections.to_acting(fight, self.actor) + if_immobilized(fight, self.actor) + nothing

@@ -5,21 +5,21 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
-from gmtracker.core import conditions
-from gmtracker.core.actions import Effort
-from gmtracker.core.dice import D3, D20
-from gmtracker.core.explained import explain
-from gmtracker.core.facts import PARAGRAPH, Fact
-from gmtracker.core.limits import MAX_SCORE
-from gmtracker.core.step import Action, Brief, Wager
+from gmtracker.core.actions.base import FreeAction
+from gmtracker.core.engine import conditions
+from gmtracker.core.engine.action import Action, OddsQuery, Preview
+from gmtracker.core.model.dice import D3, D20
+from gmtracker.core.model.explained import explain
+from gmtracker.core.model.facts import PARAGRAPH, Fact
+from gmtracker.core.model.limits import MAX_SCORE
 from gmtracker.rulesets.dragon_warriors import activities, equipment, scores, wounds
-from gmtracker.rulesets.dragon_warriors.sheet import CHARACTERISTICS, Battle, Fighter, State, Step
+from gmtracker.rulesets.dragon_warriors.sheet import CHARACTERISTICS, Combatant, Encounter, State, Step
 
 GAIN_RANKS = (4, 7, 10)
 _AFFLICTED = ("strength", "reflexes", "looks")
 
 
-def _alive(who: Fighter) -> bool:
+def _alive(who: Combatant) -> bool:
     return scores.status(who) != "dead"
 
 
@@ -34,7 +34,7 @@ def change_for_good(step: Step, who: str, key: str, by: int) -> int:
         for score, cause in scores.GOVERNED_BY.items()
         if cause == key and (score != "magical_attack" or sheet.magical_attack)
     }
-    step.change(who, sheet=replace(sheet, **{key: new}, **moved))
+    step.update_combatant(who, sheet=replace(sheet, **{key: new}, **moved))
     if key == "strength" and sheet.profession and any(not weapon.missile for weapon in sheet.weapons):
         due = step[who].state.bonus_due + equipment.strength_bonus(new) - equipment.strength_bonus(old)
         step.track(who, bonus_due=due)
@@ -49,15 +49,15 @@ class Tend(activities.Bandage, frozen=True):
         activities.roll_bandage(step, self.actor, self.target)
         step.track(self.actor, tended=tuple(dict.fromkeys((*step[self.actor].state.tended, self.target))))
 
-    def objections(self, fight: Battle) -> list[str]:
+    def objections(self, fight: Encounter) -> list[str]:
         found = activities.Bandage.objections(self, fight)
         if self.target in fight[self.actor].state.tended:
             found.append(f"{fight[self.actor].name} has already tried {fight[self.target].name} since the last night.")
         return found
 
-    def brief(self, fight: Battle) -> Brief:
+    def preview(self, fight: Encounter) -> Preview:
         rank = fight[self.actor].sheet.rank
-        return Brief(
+        return Preview(
             f"Needs {rank} or less", f"Rank {rank} on a d10. One try for each patient until a night has passed."
         )
 
@@ -67,7 +67,7 @@ def _work_oldest_dose(step: Step, who: str) -> None:
         wounds.work_dose(step, who, 0)
 
 
-def _poison_rounds(who: Fighter) -> int:
+def _poison_rounds(who: Combatant) -> int:
     return sum(max(1, len(wounds.still_to_come(dose))) for dose in who.state.doses)
 
 
@@ -75,8 +75,8 @@ def _catches_infection(step: Step, who: str) -> bool:
     if not (_alive(step[who]) and wounds.is_open(step[who])):
         return False
     level = step[who].state.lost
-    roll = step.roll("infection", D20, who, alike=lambda face: face > level)
-    step.tell(Fact("closes" if roll.total > level else "festers", who, limit=level, rolls=(roll,)))
+    roll = step.roll("infection", D20, who, outcome_of=lambda face: face > level)
+    step.emit(Fact("closes" if roll.total > level else "festers", who, limit=level, rolls=(roll,)))
     step.track(who, wounds="stabilized" if roll.total > level else "infected")
     return roll.total <= level
 
@@ -88,10 +88,10 @@ class Night(Action, frozen=True):
 
     def run(self, step: Step) -> None:
         name = ("A night" if not self.number else f"Night {self.number}") + (", after a day's rest," * self.rested)
-        step.tell(Fact("night", name=name))
+        step.emit(Fact("night", name=name))
         for who in step.fight.everyone():
             if _alive(who):
-                step.tell(PARAGRAPH)
+                step.emit(PARAGRAPH)
                 self._pass(step, who.id)
 
     def _pass(self, step: Step, who: str) -> None:
@@ -103,39 +103,39 @@ class Night(Action, frozen=True):
         if _catches_infection(step, who):
             afflicts = step.roll("afflicts", D3, who)
             key = _AFFLICTED[afflicts.total - 1]
-            step.tell(Fact("afflicts", who, name=CHARACTERISTICS[key], rolls=(afflicts,)))
+            step.emit(Fact("afflicts", who, name=CHARACTERISTICS[key], rolls=(afflicts,)))
             points = step.roll("points", D3, who)
             lost, full = -change_for_good(step, who, key, -points.total), getattr(step[who].sheet, key)
-            step.tell(Fact("lost_for_good", who, name=CHARACTERISTICS[key], amount=lost, limit=full, rolls=(points,)))
+            step.emit(Fact("lost_for_good", who, name=CHARACTERISTICS[key], amount=lost, limit=full, rolls=(points,)))
         elif at_dusk.wounds == "stabilized" and step[who].state.lost == at_dusk.lost:
             regained = min(at_dusk.lost, 1 + self.rested)
             wounds.mend(step, who, regained, stabilizes=False)
-            step.tell(Fact("mends", who, amount=regained, limit=scores.health(step[who])[0]))
+            step.emit(Fact("mends", who, amount=regained, limit=scores.health(step[who])[0]))
         state = step[who].state
-        step.change(
+        step.update_combatant(
             who,
             foe=None,
             state=State(lost=state.lost, wounds=state.wounds, stuck=state.stuck, bonus_due=state.bonus_due),
         )
         for held in step[who].conditions:
             if not held.lasting:
-                conditions.take_off(step, who, held.name)
+                conditions.remove(step, who, held.name)
 
-    def title(self, fight: Battle) -> str:
+    def title(self, fight: Encounter) -> str:
         return "A night passes"
 
-    def wagers(self, fight: Battle) -> list[Wager]:
-        def wager(who: Fighter) -> Wager:
+    def odds_queries(self, fight: Encounter) -> list[OddsQuery]:
+        def query(who: Combatant) -> OddsQuery:
             poison = [partial(_work_oldest_dose, who=who.id)] * _poison_rounds(who)
-            return Wager(
+            return OddsQuery(
                 "to be infected tonight", who.id, lambda step: (_catches_infection(step, who.id), 0), False, poison
             )
 
         at_risk = [who for who in fight.everyone() if _alive(who) and (wounds.is_open(who) or who.state.doses)]
-        return [wager(who) for who in sorted(at_risk, key=lambda who: who.side != "party")]
+        return [query(who) for who in sorted(at_risk, key=lambda who: who.side != "party")]
 
 
-class Experience(Effort, frozen=True):
+class Experience(FreeAction, frozen=True):
     verb: ClassVar[str] = "gains experience"
     award: int
 
@@ -144,26 +144,26 @@ class Experience(Effort, frozen=True):
         modifier = sum(sheet.intelligence >= least for least in (6, 9, 13, 16)) - 2
         gain = explain("Experience", ("award", self.award)).plus(("Intelligence", modifier)).at_least(0)
         total = sheet.experience + gain.value
-        step.change(self.actor, sheet=replace(sheet, experience=total))
-        step.tell(Fact("experience", self.actor, amount=gain.value, limit=total, terms=gain.terms))
+        step.update_combatant(self.actor, sheet=replace(sheet, experience=total))
+        step.emit(Fact("experience", self.actor, amount=gain.value, limit=total, terms=gain.terms))
 
 
-class RankUp(Effort, frozen=True):
+class RankUp(FreeAction, frozen=True):
     verb: ClassVar[str] = "rises in Rank"
     characteristic: str | None = None
     new_scores: dict[str, int] = {}  # from the rulebook's table, before any gain in a Characteristic
 
     def run(self, step: Step) -> None:
         sheet = step[self.actor].sheet
-        step.change(self.actor, sheet=replace(sheet, rank=sheet.rank + 1, **self.new_scores))
-        step.tell(Fact("rank", self.actor, amount=sheet.rank + 1))
+        step.update_combatant(self.actor, sheet=replace(sheet, rank=sheet.rank + 1, **self.new_scores))
+        step.emit(Fact("rank", self.actor, amount=sheet.rank + 1))
         if self.characteristic and sheet.rank + 1 in GAIN_RANKS:
             change_for_good(step, self.actor, self.characteristic, 1)
             full = getattr(step[self.actor].sheet, self.characteristic)
-            step.tell(Fact("gain", self.actor, name=CHARACTERISTICS[self.characteristic], limit=full))
+            step.emit(Fact("gain", self.actor, name=CHARACTERISTICS[self.characteristic], limit=full))
 
 
-class AdjustBonus(Effort, frozen=True):
+class AdjustBonus(FreeAction, frozen=True):
     nature: ClassVar[str] = "edit"
     verb: ClassVar[str] = "has weapon bonuses reviewed"
     accept: bool = True
@@ -171,13 +171,13 @@ class AdjustBonus(Effort, frozen=True):
     def run(self, step: Step) -> None:
         sheet, due = step[self.actor].sheet, step[self.actor].state.bonus_due
         step.track(self.actor, bonus_due=0)
-        step.tell(Fact("bonus_adjusted" if self.accept else "bonus_kept", self.actor, amount=due))
+        step.emit(Fact("bonus_adjusted" if self.accept else "bonus_kept", self.actor, amount=due))
         if self.accept:
             weapons = tuple(w if w.missile else replace(w, bonus=w.bonus + due) for w in sheet.weapons)
-            step.change(self.actor, sheet=replace(sheet, weapons=weapons))
+            step.update_combatant(self.actor, sheet=replace(sheet, weapons=weapons))
 
 
-def carry(who: Fighter, rested: bool) -> State:
+def carry(who: Combatant, rested: bool) -> State:
     state = who.state
     fought = 0 if rested else state.rounds_fought
     kept = {name: getattr(state, name) for name in ("lost", "spent", "wounds", "doses", "tended", "bonus_due")}

@@ -1,19 +1,14 @@
 """What the GM fills in after a Dragon Warriors fight."""
 
-from gmtracker.core import targeting
-from gmtracker.core.forms import Asker, Form
-from gmtracker.core.limits import MAX_SCORE, Refused
-from gmtracker.core.shared_forms import for_each
-from gmtracker.core.step import Action, together
-from gmtracker.rulesets.dragon_warriors import (
-    aftermath,
-    scores,
-)
+from gmtracker.core.engine import targeting
+from gmtracker.core.engine.action import Action, as_one_action
+from gmtracker.core.forms.asker import Asker
+from gmtracker.core.forms.form import Form
+from gmtracker.core.forms.targets import for_each
+from gmtracker.core.model.limits import MAX_SCORE, Refused
+from gmtracker.rulesets.dragon_warriors import aftermath, scores
 from gmtracker.rulesets.dragon_warriors.forms import likely_patients
-from gmtracker.rulesets.dragon_warriors.sheet import (
-    CHARACTERISTICS,
-    SCORES,
-)
+from gmtracker.rulesets.dragon_warriors.sheet import CHARACTERISTICS, SCORES
 
 
 def _tend(ask: Asker) -> Action:
@@ -29,13 +24,13 @@ def _tend(ask: Asker) -> Action:
     default = [who.id for who in patients if who.side == actor.side and who.id not in actor.state.tended]
     hurt = [who for who in ask.fight.everyone() if who.state.lost and scores.status(who) != "dead"]
     targets = ask.targets("Patients", hurt, default, scope=actor.id)
-    return together(f"{actor.name} tends wounds", [aftermath.Tend(actor.id, who.id) for who in targets])
+    return as_one_action(f"{actor.name} tends wounds", [aftermath.Tend(actor.id, who.id) for who in targets])
 
 
 def _night(ask: Asker) -> Action:
     nights = ask.number("nights", "Nights", 1, 1, 60)
     rested = ask.flag("rested", "They rest by day too, and mend twice as fast", span=5)
-    return together(
+    return as_one_action(
         f"{nights} nights pass", [aftermath.Night(rested, n + 1 if nights > 1 else 0) for n in range(nights)]
     )
 

@@ -2,15 +2,17 @@
 
 from typing import ClassVar, Literal, NamedTuple
 
-from gmtracker.core import conditions, objections
-from gmtracker.core.actions import Deed, Strike
-from gmtracker.core.dice import Dice, parse_dice
-from gmtracker.core.encounter import Condition
-from gmtracker.core.explained import Explained, arithmetic, explain, minus
-from gmtracker.core.facts import Fact
-from gmtracker.core.step import Brief, Wager
+from gmtracker.core.actions.attacks import AttackAction
+from gmtracker.core.actions.base import ActorAction
+from gmtracker.core.engine import conditions, objections
+from gmtracker.core.engine.action import OddsQuery, Preview
+from gmtracker.core.model.dice import Dice, parse_dice
+from gmtracker.core.model.encounter import Condition
+from gmtracker.core.model.explained import Explained, arithmetic, explain
+from gmtracker.core.model.facts import Fact
+from gmtracker.core.model.formatting import minus
 from gmtracker.rulesets.dragon_warriors import activities, defence, equipment, knockback, rolls, scores, wounds
-from gmtracker.rulesets.dragon_warriors.sheet import Battle, Fighter, Step, Weapon
+from gmtracker.rulesets.dragon_warriors.sheet import Combatant, Encounter, Step, Weapon
 
 Range = Literal["short", "medium", "long"]
 RANGES: dict[Range, int] = {"short": 7, "medium": 4, "long": 0}
@@ -30,27 +32,27 @@ class Blow(NamedTuple):
 _MISS = Blow("miss")
 
 
-def last_range(shooter: Fighter, target: str) -> Range:
+def last_range(shooter: Combatant, target: str) -> Range:
     remembered = shooter.habits.get(f"range to {target}")
     return next((each for each in RANGES if each == remembered), "medium")
 
 
-class Attack(Strike, frozen=True):
+class Attack(AttackAction, frozen=True):
     range: Range = "medium"
     defence: int | None = None
     obstacle: int | None = None
     circumstances: tuple[str, ...] = ()  # keys of SHOT_MODIFIERS
 
-    def weapon_of(self, actor: Fighter) -> Weapon:
+    def weapon_of(self, actor: Combatant) -> Weapon:
         if self.weapon in (None, "unarmed") and not any(self.weapon in (None, w.name) for w in actor.sheet.weapons):
             return equipment.unarmed()
-        weapon: Weapon = Strike.weapon_of(self, actor)
+        weapon: Weapon = AttackAction.weapon_of(self, actor)
         return weapon
 
-    def is_melee(self, actor: Fighter) -> bool:
+    def is_melee(self, actor: Combatant) -> bool:
         return not self.weapon_of(actor).missile
 
-    def to_hit(self, fight: Battle, weapon: Weapon) -> Explained:
+    def to_hit(self, fight: Encounter, weapon: Weapon) -> Explained:
         actor, target = fight.combatants[self.actor], fight.combatants[self.target]
         if weapon.missile:
             shielded = scores.status(target) == "up" and not target.has("shocked")
@@ -72,12 +74,12 @@ class Attack(Strike, frozen=True):
             share = defence.meeting_blow(step.fight, actor, step[target], self.defence)[1]
             step.track(target, shares=step[target].state.shares | {actor: share})
         blow = self._blow(step, weapon, needed)
-        activities.exert(step, actor)
+        activities.mark_fought(step, actor)
         if weapon.missile:
             self.remember(step, {"weapon": weapon.name, f"range to {target}": self.range})
         else:
             self.remember(step, {"weapon": weapon.name})
-            activities.exert(step, target)
+            activities.mark_fought(step, target)
         metres = self._follow_through(step, weapon, blow) if blow.damage else 0
         step.report = {"to_hit": needed.value, "outcome": blow.outcome, "damage": blow.damage, "knockback": metres}
 
@@ -86,11 +88,11 @@ class Attack(Strike, frozen=True):
         options = step.fight.options
         hit = rolls.roll_to_hit(step, "hit", self.actor, self.target, needed)
         if not hit.hit:
-            step.tell(Fact("miss", self.actor, self.target, weapon.name))
+            step.emit(Fact("miss", self.actor, self.target, weapon.name))
             return _MISS
         margin = hit.margin // 5 if options.success_margin != "off" else 0
         if margin:
-            step.tell(Fact("margin", self.actor, amount=margin, limit=hit.margin))
+            step.emit(Fact("margin", self.actor, amount=margin, limit=hit.margin))
         damage = explain("Damage", ("weapon", weapon.damage)).plus(
             ("bonus", weapon.bonus), ("margin", margin if options.success_margin != "bypass" else 0)
         )
@@ -113,7 +115,7 @@ class Attack(Strike, frozen=True):
         if outcome == "bruise":
             damage = explain("Damage", ("bruise", 1))
         dealt = damage.value * multiplier
-        step.tell(Fact(outcome, self.actor, self.target, weapon.name, dealt, multiplier, damage.terms))
+        step.emit(Fact(outcome, self.actor, self.target, weapon.name, dealt, multiplier, damage.terms))
         step.harm(self.target, dealt, self.actor)
         return Blow(outcome, dealt, through, confirmed)
 
@@ -126,7 +128,7 @@ class Attack(Strike, frozen=True):
         roll = step.roll("bypass", parse_dice(weapon.bypass), self.actor, self.target, beats)
         terms = explain("Bypass", ("", roll.total)).plus(("bonus", weapon.bonus), ("margin", margin)).terms
         through = beats(roll.total)
-        step.tell(
+        step.emit(
             Fact("through" if through else "stopped", self.actor, self.target, roll.dice, 0, armour, terms, (roll,))
         )
         return through
@@ -154,12 +156,12 @@ class Attack(Strike, frozen=True):
         strength = scores.health(step[self.actor])[0]
         roll = step.roll("free", _FREEING, self.actor, at_most=strength)
         kind = "pulled_free" if roll.total <= strength else "sticks"
-        step.tell(Fact(kind, self.actor, self.target, weapon.name, limit=strength, rolls=(roll,)))
+        step.emit(Fact(kind, self.actor, self.target, weapon.name, limit=strength, rolls=(roll,)))
         if kind == "sticks":
-            conditions.put_on(step, self.actor, Condition("stuck"))
+            conditions.add(step, self.actor, Condition("stuck"))
             step.track(self.actor, stuck=tuple(dict.fromkeys((*step[self.actor].state.stuck, weapon.name))))
 
-    def objections(self, fight: Battle) -> list[str]:
+    def objections(self, fight: Encounter) -> list[str]:
         actor = fight[self.actor]
         found = objections.to_striking(fight, self.actor, self.target) + activities.if_immobilized(fight, self.actor)
         if (name := self.weapon_of(actor).name) in actor.state.stuck:
@@ -168,13 +170,13 @@ class Attack(Strike, frozen=True):
             found += defence.if_overspent(fight, self.actor, fight[self.target], self.defence)
         return found
 
-    def brief(self, fight: Battle) -> Brief:
+    def preview(self, fight: Encounter) -> Preview:
         if fight[self.target].has("shocked"):
-            return Brief("A critical, with no roll", f"{fight[self.target].name} is shocked.")
+            return Preview("A critical, with no roll", f"{fight[self.target].name} is shocked.")
         needed, face = self.to_hit(fight, self.weapon_of(fight[self.actor])), rolls.critical_face(fight.options)
-        return Brief(f"Needs {minus(needed.value)} or less", f"{arithmetic(needed.terms)}. A {face} is a critical.")
+        return Preview(f"Needs {minus(needed.value)} or less", f"{arithmetic(needed.terms)}. A {face} is a critical.")
 
-    def wagers(self, fight: Battle) -> list[Wager]:
+    def odds_queries(self, fight: Encounter) -> list[OddsQuery]:
         weapon = self.weapon_of(fight[self.actor])
         needed = self.to_hit(fight, weapon)
 
@@ -182,19 +184,19 @@ class Attack(Strike, frozen=True):
             blow = self._blow(step, weapon, needed)
             return blow.outcome != "miss", blow.damage
 
-        return [Wager("to hit", self.target, play, harms=True)]
+        return [OddsQuery("to hit", self.target, play, harms=True)]
 
 
-class Shock(Deed, frozen=True):
+class Shock(ActorAction, frozen=True):
     verb: ClassVar[str] = "makes a shock attack"
     target: str
 
     def run(self, step: Step) -> None:
-        step.tell(Fact("shock", self.actor, self.target))
-        activities.exert(step, self.actor)
-        conditions.put_on(step, self.target, Condition("shocked"))
+        step.emit(Fact("shock", self.actor, self.target))
+        activities.mark_fought(step, self.actor)
+        conditions.add(step, self.target, Condition("shocked"))
 
-    def objections(self, fight: Battle) -> list[str]:
+    def objections(self, fight: Encounter) -> list[str]:
         actor, target = fight[self.actor], fight[self.target]
         found = objections.to_striking(fight, actor.id, target.id) + activities.if_immobilized(fight, actor.id)
         if target.sheet.rank >= actor.sheet.rank:

@@ -1,13 +1,13 @@
 """Splitting DEFENCE among melee attackers."""
 
-from gmtracker.core.explained import Term
+from gmtracker.core.model.explained import Term
 from gmtracker.rulesets.dragon_warriors import scores
-from gmtracker.rulesets.dragon_warriors.sheet import Battle, Fighter
+from gmtracker.rulesets.dragon_warriors.sheet import Combatant, Encounter
 
 PLACES = 3
 
 
-def meeting_blow(fight: Battle, attacker: str, target: Fighter, typed: int | None) -> Term:
+def meeting_blow(fight: Encounter, attacker: str, target: Combatant, typed: int | None) -> Term:
     """The DEFENCE that meets a melee blow, and where it comes from."""
     if typed is not None:
         return "typed DEFENCE", typed
@@ -27,7 +27,7 @@ def meeting_blow(fight: Battle, attacker: str, target: Fighter, typed: int | Non
     return f"DEFENCE share ({left} among {waiting})" if waiting > 1 else "DEFENCE left", -(-left // waiting)
 
 
-def if_overspent(fight: Battle, attacker: str, target: Fighter, typed: int) -> list[str]:
+def if_overspent(fight: Encounter, attacker: str, target: Combatant, typed: int) -> list[str]:
     given = sum(share for other, share in target.state.shares.items() if other != attacker)
     left = max(0, scores.score(target, "defence").value - given)
     if fight.options.split_defence and typed > left:

@@ -2,12 +2,13 @@
 
 from msgspec.structs import replace
 
-from gmtracker.core.display import Cell, Chip, Column, Gauge, Upcoming, condition_chips, health_cell, score_cell
-from gmtracker.core.explained import Explained, minus, signed
-from gmtracker.core.facts import Tone
+from gmtracker.core.model.explained import Explained
+from gmtracker.core.model.facts import Tone
+from gmtracker.core.model.formatting import minus, signed
+from gmtracker.core.text.display import Cell, Chip, Column, Gauge, Upcoming, condition_chips, health_cell, score_cell
 from gmtracker.rulesets.dragon_warriors import round_end, scores, wounds
 from gmtracker.rulesets.dragon_warriors.activities import BANDAGING_ROUNDS, RESTING_ROUNDS
-from gmtracker.rulesets.dragon_warriors.sheet import SCORES, Battle, Fighter, Sheet, State
+from gmtracker.rulesets.dragon_warriors.sheet import SCORES, Combatant, Encounter, Sheet, State
 
 COLUMNS = (
     Column("Strength", "gauge", 12),
@@ -37,21 +38,21 @@ _WOUNDS = {
 }
 
 
-def is_caster(who: Fighter) -> bool:
+def is_caster(who: Combatant) -> bool:
     return bool(who.sheet.magical_attack or who.sheet.spells or who.state.spent)
 
 
-def _with(who: Fighter, state: State) -> Fighter:
+def _with(who: Combatant, state: State) -> Combatant:
     return replace(who, state=state)
 
 
-def _if_they_fight(fight: Battle, who: Fighter) -> Fighter:
+def _if_they_fight(fight: Encounter, who: Combatant) -> Combatant:
     """As they will be when this round ends, if they fight in it."""
     fighting = who if who.state.activity else _with(who, replace(who.state, fought=True))
     return _with(who, round_end.after_round(fighting, fight.options))
 
 
-def _exhaustion_cell(who: Fighter) -> Cell:
+def _exhaustion_cell(who: Combatant) -> Cell:
     load, strength = scores.exhaustion(who), max(0, scores.health(who)[0])
     if who.sheet.tireless:
         return Cell("–", explained=load)
@@ -62,12 +63,12 @@ def _exhaustion_cell(who: Fighter) -> Cell:
     return Cell(str(load.value), f"/ {strength}", gauge=gauge, explained=load, remark=remark)
 
 
-def _poison_to_come(who: Fighter) -> str:
+def _poison_to_come(who: Combatant) -> str:
     doses = (" then ".join(str(dice or "nothing") for dice in wounds.still_to_come(dose)) for dose in who.state.doses)
     return f"Poison still to come, a round at a time: {'; and '.join(doses)}."
 
 
-def _chips(fight: Battle, who: Fighter) -> list[Chip]:
+def _chips(fight: Encounter, who: Combatant) -> list[Chip]:
     state, chips = who.state, []
     if state.activity == "bandaging":
         patient = fight.combatants.get(state.patient or "")
@@ -99,7 +100,7 @@ def _chips(fight: Battle, who: Fighter) -> list[Chip]:
     return chips
 
 
-def cells(fight: Battle, who: Fighter) -> list[Cell]:
+def cells(fight: Encounter, who: Combatant) -> list[Cell]:
     sheet = who.sheet
     reflexes = score_cell(scores.characteristic(who, "reflexes"), sheet.reflexes)
     armour = scores.armour(who)
@@ -116,7 +117,7 @@ def cells(fight: Battle, who: Fighter) -> list[Cell]:
     ]
 
 
-def explain_all(who: Fighter) -> list[Explained]:
+def explain_all(who: Combatant) -> list[Explained]:
     magic = (
         [scores.characteristic(who, "psychic_talent"), scores.score(who, "magical_attack")] if is_caster(who) else []
     )
@@ -133,7 +134,7 @@ def explain_all(who: Fighter) -> list[Explained]:
     ]
 
 
-def readings(who: Fighter) -> dict[str, int | str]:
+def readings(who: Combatant) -> dict[str, int | str]:
     found: dict[str, int | str] = {"Strength": scores.health(who)[0]}
     found["Psychic Talent"] = scores.characteristic(who, "psychic_talent").value
     if scores.status(who) == "dead":
@@ -156,7 +157,7 @@ def _rounds(count: int) -> str:
     return "when this round ends" if count <= 1 else f"after {count} more rounds"
 
 
-def _tiring(fight: Battle, who: Fighter) -> list[Upcoming]:
+def _tiring(fight: Encounter, who: Combatant) -> list[Upcoming]:
     if who.sheet.tireless or who.presence != "present" or round_end.is_resting(who) or scores.status(who) != "up":
         return []
     rounds = (1 + scores.fatigue(who)) * scores.health(who)[0] - scores.exhaustion(who).value + 1
@@ -173,7 +174,7 @@ def _tiring(fight: Battle, who: Fighter) -> list[Upcoming]:
     ]
 
 
-def coming_up(fight: Battle, who: Fighter) -> list[Upcoming]:
+def coming_up(fight: Encounter, who: Combatant) -> list[Upcoming]:
     state, lines = who.state, []
     if state.activity == "bandaging" and (patient := fight.combatants.get(state.patient or "")):
         when = _rounds(BANDAGING_ROUNDS - state.activity_rounds)
@@ -192,7 +193,7 @@ def coming_up(fight: Battle, who: Fighter) -> list[Upcoming]:
     return (_tiring(fight, who) if fight.phase != "ended" else []) + soon + [Upcoming(line) for line in _dangers(who)]
 
 
-def _dangers(who: Fighter) -> list[str]:
+def _dangers(who: Combatant) -> list[str]:
     strength, lines = scores.health(who)[0], []
     if scores.is_down(who) or strength <= 0:
         lines.append(f"{strength + 1} more damage kills them.")
@@ -203,7 +204,7 @@ def _dangers(who: Fighter) -> list[str]:
     return lines
 
 
-def turn_reminders(who: Fighter) -> list[str]:
+def turn_reminders(who: Combatant) -> list[str]:
     lines = ["Immobilized: can only cast or rest."] if scores.status(who) == "immobilized" else []
     if who.state.activity:
         lines.append(f"Busy {who.state.activity}: attacking or casting would end that.")
@@ -212,7 +213,7 @@ def turn_reminders(who: Fighter) -> list[str]:
     return lines
 
 
-def aftermath_advice(who: Fighter) -> list[str]:
+def aftermath_advice(who: Combatant) -> list[str]:
     due = who.state.bonus_due
     bonus = f"; their weapon bonus is due to change by {signed(due)}" if due else ""
     return [f"Rank {who.sheet.rank}, {who.sheet.experience} experience{bonus}."]

@@ -6,9 +6,9 @@ from typing import Any
 
 from msgspec.structs import asdict, replace
 
-from gmtracker.core import notation
-from gmtracker.core.dice import Dice, parse_dice, plain_signs
-from gmtracker.core.limits import Refused
+from gmtracker.core.model.dice import Dice, parse_dice, plain_signs
+from gmtracker.core.model.limits import Refused
+from gmtracker.core.text import notation
 from gmtracker.rulesets.dragon_warriors.sheet import Sheet, Weapon
 from gmtracker.rulesets.dragon_warriors.sheet import listed_weapons as listed_weapons
 

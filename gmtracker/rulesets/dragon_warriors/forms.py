@@ -4,12 +4,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from gmtracker.core import targeting
-from gmtracker.core.fields import fields_of
-from gmtracker.core.forms import Asker, Form
-from gmtracker.core.limits import MAX_COUNT, MAX_SCORE, Refused
-from gmtracker.core.shared_forms import for_each
-from gmtracker.core.step import Action
+from gmtracker.core.engine import targeting
+from gmtracker.core.engine.action import Action
+from gmtracker.core.forms.asker import Asker
+from gmtracker.core.forms.form import Form
+from gmtracker.core.forms.targets import ask_attack, ask_target, for_each, threatened
+from gmtracker.core.model.fields import fields_of
+from gmtracker.core.model.limits import MAX_COUNT, MAX_SCORE, Refused
 from gmtracker.rulesets.dragon_warriors import (
     activities,
     attack,
@@ -22,19 +23,11 @@ from gmtracker.rulesets.dragon_warriors import (
     wounds,
 )
 from gmtracker.rulesets.dragon_warriors.display import is_caster
-from gmtracker.rulesets.dragon_warriors.sheet import (
-    CHARACTERISTICS,
-    EFFECTS,
-    POISONS,
-    Fighter,
-    Spell,
-    State,
-    Wounds,
-)
+from gmtracker.rulesets.dragon_warriors.sheet import CHARACTERISTICS, EFFECTS, POISONS, Combatant, Spell, State, Wounds
 
 
 def _attack(ask: Asker) -> Action:
-    actor, target, weapon, modifier = targeting.ask_attack(ask, equipment.unarmed())
+    actor, target, weapon, modifier = ask_attack(ask, equipment.unarmed())
     options = ask.fight.options
     if weapon.missile:
         ranges: dict[Any, str] = {name: f"{name.capitalize()}  +{bonus}" for name, bonus in attack.RANGES.items()}
@@ -107,7 +100,7 @@ def _cast(ask: Asker) -> Action:
     return magic.Cast(actor.id, spell, tuple(who.id for who in targets), boost)
 
 
-def likely_patients(ask: Asker, healer: Fighter) -> list[Fighter]:
+def likely_patients(ask: Asker, healer: Combatant) -> list[Combatant]:
     """Those whom this healer would help first: the selected, their own side, the worst hurt."""
     wounded = [w for w in ask.fight.everyone() if wounds.is_open(w) and scores.status(w) != "dead" and w is not healer]
     return sorted(wounded, key=lambda who: (who.id not in ask.selected, who.side != healer.side, -who.state.lost))
@@ -123,7 +116,7 @@ def _bandage(ask: Asker) -> Action:
 
 def _shock(ask: Asker) -> Action:
     actor = ask.actor("Assassin")
-    return attack.Shock(actor.id, targeting.ask_target(ask, actor).id)
+    return attack.Shock(actor.id, ask_target(ask, actor).id)
 
 
 def _stop(ask: Asker) -> Action:
@@ -158,7 +151,7 @@ def _evade(ask: Asker) -> Action:
     speed = ask.number("speed", "SPEED", 12, 0, MAX_SCORE)
     damage = ask.dice("damage", "Damage", "d6", optional=True, blank="none", span=2)
     less_armour = ask.flag("less_armour", "Armour reduces it")
-    victims = ask.targets(default=targeting.threatened(ask, [ask.turn] if ask.turn else []))
+    victims = ask.targets(default=threatened(ask, [ask.turn] if ask.turn else []))
     return for_each("Trap or breath on", victims, lambda who: magic.Evade(who, speed, damage, less_armour))
 
 
@@ -172,11 +165,11 @@ def _fright(ask: Asker) -> Action:
     hint = "The highest face of the fright die: 12 for a ghost, 6 for a spectre."
     difficulty = ask.number("difficulty", "Difficulty", 12, 0, MAX_SCORE, hint=hint, span=4)
     party = [who.id for who in targeting.standing(ask.fight) if who.side == "party"]
-    victims = ask.targets(default=targeting.threatened(ask, party))
+    victims = ask.targets(default=threatened(ask, party))
     return for_each("Fright for", victims, lambda who: hazards.Fright(who, difficulty))
 
 
-def correct(ask: Asker, who: Fighter) -> State:
+def correct(ask: Asker, who: Combatant) -> State:
     sheet, state = who.sheet, who.state
 
     def number(name: str, label: str, value: int, low: int, high: int) -> int:

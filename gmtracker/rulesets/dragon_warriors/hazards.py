@@ -4,16 +4,16 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
-from gmtracker.core.actions import Aimed, Effort
-from gmtracker.core.dice import D6
-from gmtracker.core.explained import explain
-from gmtracker.core.facts import Fact
-from gmtracker.core.step import Brief, Wager
+from gmtracker.core.actions.base import FreeAction, TargetedAction
+from gmtracker.core.engine.action import OddsQuery, Preview
+from gmtracker.core.model.dice import D6
+from gmtracker.core.model.explained import explain
+from gmtracker.core.model.facts import Fact
 from gmtracker.rulesets.dragon_warriors import rolls, scores, wounds
-from gmtracker.rulesets.dragon_warriors.sheet import Battle, Poison, Step
+from gmtracker.rulesets.dragon_warriors.sheet import Encounter, Poison, Step
 
 
-class GivePoison(Aimed, frozen=True):
+class GivePoison(TargetedAction, frozen=True):
     verb: ClassVar[str] = "Poison"
     poison: Poison
 
@@ -21,7 +21,7 @@ class GivePoison(Aimed, frozen=True):
         wounds.give_dose(step, self.target, self.poison)
 
 
-class Fall(Aimed, frozen=True):
+class Fall(TargetedAction, frozen=True):
     verb: ClassVar[str] = "A fall for"
     metres: int
 
@@ -29,12 +29,12 @@ class Fall(Aimed, frozen=True):
         sheet = step[self.target].sheet
         damage = explain("Damage", ("half the metres", self.metres // 2))
         if sheet.profession == "assassin" and self.metres <= 6:
-            damage = damage.made(0, "an Assassin's landing")
+            damage = damage.adjusted_to(0, "an Assassin's landing")
         elif sheet.armour:
             damage = damage.plus(("wearing armour", -2)).at_least(0)
         if damage.value and rolls.reflexes_roll(step, self.target):
-            damage = damage.made(damage.value // 2, "halved")
-        step.tell(Fact("fall", whom=self.target, amount=damage.value, limit=self.metres, terms=damage.terms))
+            damage = damage.adjusted_to(damage.value // 2, "halved")
+        step.emit(Fact("fall", whom=self.target, amount=damage.value, limit=self.metres, terms=damage.terms))
         step.harm(self.target, damage.value)
         step.report = {"damage": damage.value}
 
@@ -44,22 +44,22 @@ def _check(step: Step, who: str, ability: str, difficulty: int) -> bool:
     made = () if score.value >= difficulty else (step.roll("check", D6, who),)
     total = explain("Check", (score.label, score.value), *(("d6:", roll.total) for roll in made))
     success = total.value >= difficulty
-    step.tell(
+    step.emit(
         Fact("passes" if success else "fails", who, name=score.label, limit=difficulty, terms=total.terms, rolls=made)
     )
     step.report = {"success": success}
     return success
 
 
-def _check_brief(fight: Battle, who: str, ability: str, difficulty: int) -> Brief:
+def _check_preview(fight: Encounter, who: str, ability: str, difficulty: int) -> Preview:
     score = scores.characteristic(fight[who], ability)
     reason = f"{score.label} {score.value} against difficulty {difficulty}."
-    return Brief(
+    return Preview(
         "No roll needed" if score.value >= difficulty else f"Needs {difficulty - score.value} or more on a d6", reason
     )
 
 
-class Check(Effort, frozen=True):
+class Check(FreeAction, frozen=True):
     verb: ClassVar[str] = "makes a check"
     ability: str
     difficulty: int
@@ -67,14 +67,16 @@ class Check(Effort, frozen=True):
     def run(self, step: Step) -> None:
         _check(step, self.actor, self.ability, self.difficulty)
 
-    def brief(self, fight: Battle) -> Brief:
-        return _check_brief(fight, self.actor, self.ability, self.difficulty)
+    def preview(self, fight: Encounter) -> Preview:
+        return _check_preview(fight, self.actor, self.ability, self.difficulty)
 
-    def wagers(self, fight: Battle) -> list[Wager]:
-        return [Wager("to pass", self.actor, lambda step: (_check(step, self.actor, self.ability, self.difficulty), 0))]
+    def odds_queries(self, fight: Encounter) -> list[OddsQuery]:
+        return [
+            OddsQuery("to pass", self.actor, lambda step: (_check(step, self.actor, self.ability, self.difficulty), 0))
+        ]
 
 
-class Fright(Aimed, frozen=True):
+class Fright(TargetedAction, frozen=True):
     verb: ClassVar[str] = "Fright for"
     difficulty: int
 
@@ -82,19 +84,21 @@ class Fright(Aimed, frozen=True):
         return _check(step, self.target, "psychic_talent", self.difficulty)
 
     def run(self, step: Step) -> None:
-        step.tell(Fact("fright", self.target))
+        step.emit(Fact("fright", self.target))
         if not self._withstands(step):
-            step.change(self.target, killed=True)
-            step.tell(Fact("dies_of_fright", self.target))
+            step.update_combatant(self.target, killed=True)
+            step.emit(Fact("dies_of_fright", self.target))
 
-    def brief(self, fight: Battle) -> Brief:
-        return _check_brief(fight, self.target, "psychic_talent", self.difficulty)._replace(warning="Failure is death.")
+    def preview(self, fight: Encounter) -> Preview:
+        return _check_preview(fight, self.target, "psychic_talent", self.difficulty)._replace(
+            warning="Failure is death."
+        )
 
-    def wagers(self, fight: Battle) -> list[Wager]:
-        return [Wager("to survive", self.target, lambda step: (self._withstands(step), 0))]
+    def odds_queries(self, fight: Encounter) -> list[OddsQuery]:
+        return [OddsQuery("to survive", self.target, lambda step: (self._withstands(step), 0))]
 
 
-class Drop(Effort, frozen=True):
+class Drop(FreeAction, frozen=True):
     nature: ClassVar[str] = "edit"
     verb: ClassVar[str] = "drops some load"
     items: int = 0
@@ -104,8 +108,8 @@ class Drop(Effort, frozen=True):
         sheet = step[self.actor].sheet
         if dropped := min(self.items, sheet.items):
             sheet = replace(sheet, items=sheet.items - dropped)
-            step.tell(Fact("drops", self.actor, name="an item" if dropped == 1 else f"{dropped} items"))
+            step.emit(Fact("drops", self.actor, name="an item" if dropped == 1 else f"{dropped} items"))
         if self.shield and sheet.shield != "none":
-            step.tell(Fact("drops", self.actor, name=f"a {sheet.shield} shield"))
+            step.emit(Fact("drops", self.actor, name=f"a {sheet.shield} shield"))
             sheet = replace(sheet, shield="none")
-        step.change(self.actor, sheet=sheet)
+        step.update_combatant(self.actor, sheet=sheet)

@@ -1,11 +1,11 @@
 """Being thrown by a blow."""
 
-from gmtracker.core import conditions
-from gmtracker.core.dice import Dice
-from gmtracker.core.encounter import Condition
-from gmtracker.core.facts import Fact
+from gmtracker.core.engine import conditions
+from gmtracker.core.model.dice import Dice
+from gmtracker.core.model.encounter import Condition
+from gmtracker.core.model.facts import Fact
 from gmtracker.rulesets.dragon_warriors import rolls, scores
-from gmtracker.rulesets.dragon_warriors.sheet import SIZES, Fighter, Options, Step, Weapon
+from gmtracker.rulesets.dragon_warriors.sheet import SIZES, Combatant, Options, Step, Weapon
 
 # Damage for each metre when the size that is compared is smaller, the same, or bigger.
 _ORDINARY = {"bludgeoning": (4, 6, 8), "slashing": (6, 8, 10)}
@@ -21,7 +21,7 @@ def is_possible(options: Options, weapon: Weapon) -> bool:
 
 
 def distance(
-    options: Options, actor: Fighter, target: Fighter, weapon: Weapon, damage: int, confirmed: bool
+    options: Options, actor: Combatant, target: Combatant, weapon: Weapon, damage: int, confirmed: bool
 ) -> tuple[int, int]:
     """The metres thrown, and the damage that each metre takes. `confirmed` is a critical by weapon type."""
     if not is_possible(options, weapon) or (options.knockback == "off" and not confirmed):
@@ -40,14 +40,14 @@ def throw(step: Step, actor: str, target: str, metres: int, each: int, obstacle:
     """Returns the metres travelled."""
     struck = obstacle is not None and metres >= obstacle
     metres = min(metres, obstacle or metres)
-    step.tell(Fact("thrown_into" if struck else "thrown", actor, target, amount=metres, limit=each))
+    step.emit(Fact("thrown_into" if struck else "thrown", actor, target, amount=metres, limit=each))
     if scores.status(step[target]) == "dead":
         return metres
     fell = not all(rolls.reflexes_roll(step, target) for _ in range(metres))
     if fell:
-        conditions.put_on(step, target, Condition("prone"))
+        conditions.add(step, target, Condition("prone"))
     if dice := metres if struck else metres // 2 if fell else 0:
         roll = step.roll("impact", Dice(dice, 6), target)
-        step.tell(Fact("impact", actor, target, amount=roll.total, rolls=(roll,)))
+        step.emit(Fact("impact", actor, target, amount=roll.total, rolls=(roll,)))
         step.harm(target, roll.total, actor)
     return metres

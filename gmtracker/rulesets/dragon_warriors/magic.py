@@ -5,18 +5,20 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
-from gmtracker.core import actions, conditions, objections
-from gmtracker.core.actions import Aimed, Deed
-from gmtracker.core.dice import parse_dice
-from gmtracker.core.encounter import Condition, Expiry
-from gmtracker.core.explained import Explained, arithmetic, explain, minus
-from gmtracker.core.facts import PARAGRAPH, Fact
-from gmtracker.core.step import Brief, Wager
+from gmtracker.core.actions.base import ActorAction, TargetedAction
+from gmtracker.core.actions.health import heal, roll_amount
+from gmtracker.core.engine import conditions, objections
+from gmtracker.core.engine.action import OddsQuery, Preview
+from gmtracker.core.model.dice import parse_dice
+from gmtracker.core.model.encounter import Condition, Expiry
+from gmtracker.core.model.explained import Explained, arithmetic, explain
+from gmtracker.core.model.facts import PARAGRAPH, Fact
+from gmtracker.core.model.formatting import minus
 from gmtracker.rulesets.dragon_warriors import activities, rolls, scores
-from gmtracker.rulesets.dragon_warriors.sheet import Battle, Fighter, Spell, Step
+from gmtracker.rulesets.dragon_warriors.sheet import Combatant, Encounter, Spell, Step
 
 
-def _to_hit(fight: Battle, spell: Spell, caster: str, target: str) -> Explained:
+def _to_hit(fight: Encounter, spell: Spell, caster: str, target: str) -> Explained:
     if spell.effect == "evade":
         return explain("To hit", ("SPEED", spell.speed), ("EVASION", -scores.score(fight[target], "evasion").value))
     attack, defence = scores.score(fight[caster], "magical_attack"), scores.score(fight[target], "magical_defence")
@@ -35,26 +37,26 @@ def _strike(step: Step, spell: Spell, caster: str, target: str) -> tuple[bool, i
             explain("Damage", (f"{roll.dice}:" if roll.faces else "", roll.total)).plus(("armour", -armour)).at_least(0)
         )
         damage = total.value
-        step.tell(Fact("effect_harms", caster, target, spell.name, damage, terms=total.terms, rolls=(roll,)))
+        step.emit(Fact("effect_harms", caster, target, spell.name, damage, terms=total.terms, rolls=(roll,)))
         step.harm(target, damage, caster)
     else:
-        step.tell(Fact("effect_hits" if hit else "evaded" if spell.effect == "evade" else "resisted", caster, target))
+        step.emit(Fact("effect_hits" if hit else "evaded" if spell.effect == "evade" else "resisted", caster, target))
     step.report = {"to_hit": needed.value, "outcome": "hit" if hit else "miss", "damage": damage}
     return hit, damage
 
 
-def _needs(fight: Battle, spell: Spell, caster: str, target: str) -> Brief:
+def _preview_hit(fight: Encounter, spell: Spell, caster: str, target: str) -> Preview:
     if fight[target].has("shocked"):
-        return Brief("Hits with no roll", f"{fight[target].name} is shocked.")
+        return Preview("Hits with no roll", f"{fight[target].name} is shocked.")
     needed = _to_hit(fight, spell, caster, target)
-    return Brief(f"Needs {minus(needed.value)} or less", f"{arithmetic(needed.terms)}.")
+    return Preview(f"Needs {minus(needed.value)} or less", f"{arithmetic(needed.terms)}.")
 
 
-def _wager(spell: Spell, caster: str, target: str) -> Wager:
-    return Wager("to hit", target, partial(_strike, spell=spell, caster=caster, target=target), bool(spell.amount))
+def _odds_query(spell: Spell, caster: str, target: str) -> OddsQuery:
+    return OddsQuery("to hit", target, partial(_strike, spell=spell, caster=caster, target=target), bool(spell.amount))
 
 
-class Evade(Aimed, frozen=True):
+class Evade(TargetedAction, frozen=True):
     verb: ClassVar[str] = "Trap or breath on"
     speed: int
     damage: int | str = ""
@@ -64,24 +66,24 @@ class Evade(Aimed, frozen=True):
         return Spell("trap", effect="evade", amount=str(self.damage), speed=self.speed, less_armour=self.less_armour)
 
     def run(self, step: Step) -> None:
-        step.tell(Fact("trap", whom=self.target))
+        step.emit(Fact("trap", whom=self.target))
         _strike(step, self._effect(), "", self.target)
 
-    def brief(self, fight: Battle) -> Brief:
-        return _needs(fight, self._effect(), "", self.target)
+    def preview(self, fight: Encounter) -> Preview:
+        return _preview_hit(fight, self._effect(), "", self.target)
 
-    def wagers(self, fight: Battle) -> list[Wager]:
-        return [_wager(self._effect(), "", self.target)]
+    def odds_queries(self, fight: Encounter) -> list[OddsQuery]:
+        return [_odds_query(self._effect(), "", self.target)]
 
 
-class Cast(Deed, frozen=True):
+class Cast(ActorAction, frozen=True):
     nature: ClassVar[str] = "event"  # healing after the fight must not take it up again
     verb: ClassVar[str] = "casts"
     spell: Spell
     targets: tuple[str, ...] = ()
     boost: int = 0
 
-    def cost(self, caster: Fighter) -> Explained:
+    def cost(self, caster: Combatant) -> Explained:
         gap = max(0, caster.sheet.rank - self.spell.level)
         base = 3 if gap == 0 else 2 if gap <= 2 else 1 if gap <= 5 else 0
         doubled = base if caster.sheet.profession in ("mystic", "warlock") else 0
@@ -90,56 +92,54 @@ class Cast(Deed, frozen=True):
 
     def run(self, step: Step) -> None:
         cost = self.cost(step[self.actor])
-        step.tell(Fact("cast", self.actor, name=self.spell.name, amount=cost.value, terms=cost.terms))
-        activities.exert(step, self.actor)
+        step.emit(Fact("cast", self.actor, name=self.spell.name, amount=cost.value, terms=cost.terms))
+        activities.mark_fought(step, self.actor)
         for target in self.targets:
             if len(self.targets) > 1:
-                step.tell(PARAGRAPH)
+                step.emit(PARAGRAPH)
             self._take_effect(step, target)
         step.track(self.actor, spent=step[self.actor].state.spent + cost.value)
         if any(spell.name == self.spell.name for spell in step[self.actor].sheet.spells):
-            step.change(self.actor, habits=step[self.actor].habits | {"spell": self.spell.name})
+            step.update_combatant(self.actor, habits=step[self.actor].habits | {"spell": self.spell.name})
         step.report["cost"] = cost.value
 
     def _take_effect(self, step: Step, target: str) -> None:
         spell = self.spell
         if spell.effect == "heal":
-            actions.heal(
-                step, target, actions.roll_amount(step, "healing", spell.amount or 0, self.actor, target), True
-            )
+            heal(step, target, roll_amount(step, "healing", spell.amount or 0, self.actor, target), True)
         elif spell.effect and not _strike(step, spell, self.actor, target)[0]:
             return
         elif not spell.effect and not spell.condition:
-            step.tell(Fact("effect_hits", self.actor, target))
+            step.emit(Fact("effect_hits", self.actor, target))
         if spell.condition:
             until = Expiry(spell.ends_dice, spell.ends_on) if spell.ends_dice else None
             changes = {str(key): by for key, by in spell.changes.items()}
-            conditions.put_on(
+            conditions.add(
                 step, target, Condition(spell.condition, changes, until=until, lasting=spell.lasting), spell.rounds
             )
 
-    def objections(self, fight: Battle) -> list[str]:
+    def objections(self, fight: Encounter) -> list[str]:
         caster, found = fight[self.actor], objections.to_acting(fight, self.actor)
         if self.spell.level > caster.sheet.rank:
             found.append(f"A level {self.spell.level} spell is above {caster.name}'s Rank of {caster.sheet.rank}.")
         return found + [reason for target in self.targets for reason in objections.if_dead(fight, target)]
 
-    def brief(self, fight: Battle) -> Brief:
+    def preview(self, fight: Encounter) -> Preview:
         caster = fight[self.actor]
         cost = self.cost(caster)
         paid = replace(caster, state=replace(caster.state, spent=caster.state.spent + cost.value))
         was, left = (minus(scores.characteristic(who, "psychic_talent").value) for who in (caster, paid))
         reason = f"{was} → {left} ({arithmetic(cost.terms)})."
         if len(self.targets) == 1 and self.spell.effect in ("magical", "evade"):
-            needs = _needs(fight, self.spell, self.actor, self.targets[0])
+            needs = _preview_hit(fight, self.spell, self.actor, self.targets[0])
             reason += f"\n{needs.headline}: {needs.reason}"
         warning = ""
         if scores.is_down(paid) and scores.status(paid) != scores.status(caster):
             warning = (
                 f"Paying for this will {'kill' if scores.status(paid) == 'dead' else 'incapacitate'} {caster.name}."
             )
-        return Brief(f"Costs {cost.value} Psychic Talent", reason, warning)
+        return Preview(f"Costs {cost.value} Psychic Talent", reason, warning)
 
-    def wagers(self, fight: Battle) -> list[Wager]:
+    def odds_queries(self, fight: Encounter) -> list[OddsQuery]:
         rolled = self.spell.effect in ("magical", "evade")
-        return [_wager(self.spell, self.actor, target) for target in self.targets] if rolled else []
+        return [_odds_query(self.spell, self.actor, target) for target in self.targets] if rolled else []

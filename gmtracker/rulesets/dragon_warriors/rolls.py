@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from gmtracker.core.dice import D20, Need
-from gmtracker.core.explained import Explained
-from gmtracker.core.facts import Fact
+from gmtracker.core.model.dice import D20, RollRequest
+from gmtracker.core.model.explained import Explained
+from gmtracker.core.model.facts import Fact
 from gmtracker.rulesets.dragon_warriors import scores
 from gmtracker.rulesets.dragon_warriors.sheet import Options, Step
 
@@ -31,16 +31,18 @@ def roll_to_hit(
     """A `hit` or `confirm` roll. A shocked target takes the critical face without the first."""
     options, to_hit = step.fight.options, needed.value
     if purpose == "hit" and step.combatants[target].has("shocked"):
-        step.tell(Fact("no_roll", roller, target))
+        step.emit(Fact("no_roll", roller, target))
         return read_face(options, critical_face(options), to_hit)
-    alike = (lambda face: read_face(options, face, to_hit)[:2]) if purpose == "confirm" else None
-    roll = step.dice.roll(Need(purpose, D20, roller, target, alike, to_hit, options.hit_die == "twenty_is_zero"))
+    outcome_of = (lambda face: read_face(options, face, to_hit)[:2]) if purpose == "confirm" else None
+    roll = step.dice.roll(
+        RollRequest(purpose, D20, roller, target, outcome_of, to_hit, options.hit_die == "twenty_is_zero")
+    )
     result = read_face(options, roll.total, to_hit)
     if result.critical:
         kind = "critical" if criticals else "always"
     else:
         kind = "made" if result.hit else "never" if roll.total <= to_hit else "failed"
-    step.tell(Fact(f"{purpose}_{kind}", roller, target, "", 0, 0, needed.terms, (roll,)))
+    step.emit(Fact(f"{purpose}_{kind}", roller, target, "", 0, 0, needed.terms, (roll,)))
     return result
 
 
@@ -49,5 +51,5 @@ def reflexes_roll(step: Step, who: str) -> bool:
         return False
     needed = scores.reflexes(step[who])
     roll = step.roll("reflexes", D20, who, at_most=needed)
-    step.tell(Fact("reflexes_made" if roll.total <= needed else "reflexes_failed", who, limit=needed, rolls=(roll,)))
+    step.emit(Fact("reflexes_made" if roll.total <= needed else "reflexes_failed", who, limit=needed, rolls=(roll,)))
     return roll.total <= needed

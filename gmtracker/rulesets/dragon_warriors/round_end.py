@@ -2,19 +2,19 @@
 
 from msgspec.structs import replace
 
-from gmtracker.core import conditions
-from gmtracker.core.encounter import Condition
-from gmtracker.core.facts import PARAGRAPH, Fact
+from gmtracker.core.engine import conditions
+from gmtracker.core.model.encounter import Condition
+from gmtracker.core.model.facts import PARAGRAPH, Fact
 from gmtracker.rulesets.dragon_warriors import activities, scores, wounds
 from gmtracker.rulesets.dragon_warriors.activities import RESTING_ROUNDS
-from gmtracker.rulesets.dragon_warriors.sheet import Fighter, Options, State, Step
+from gmtracker.rulesets.dragon_warriors.sheet import Combatant, Options, State, Step
 
 
-def is_resting(who: Fighter) -> bool:
+def is_resting(who: Combatant) -> bool:
     return who.state.activity == "resting" or scores.status(who) in ("immobilized", "incapacitated")
 
 
-def after_round(who: Fighter, options: Options) -> State:
+def after_round(who: Combatant, options: Options) -> State:
     """Their state once this round has tired or rested them."""
     state = who.state
     fought, rested = state.rounds_fought, 0
@@ -38,20 +38,20 @@ def end_round(step: Step) -> None:
         if state is not before.state:
             combatants[who] = replace(before, state=state)
             if before.state.rounds_fought and not state.rounds_fought:
-                step.tell(Fact("recovered", who))
+                step.emit(Fact("recovered", who))
     activities.settle(step)
     for who in everyone:
         if combatants[who].state.doses:
-            step.tell(PARAGRAPH)
+            step.emit(PARAGRAPH)
             wounds.work_poison(step, who)
             activities.settle(step)
     for who in everyone:
         if combatants[who].state.activity:
             activities.advance(step, who)
-    step.tell(PARAGRAPH)
+    step.emit(PARAGRAPH)
     for who in everyone:
         if combatants[who].conditions:
-            conditions.take_off(step, who, "surprised")
+            conditions.remove(step, who, "surprised")
             if combatants[who].has("shocked"):
-                conditions.take_off(step, who, "shocked")
-                conditions.put_on(step, who, Condition("surprised"))
+                conditions.remove(step, who, "shocked")
+                conditions.add(step, who, Condition("surprised"))

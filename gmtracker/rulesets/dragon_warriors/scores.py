@@ -2,9 +2,9 @@
 
 from functools import lru_cache
 
-from gmtracker.core.conditions import with_changes
-from gmtracker.core.explained import Explained, Term, explain
-from gmtracker.rulesets.dragon_warriors.sheet import CHARACTERISTICS, SCORES, Fighter, Sheet
+from gmtracker.core.engine.conditions import with_changes
+from gmtracker.core.model.explained import Explained, Term, explain
+from gmtracker.rulesets.dragon_warriors.sheet import CHARACTERISTICS, SCORES, Combatant, Sheet
 
 THRESHOLDS = {"strength": (18, 15, 12, 8, 5), "psychic_talent": (18, 15, 12, 8, 5), "reflexes": (15, 12, 8, 5)}
 GOVERNED_BY = {
@@ -38,12 +38,12 @@ def _exhaustion(tireless: bool, armour: int, items: int, shield: str, rounds_fou
     return explain("Exhaustion", ("Armour worn", armour)).plus(*load)
 
 
-def exhaustion(who: Fighter) -> Explained:
+def exhaustion(who: Combatant) -> Explained:
     sheet = who.sheet
     return _exhaustion(sheet.tireless, sheet.armour, sheet.items, sheet.shield, who.state.rounds_fought)
 
 
-def fatigue(who: Fighter) -> int:
+def fatigue(who: Combatant) -> int:
     """0, or 1 when Exhaustion is above current Strength, or 2 when it is above twice that."""
     if who.sheet.tireless:
         return 0
@@ -55,15 +55,15 @@ def fatigue(who: Fighter) -> int:
 def _reflexes(full: int, fatigue: int) -> Explained:
     fresh = explain("Reflexes", ("On the sheet", full))
     if fatigue == 2:
-        return fresh.made(0, "Exhaustion above twice Strength")
-    return fresh.made((full + 1) // 2, "Halved: Exhaustion above Strength") if fatigue else fresh
+        return fresh.adjusted_to(0, "Exhaustion above twice Strength")
+    return fresh.adjusted_to((full + 1) // 2, "Halved: Exhaustion above Strength") if fatigue else fresh
 
 
-def reflexes(who: Fighter) -> int:
+def reflexes(who: Combatant) -> int:
     return _reflexes(who.sheet.reflexes, fatigue(who)).value
 
 
-def health(who: Fighter) -> tuple[int, int]:
+def health(who: Combatant) -> tuple[int, int]:
     return who.sheet.strength - who.state.lost, who.sheet.strength
 
 
@@ -72,7 +72,7 @@ def _worn_down(key: str, full: int, cause: str, by: int) -> Explained:
     return explain(CHARACTERISTICS[key], ("On the sheet", full)).plus((cause, -by))
 
 
-def characteristic(who: Fighter, key: str) -> Explained:
+def characteristic(who: Combatant, key: str) -> Explained:
     if key == "reflexes":
         return _reflexes(who.sheet.reflexes, fatigue(who))
     if key == "psychic_talent":
@@ -80,7 +80,7 @@ def characteristic(who: Fighter, key: str) -> Explained:
     return _worn_down(key, getattr(who.sheet, key), "Wounds", who.state.lost if key == "strength" else 0)
 
 
-def status(who: Fighter) -> str:
+def status(who: Combatant) -> str:
     sheet, state = who.sheet, who.state
     strength, talent = sheet.strength - state.lost, sheet.psychic_talent - state.spent
     if who.killed or strength < 0 or talent < 0:
@@ -92,11 +92,11 @@ def status(who: Fighter) -> str:
     return "up"
 
 
-def is_down(who: Fighter) -> bool:
+def is_down(who: Combatant) -> bool:
     return status(who) in ("dead", "incapacitated")
 
 
-def hindrance(who: Fighter) -> str:
+def hindrance(who: Combatant) -> str:
     if (now := status(who)) in ("dead", "incapacitated"):
         return now
     if not who.conditions:
@@ -104,7 +104,7 @@ def hindrance(who: Fighter) -> str:
     return "shocked" if who.has("shocked") else "surprised" if who.has("surprised") else ""
 
 
-def takes_turn(who: Fighter) -> bool:
+def takes_turn(who: Combatant) -> bool:
     return not hindrance(who)
 
 
@@ -124,16 +124,16 @@ def _score(key: str, on_sheet: int, shield: str, full: int, current: int) -> Exp
     return explain(SCORES[key], ("On the sheet", on_sheet)).plus(shielded, *penalties)
 
 
-def score(who: Fighter, key: str, with_shield: bool = True) -> Explained:
+def score(who: Combatant, key: str, with_shield: bool = True) -> Explained:
     sheet, cause = who.sheet, GOVERNED_BY[key]
     shield = sheet.shield if key == "defence" and with_shield else "none"
     total = _score(key, getattr(sheet, key), shield, getattr(sheet, cause), characteristic(who, cause).value)
     if who.conditions:
         total = with_changes(total, who, key)
         if cause != "psychic_talent" and who.has("shocked"):
-            return total.made(0, "Shocked")
+            return total.adjusted_to(0, "Shocked")
     if cause == "reflexes" and (now := status(who)) != "up":
-        return total.made(0, now.capitalize())
+        return total.adjusted_to(0, now.capitalize())
     return total.at_least(0)
 
 
@@ -146,7 +146,7 @@ def _armour(worn: int, natural: int) -> Explained:
     return explain("Armour Factor", ("Natural armour", natural) if natural > worn else ("Armour worn", worn))
 
 
-def armour(who: Fighter) -> Explained:
+def armour(who: Combatant) -> Explained:
     return _armour(who.sheet.armour, who.sheet.natural_armour)
 
 

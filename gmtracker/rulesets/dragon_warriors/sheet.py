@@ -7,13 +7,13 @@ import msgspec
 from msgspec import Meta
 
 from gmtracker.core.bundled import bundled
-from gmtracker.core.dice import Dice, parse_dice
-from gmtracker.core.encounter import LASTING, CombatantOf, EncounterOf
-from gmtracker.core.explained import signed
-from gmtracker.core.fields import LISTED, SHORT, about, between, require_unique_names
-from gmtracker.core.limits import MAX_COUNT, MAX_SCORE, Count, Id, Modifier, Name, Record
-from gmtracker.core.notation import known_as, quote, write_details
-from gmtracker.core.step import StepOf
+from gmtracker.core.engine.step import StepOf
+from gmtracker.core.model.dice import Dice, parse_dice
+from gmtracker.core.model.encounter import LASTING, CombatantOf, EncounterOf
+from gmtracker.core.model.fields import LISTED, SHORT, about, between, require_unique_names
+from gmtracker.core.model.formatting import signed
+from gmtracker.core.model.limits import MAX_COUNT, MAX_SCORE, Count, Id, Modifier, Name, Record
+from gmtracker.core.text.notation import known_as, quote, write_details
 
 CHARACTERISTICS = {
     "strength": "Strength",
@@ -251,6 +251,6 @@ class Options(Record, frozen=True):
     ] = False
 
 
-Fighter = CombatantOf[Sheet, State]
-Battle = EncounterOf[Sheet, State, Options]
+Combatant = CombatantOf[Sheet, State]
+Encounter = EncounterOf[Sheet, State, Options]
 Step = StepOf[Sheet, State, Options]

@@ -1,14 +1,14 @@
 """What a Dragon Warriors combatant does in a forecast."""
 
-from gmtracker.core.step import Action
+from gmtracker.core.engine.action import Action
 from gmtracker.rulesets.dragon_warriors import scores
 from gmtracker.rulesets.dragon_warriors.activities import FreeWeapon
 from gmtracker.rulesets.dragon_warriors.attack import Attack, last_range
 from gmtracker.rulesets.dragon_warriors.display import is_caster
-from gmtracker.rulesets.dragon_warriors.sheet import Battle, Fighter
+from gmtracker.rulesets.dragon_warriors.sheet import Combatant, Encounter
 
 
-def tactic(fight: Battle, who: Fighter, target: str) -> Action | None:
+def tactic(fight: Encounter, who: Combatant, target: str) -> Action | None:
     if scores.status(who) == "immobilized":
         return None  # they rest without being told to
     for weapon in who.sheet.weapons:
@@ -17,7 +17,7 @@ def tactic(fight: Battle, who: Fighter, target: str) -> Action | None:
     return FreeWeapon(who.id) if who.sheet.weapons else Attack(who.id, target)
 
 
-def left_out(who: Fighter) -> list[str]:
+def left_out(who: Combatant) -> list[str]:
     return [f"{who.name} casts no spells"] * is_caster(who) + [f"{who.name} makes no shock attacks"] * (
         who.sheet.profession == "assassin"
     )

@@ -1,6 +1,6 @@
 """Dragon Warriors facts in words."""
 
-from gmtracker.core.facts import SAME, SHARED_WORDING, Wording
+from gmtracker.core.model.facts import SAME, SHARED_WORDING, Wording
 
 _NEEDED = "Needed {total} or less ({sum}), rolled {roll}"
 _BLOW = "Damage: {sum}."

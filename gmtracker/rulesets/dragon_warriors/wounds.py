@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from gmtracker.core.dice import D6, Dice
-from gmtracker.core.facts import Fact
+from gmtracker.core.model.dice import D6, Dice
+from gmtracker.core.model.facts import Fact
 from gmtracker.rulesets.dragon_warriors import scores
-from gmtracker.rulesets.dragon_warriors.sheet import Dose, Fighter, Poison, State, Step
+from gmtracker.rulesets.dragon_warriors.sheet import Combatant, Dose, Poison, State, Step
 
 POISON_DICE: dict[Poison, tuple[Dice | None, ...]] = {
     "weak": (None, D6, D6),
@@ -14,7 +14,7 @@ POISON_DICE: dict[Poison, tuple[Dice | None, ...]] = {
 }
 
 
-def is_open(who: Fighter) -> bool:
+def is_open(who: Combatant) -> bool:
     return who.state.wounds in ("unstabilized", "infected")
 
 
@@ -35,7 +35,7 @@ def unharm(step: Step, who: str, earlier: State) -> None:
         step.track(who, wounds="stabilized")
 
 
-def barely_alive(who: Fighter) -> State:
+def barely_alive(who: Combatant) -> State:
     state = who.state
     return replace(state, lost=min(state.lost, who.sheet.strength), spent=min(state.spent, who.sheet.psychic_talent))
 
@@ -48,8 +48,8 @@ def _add_dose(step: Step, who: str, dose: Dose, by: str = "") -> None:
     doses = step[who].state.doses
     dose = replace(dose, number=max((held.number for held in doses), default=0) + 1)
     step.track(who, doses=(*doses, dose))
-    step.tell(Fact("poisoned", by, who, dose.poison))
-    step.tell(Fact("remnant", by, who, _label(dose)))
+    step.emit(Fact("poisoned", by, who, dose.poison))
+    step.emit(Fact("remnant", by, who, _label(dose)))
 
 
 def give_dose(step: Step, who: str, poison: Poison, by: str = "") -> None:
@@ -61,7 +61,7 @@ def move_dose(step: Step, label: str, victim: str, other: str | None) -> None:
     place = next((place for place, dose in enumerate(doses) if _label(dose) == label), None)
     if place is not None:
         step.track(victim, doses=(*doses[:place], *doses[place + 1 :]))
-        step.tell(Fact("unpoisoned", whom=victim))
+        step.emit(Fact("unpoisoned", whom=victim))
         if other:
             _add_dose(step, other, doses[place])
 
@@ -79,7 +79,7 @@ def work_dose(step: Step, who: str, place: int) -> bool:
     step.track(who, doses=(*doses[:place], *left, *doses[place + 1 :]))
     if dice and scores.status(step[who]) != "dead":
         roll = step.roll("poison", dice, who)
-        step.tell(Fact("poison_works", who, name=dose.poison, amount=roll.total, rolls=(roll,)))
+        step.emit(Fact("poison_works", who, name=dose.poison, amount=roll.total, rolls=(roll,)))
         step.harm(who, roll.total, remnant=_label(dose))
     return bool(left)
 

@@ -1,16 +1,25 @@
 """Strike Number: a small fan-written d20 method."""
 
-from gmtracker.core.dice import D20
-from gmtracker.core.display import Cell, Column, Upcoming, condition_chips, health_cell, initiative_cell, score_cell
-from gmtracker.core.explained import Explained
-from gmtracker.core.forms import Asker, Form
-from gmtracker.core.limits import MAX_COUNT
+from gmtracker.core.forms.asker import Asker
+from gmtracker.core.forms.form import Form
+from gmtracker.core.model.dice import D20
+from gmtracker.core.model.explained import Explained
+from gmtracker.core.model.limits import MAX_COUNT
 from gmtracker.core.ruleset import InitiativeRoll, Ruleset, add_loss, reduce_loss
+from gmtracker.core.text.display import (
+    Cell,
+    Column,
+    Upcoming,
+    condition_chips,
+    health_cell,
+    initiative_cell,
+    score_cell,
+)
 from gmtracker.rulesets.strike_number import attack
 from gmtracker.rulesets.strike_number.sheet import (
     SCORES,
-    Battle,
-    Fighter,
+    Combatant,
+    Encounter,
     Options,
     Sheet,
     State,
@@ -21,7 +30,7 @@ from gmtracker.rulesets.strike_number.sheet import (
 )
 
 
-def _cells(fight: Battle, who: Fighter) -> list[Cell]:
+def _cells(fight: Encounter, who: Combatant) -> list[Cell]:
     return [
         initiative_cell(who),
         health_cell(hit_points(who), who.sheet.hit_points, "Down at 0 or less."),
@@ -30,11 +39,11 @@ def _cells(fight: Battle, who: Fighter) -> list[Cell]:
     ]
 
 
-def _explain(who: Fighter) -> list[Explained]:
+def _explain(who: Combatant) -> list[Explained]:
     return [hit_points(who), *(score(who, key) for key in SCORES)]
 
 
-def _correct(ask: Asker, who: Fighter) -> State:
+def _correct(ask: Asker, who: Combatant) -> State:
     current, full = health(who)
     return State(full - ask.number("lost", "Current hit points", current, full - MAX_COUNT, full, scope=who.id, span=2))
 

@@ -1,13 +1,14 @@
 """One d20 against the Damage Chance."""
 
-from gmtracker.core import targeting
-from gmtracker.core.actions import Strike
-from gmtracker.core.dice import D20, parse_dice
-from gmtracker.core.explained import Explained, arithmetic, explain, minus
-from gmtracker.core.facts import SAME, SHARED_WORDING, Fact, Wording
-from gmtracker.core.forms import Asker
-from gmtracker.core.step import Action, Brief, Wager
-from gmtracker.rulesets.strike_number.sheet import Battle, Fighter, Step, score
+from gmtracker.core.actions.attacks import AttackAction
+from gmtracker.core.engine.action import Action, OddsQuery, Preview
+from gmtracker.core.forms.asker import Asker
+from gmtracker.core.forms.targets import ask_attack
+from gmtracker.core.model.dice import D20, parse_dice
+from gmtracker.core.model.explained import Explained, arithmetic, explain
+from gmtracker.core.model.facts import SAME, SHARED_WORDING, Fact, Wording
+from gmtracker.core.model.formatting import minus
+from gmtracker.rulesets.strike_number.sheet import Combatant, Encounter, Step, score
 
 _CHANCE = "Damage Chance {total} ({sum}), rolled {roll}"
 
@@ -33,8 +34,8 @@ def _read_face(face: int, chance: int) -> str:
     return "always" if face == 20 else "never" if face == 1 else "made" if face <= chance else "failed"
 
 
-class Attack(Strike, frozen=True):
-    def damage_chance(self, fight: Battle) -> Explained:
+class Attack(AttackAction, frozen=True):
+    def damage_chance(self, fight: Encounter) -> Explained:
         skill, protection = score(fight[self.actor], "strike_number"), score(fight[self.target], "protective_rating")
         against = protection.label if protection.value >= 0 else f"negative {protection.label}"
         chance = explain("Damage Chance", (skill.label, skill.value), (against, -protection.value))
@@ -44,17 +45,17 @@ class Attack(Strike, frozen=True):
         weapon, chance = self.weapon_of(step[self.actor]), self.damage_chance(step.fight)
         roll = step.roll("hit", D20, self.actor, self.target, lambda face: _read_face(face, chance.value), chance.value)
         kind = _read_face(roll.total, chance.value)
-        step.tell(Fact(kind, self.actor, self.target, terms=chance.terms, rolls=(roll,)))
+        step.emit(Fact(kind, self.actor, self.target, terms=chance.terms, rolls=(roll,)))
         damage = 0
         if kind in ("made", "always"):
             roll = step.roll("damage", parse_dice(weapon.damage), self.actor, self.target)
             damage = max(1, roll.total)
-            step.tell(Fact("hit", self.actor, self.target, weapon.name, damage, rolls=(roll,)))
+            step.emit(Fact("hit", self.actor, self.target, weapon.name, damage, rolls=(roll,)))
             if roll.total < damage:
-                step.tell(Fact("least", self.actor, self.target))
+                step.emit(Fact("least", self.actor, self.target))
             step.harm(self.target, damage, self.actor)
         else:
-            step.tell(Fact("miss", self.actor, self.target, weapon.name))
+            step.emit(Fact("miss", self.actor, self.target, weapon.name))
         step.report = {"to_hit": chance.value, "outcome": "hit" if damage else "miss", "damage": damage}
         return bool(damage), damage
 
@@ -62,21 +63,21 @@ class Attack(Strike, frozen=True):
         self._blow(step)
         self.remember(step, {"weapon": self.weapon_of(step[self.actor]).name})
 
-    def brief(self, fight: Battle) -> Brief:
+    def preview(self, fight: Encounter) -> Preview:
         chance = self.damage_chance(fight)
-        return Brief(
+        return Preview(
             f"Damage Chance {minus(chance.value)}",
             f"{arithmetic(chance.terms)}. A 20 always does damage; a 1 never does.",
         )
 
-    def wagers(self, fight: Battle) -> list[Wager]:
-        return [Wager("to do damage", self.target, self._blow, harms=True)]
+    def odds_queries(self, fight: Encounter) -> list[OddsQuery]:
+        return [OddsQuery("to do damage", self.target, self._blow, harms=True)]
 
 
 def attack_form(ask: Asker) -> Action:
-    actor, target, weapon, modifier = targeting.ask_attack(ask)
+    actor, target, weapon, modifier = ask_attack(ask)
     return Attack(actor.id, target.id, weapon.name, modifier)
 
 
-def tactic(fight: Battle, who: Fighter, target: str) -> Action | None:
+def tactic(fight: Encounter, who: Combatant, target: str) -> Action | None:
     return Attack(who.id, target) if who.sheet.weapons else None

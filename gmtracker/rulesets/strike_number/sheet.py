@@ -2,14 +2,15 @@
 
 from typing import Annotated, ClassVar
 
-from gmtracker.core.conditions import with_changes
-from gmtracker.core.dice import parse_dice
-from gmtracker.core.encounter import CombatantOf, EncounterOf
-from gmtracker.core.explained import Explained, explain, signed
-from gmtracker.core.fields import LISTED, about, between, require_unique_names
-from gmtracker.core.limits import MAX_SCORE, Count, Modifier, Name, Record
-from gmtracker.core.notation import quote
-from gmtracker.core.step import StepOf
+from gmtracker.core.engine.conditions import with_changes
+from gmtracker.core.engine.step import StepOf
+from gmtracker.core.model.dice import parse_dice
+from gmtracker.core.model.encounter import CombatantOf, EncounterOf
+from gmtracker.core.model.explained import Explained, explain
+from gmtracker.core.model.fields import LISTED, about, between, require_unique_names
+from gmtracker.core.model.formatting import signed
+from gmtracker.core.model.limits import MAX_SCORE, Count, Modifier, Name, Record
+from gmtracker.core.text.notation import quote
 
 SCORES = {"strike_number": "Strike Number", "protective_rating": "Protective Rating"}
 
@@ -51,24 +52,24 @@ class Options(Record, frozen=True):
     """The method has none."""
 
 
-Fighter = CombatantOf[Sheet, State]
-Battle = EncounterOf[Sheet, State, Options]
+Combatant = CombatantOf[Sheet, State]
+Encounter = EncounterOf[Sheet, State, Options]
 Step = StepOf[Sheet, State, Options]
 
 
-def score(who: Fighter, key: str) -> Explained:
+def score(who: Combatant, key: str) -> Explained:
     return with_changes(explain(SCORES[key], ("On the sheet", getattr(who.sheet, key))), who, key)
 
 
-def hit_points(who: Fighter) -> Explained:
+def hit_points(who: Combatant) -> Explained:
     return explain("Hit points", ("On the sheet", who.sheet.hit_points)).plus(("Damage taken", -who.state.lost))
 
 
-def health(who: Fighter) -> tuple[int, int]:
+def health(who: Combatant) -> tuple[int, int]:
     return who.sheet.hit_points - who.state.lost, who.sheet.hit_points
 
 
-def status(who: Fighter) -> str:
+def status(who: Combatant) -> str:
     if who.killed:
         return "dead"
     return "down" if health(who)[0] <= 0 else "up"

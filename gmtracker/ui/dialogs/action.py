@@ -11,23 +11,24 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QCheckBox, QWidget
 
-from gmtracker.core.fields import Field
-from gmtracker.core.forms import Answers, Asker, Form
-from gmtracker.core.history import make_entry
-from gmtracker.core.limits import Refused
-from gmtracker.core.resolution import Resolution, resolve
-from gmtracker.core.step import Action
-from gmtracker.core.table_dice import TableDice
-from gmtracker.ui.desk import Desk
+from gmtracker.core.engine.action import Action
+from gmtracker.core.engine.history import make_entry
+from gmtracker.core.engine.resolution import Resolution, resolve
+from gmtracker.core.engine.table_dice import TableDice
+from gmtracker.core.forms.asker import Answers, Asker
+from gmtracker.core.forms.form import Form
+from gmtracker.core.model.fields import Field
+from gmtracker.core.model.limits import Refused
+from gmtracker.session.session import Session
 from gmtracker.ui.dialogs.base import Dialog
 from gmtracker.ui.dialogs.dice_rows import DiceRows, put_cursor_in
 from gmtracker.ui.dialogs.outcome import Outcome
-from gmtracker.ui.dialogs.prospects import Prospects
-from gmtracker.ui.field_grid import FieldGrid
-from gmtracker.ui.theme import theme
-from gmtracker.ui.widgets import Label, Tinted, column
+from gmtracker.ui.dialogs.prospects import OddsPanel
+from gmtracker.ui.forms.field_grid import FieldGrid
+from gmtracker.ui.widgets.basic import Label, Tinted, column
+from gmtracker.ui.widgets.theme import theme
 
-Sequel = tuple[str, str, Callable[[Action], None]]  # a button's title and key, and what follows the applying
+FollowUp = tuple[str, str, Callable[[Action], None]]  # a button's title and key, and what follows the applying
 
 
 class ActionDialog(Dialog):
@@ -37,25 +38,25 @@ class ActionDialog(Dialog):
     def __init__(
         self,
         stage: QWidget,
-        desk: Desk,
+        session: Session,
         form: Form,
         selected: Sequence[str] = (),
         subject: str | None = None,
         dice: TableDice | None = None,
-        sequels: Sequence[Sequel] = (),
+        follow_ups: Sequence[FollowUp] = (),
     ) -> None:
-        self._ask = partial(Asker, desk.fight, selected, subject)
+        self._ask = partial(Asker, session.fight, selected, subject)
         form.fill(self._ask())  # refuses before anything is built, if it cannot be done at all
         super().__init__(form.title, stage)
-        self._desk, self._form = desk, form
+        self._session, self._form = session, form
         self._answers: Answers = {}
         self._values: dict[str, Any] = {}
-        self._dice = dice or desk.dice(form.asks_for)
+        self._dice = dice or session.dice(form.asks_for)
         self._action: Action | None = None
         self._resolution: Resolution | None = None
         self._objections: list[str] = []
         self._problems: list[str] = []
-        self.grid, self.prospects = FieldGrid(self._answered), Prospects()
+        self.grid, self.prospects = FieldGrid(self._answered), OddsPanel()
         self.dice_rows, self.outcome = DiceRows(self._dice, self._refresh), Outcome()
         self.objections = Label()
         self.overrule = QCheckBox("&Overrule, and go ahead anyway")
@@ -65,7 +66,7 @@ class ActionDialog(Dialog):
             self.body.addWidget(widget)
         self.body.setStretchFactor(self.outcome, 1)
         self.body.addStretch(0)
-        self._sequels = [self.add_button(title, partial(self._apply, then), key) for title, key, then in sequels]
+        self._follow_ups = [self.add_button(title, partial(self._apply, then), key) for title, key, then in follow_ups]
         self.go = self.add_button("Apply", self._go, "Enter")
         self.go.setMinimumWidth(theme.px(7))
         self._refresh()
@@ -77,7 +78,7 @@ class ActionDialog(Dialog):
 
     def _answered(self, field: Field, value: Any) -> None:
         if field.name in ("actor", "target") and field.kind == "choice":
-            self._dice.hand_over(self._values[field.name], value)
+            self._dice.swap_rollers(self._values[field.name], value)
         self._answers[field.name, field.scope] = value
         in_dice = self.dice_rows.focused()
         self._refresh()
@@ -85,7 +86,7 @@ class ActionDialog(Dialog):
             self._advance()
 
     def _refresh(self, roll_all: bool = False) -> None:
-        fight, ask = self._desk.fight, self._ask(self._answers)
+        fight, ask = self._session.fight, self._ask(self._answers)
         self._action = self._resolution = None
         self._dice.rewind(roll_all)
         try:
@@ -98,11 +99,11 @@ class ActionDialog(Dialog):
         self.grid.show_fields(ask.fields)
         self.grid.setVisible(bool(ask.fields))
         self._problems = ask.problems
-        self.complain(ask.problems[0] if ask.problems and (self._answers or ask.explains_at_once) else "")
+        self.show_problem(ask.problems[0] if ask.problems and (self._answers or ask.explains_at_once) else "")
         self._show_resolution()
 
     def _show_resolution(self) -> None:
-        fight, action, resolution = self._desk.fight, self._action, self._resolution
+        fight, action, resolution = self._session.fight, self._action, self._resolution
         if action and self._form.takes_turn:
             self.set_title(action.title(fight))
         if (objections := action.objections(fight) if action else []) != self._objections:
@@ -110,12 +111,12 @@ class ActionDialog(Dialog):
             self.overrule.setChecked(False)
         self.objections.setText("\n".join(self._objections[:8]))
         self._objection_box.setVisible(bool(self._objections))
-        self.prospects.weigh(fight, action)
+        self.prospects.show_odds(fight, action)
         self.dice_rows.show_rolls(fight, resolution.facts if resolution else (), self._values.get("actor"))
         entry = (
             make_entry("", fight, resolution.fight, resolution.facts) if resolution and resolution.complete else None
         )
-        self.outcome.preview(self._desk.history, entry, with_details=not self.dice_rows.rows)
+        self.outcome.preview(self._session.history, entry, with_details=not self.dice_rows.rows)
         self._offer_buttons()
 
     @property
@@ -127,7 +128,7 @@ class ActionDialog(Dialog):
 
     def _offer_buttons(self) -> None:
         self.go.retitle("Roll" if self._resolution and not self.resolved else "Apply", "Enter")
-        for button in self._sequels:
+        for button in self._follow_ups:
             button.setEnabled(self._allowed())
 
     def take_focus(self) -> None:
@@ -169,7 +170,7 @@ class ActionDialog(Dialog):
 
     def _go(self) -> None:
         if self._problems:
-            self.complain(self._problems[0])
+            self.show_problem(self._problems[0])
         elif die := self.dice_rows.first_wrong():
             put_cursor_in(die)
         elif not self.resolved:
@@ -177,7 +178,7 @@ class ActionDialog(Dialog):
         elif self._allowed():
             self._apply()
         else:
-            self.complain("The rules object. Tick Overrule (Alt+O) to go ahead, or cancel")
+            self.show_problem("The rules object. Tick Overrule (Alt+O) to go ahead, or cancel")
             self._advance()
 
     def enter_pressed(self) -> None:
@@ -219,7 +220,7 @@ class ActionDialog(Dialog):
         if die := self.dice_rows.first_wrong():
             put_cursor_in(die)
         elif self._action and self._resolution and self._allowed():
-            self._desk.commit(self._action, self._resolution, self._objections)
+            self._session.commit(self._action, self._resolution, self._objections)
             self.accept()
             if then:
                 then(self._action)

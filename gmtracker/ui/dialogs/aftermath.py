@@ -5,15 +5,15 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from gmtracker.core import narration
-from gmtracker.core.forms import Form
+from gmtracker.core.forms.form import Form
 from gmtracker.core.shared_forms import forms_of
-from gmtracker.ui.desk import Desk
+from gmtracker.core.text import narration
+from gmtracker.session.session import Session
 from gmtracker.ui.dialogs.base import Dialog
 from gmtracker.ui.panels.initiative import InitiativeView
-from gmtracker.ui.text import html
-from gmtracker.ui.theme import theme
-from gmtracker.ui.widgets import STRETCH, Button, Label, card, column, reader, row
+from gmtracker.ui.widgets.basic import STRETCH, Button, Label, card, column, reader, row
+from gmtracker.ui.widgets.text import html
+from gmtracker.ui.widgets.theme import theme
 
 
 class Aftermath(Dialog):
@@ -22,17 +22,17 @@ class Aftermath(Dialog):
 
     def __init__(
         self,
-        desk: Desk,
+        session: Session,
         open_form: Callable[[Form, Sequence[str]], None],
         print_it: Callable[[], None],
         force_record: Callable[[], None],
     ) -> None:
         super().__init__("Aftermath")
-        self._desk = desk
-        self.list = InitiativeView(desk.fight)
+        self._session = session
+        self.list = InitiativeView(session.fight)
         self.list.set_compact(True)
-        forms = [form for form in forms_of(desk.fight.rules) if form.menu == "aftermath"]
-        forms += [form for form in forms_of(desk.fight.rules) if form.in_aftermath]
+        forms = [form for form in forms_of(session.fight.rules) if form.menu == "aftermath"]
+        forms += [form for form in forms_of(session.fight.rules) if form.in_aftermath]
         buttons = [
             Button(f"{form.title}…", partial(self.attempt, partial(self._open, open_form, form))) for form in forms
         ]
@@ -51,31 +51,33 @@ class Aftermath(Dialog):
         self.cancel.retitle("Close", "Esc")
         self.undo = self.add_button("Undo", self._undo, "Ctrl+Z")
         self.add_button("Print…", print_it, "Ctrl+P")
-        desk.listeners.append(self._follow)
-        self.finished.connect(lambda: desk.listeners.remove(self._follow))
+        session.listeners.append(self._follow)
+        self.finished.connect(lambda: session.listeners.remove(self._follow))
         self._follow()
 
     def _open(self, open_form: Callable[[Form, Sequence[str]], None], form: Form) -> None:
-        self.complain("")
+        self.show_problem("")
         open_form(form, self.list.selected())
 
     def _undo(self) -> None:
-        self._desk.undo()
-        if self._desk.fight.phase != "ended":
+        self._session.undo()
+        if self._session.fight.phase != "ended":
             self.reject()
 
     def _follow(self) -> None:
-        history, fight = self._desk.history, self._desk.fight
+        history, fight = self._session.history, self._session.fight
         party_first = tuple(sorted(fight.order, key=lambda who: fight[who].side != "party"))
         self.list.follow(replace(fight, order=party_first))
         self.undo.setEnabled(bool(history.done))
-        trouble = self._desk.record_trouble
-        self.record.say(
+        trouble = self._session.record_trouble
+        self.record.show_text(
             trouble or f"All of this goes into the party's record ({fight.party}).", "bad" if trouble else "faint"
         )
         self._force.setVisible(bool(trouble))
         party = [who for who in fight.everyone() if who.side == "party"]
-        self.advice.say(" ".join(f"{who.name}: {line}" for who in party for line in fight.rules.aftermath_advice(who)))
+        self.advice.show_text(
+            " ".join(f"{who.name}: {line}" for who in party for line in fight.rules.aftermath_advice(who))
+        )
         names, last = history.names(), narration.sections(history)[-1]
         told = [
             p

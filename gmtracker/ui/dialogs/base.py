@@ -8,10 +8,10 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QDialog, QLayout, QLineEdit, QScrollArea, QWidget
 
-from gmtracker.core.limits import Refused
-from gmtracker.ui.inputs import NumberBox
-from gmtracker.ui.theme import theme
-from gmtracker.ui.widgets import STRETCH, Button, ElidedLabel, Label, column, row
+from gmtracker.core.model.limits import Refused
+from gmtracker.ui.widgets.basic import STRETCH, Button, ElidedLabel, Label, column, row
+from gmtracker.ui.widgets.inputs import NumberBox
+from gmtracker.ui.widgets.theme import theme
 
 ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
@@ -116,10 +116,10 @@ class Dialog(QDialog):
         try:
             run()
         except Refused as refusal:
-            self.complain(str(refusal))
+            self.show_problem(str(refusal))
 
-    def complain(self, problem: str) -> None:
-        self.problem.say(problem and problem.rstrip(".") + ".")
+    def show_problem(self, problem: str) -> None:
+        self.problem.show_text(problem and problem.rstrip(".") + ".")
 
     def take_focus(self) -> None:
         (next(_tab_stops(self._page), None) or self.default or self.cancel).setFocus(Qt.FocusReason.TabFocusReason)

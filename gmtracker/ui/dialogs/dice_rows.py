@@ -7,25 +7,24 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
-from gmtracker.core import narration
-from gmtracker.core.bidi import isolated
-from gmtracker.core.dice import ROLLED_ON_JOINING, Dice, Need, Roll
-from gmtracker.core.encounter import Encounter
-from gmtracker.core.explained import minus, signed
-from gmtracker.core.facts import Fact
-from gmtracker.core.limits import Refused
-from gmtracker.core.table_dice import Slot, TableDice, read_faces
-from gmtracker.ui.inputs import leaves_letters_alone
-from gmtracker.ui.theme import theme
-from gmtracker.ui.widgets import ElidedLabel, Label, column, row
+from gmtracker.core.engine.table_dice import RollKey, TableDice, read_faces
+from gmtracker.core.model.dice import ROLLED_ON_JOINING, Dice, Roll, RollRequest
+from gmtracker.core.model.encounter import Encounter
+from gmtracker.core.model.facts import Fact
+from gmtracker.core.model.formatting import isolated, minus, signed
+from gmtracker.core.model.limits import Refused
+from gmtracker.core.text import narration
+from gmtracker.ui.widgets.basic import ElidedLabel, Label, column, row
+from gmtracker.ui.widgets.inputs import leaves_letters_alone
+from gmtracker.ui.widgets.theme import theme
 
 _MOST_ROWS = 60  # of a crowd's rolls the earliest are left to the outcome below
 _MOST_UNASKED = 8
 
 
-def _how_to(need: Need) -> str:
-    needs = "" if need.at_most is None else f"Needs {minus(need.at_most)} or less. "
-    return f"{needs}Type {'the total or the faces' if need.dice.count > 1 else 'it'}, or press Enter to roll."
+def _how_to(request: RollRequest) -> str:
+    needs = "" if request.at_most is None else f"Needs {minus(request.at_most)} or less. "
+    return f"{needs}Type {'the total or the faces' if request.dice.count > 1 else 'it'}, or press Enter to roll."
 
 
 class DieField(QLineEdit):
@@ -37,11 +36,11 @@ class DieField(QLineEdit):
 
 
 class DieRow(QWidget):
-    def __init__(self, need: Need, edited: Callable[["DieRow"], None]) -> None:
+    def __init__(self, request: RollRequest, edited: Callable[["DieRow"], None]) -> None:
         super().__init__()
-        self.need = need
+        self.request = request
         self.field = DieField()
-        self.field.setObjectName(need.purpose)
+        self.field.setObjectName(request.purpose)
         self.field.setFixedWidth(theme.px(5.5))
         self.field.textEdited.connect(lambda: edited(self))
         self.field.editingFinished.connect(self.flag_if_wrong)
@@ -54,13 +53,13 @@ class DieRow(QWidget):
     def typed(self) -> tuple[tuple[int, ...] | None, str]:
         """The faces, or else what is wrong with them."""
         try:
-            return (read_faces(self.field.text(), self.need) if self.field.text().strip() else None), ""
+            return (read_faces(self.field.text(), self.request) if self.field.text().strip() else None), ""
         except Refused as refusal:
             return None, str(refusal)
 
     def flag_if_wrong(self) -> bool:
         if problem := self.typed()[1]:
-            self.verdict.say(problem, "bad")
+            self.verdict.show_text(problem, "bad")
         self.mark(bool(problem))
         return bool(problem)
 
@@ -70,12 +69,14 @@ class DieRow(QWidget):
             self.field.style().polish(self.field)
 
 
-def _label(fight: Encounter, need: Need, name_roller: bool, name_subject: bool) -> str:
-    purpose = fight.rules.dice_labels.get(need.purpose, f"{need.purpose.capitalize()} roll")
-    dice = str(Dice(need.dice.count, need.dice.sides)) + (f", then {signed(need.dice.flat)}" if need.dice.flat else "")
+def _label(fight: Encounter, request: RollRequest, name_roller: bool, name_subject: bool) -> str:
+    purpose = fight.rules.dice_labels.get(request.purpose, f"{request.purpose.capitalize()} roll")
+    dice = str(Dice(request.dice.count, request.dice.sides)) + (
+        f", then {signed(request.dice.flat)}" if request.dice.flat else ""
+    )
     people = [
         isolated(fight[who].name)
-        for who, named in ((need.roller, name_roller), (need.about, name_subject))
+        for who, named in ((request.roller, name_roller), (request.about, name_subject))
         if named and who in fight.combatants
     ]
     return f"{' → '.join(dict.fromkeys(people))}: {purpose.lower()}, {dice}" if people else f"{purpose}, {dice}"
@@ -85,7 +86,7 @@ class DiceRows(QWidget):
     def __init__(self, dice: TableDice, changed: Callable[[], None]) -> None:
         super().__init__()
         self._dice, self._changed = dice, changed
-        self.rows: dict[Slot, DieRow] = {}
+        self.rows: dict[RollKey, DieRow] = {}
         self._layout = column(spacing=0.25)
         self.setLayout(self._layout)
 
@@ -102,21 +103,21 @@ class DiceRows(QWidget):
 
     def show_rolls(self, fight: Encounter, facts: Sequence[Fact], actor: str | None) -> None:
         asked = list(self._dice.asked.items())
-        if sum(self._dice.rolls_itself(need) for _, (need, _) in asked) > _MOST_UNASKED:
-            asked = [each for each in asked if not self._dice.rolls_itself(each[1][0])]
+        if sum(self._dice.app_rolls(request) for _, (request, _) in asked) > _MOST_UNASKED:
+            asked = [each for each in asked if not self._dice.app_rolls(each[1][0])]
         asked = [each for each in asked if each[1][0].purpose not in ROLLED_ON_JOINING][-_MOST_ROWS:]
         verdicts = {id(fact.rolls[-1]): fact for fact in facts if fact.rolls}
-        several = len({need.about for _, (need, _) in asked} - {""}) > 1
-        several_rollers = len({need.roller for _, (need, _) in asked}) > 1
+        several = len({request.about for _, (request, _) in asked} - {""}) > 1
+        several_rollers = len({request.roller for _, (request, _) in asked}) > 1
         names = {who.id: who.name for who in fight.combatants.values()}
         old, self.rows = self.rows, {}
-        for place, (slot, (need, roll)) in enumerate(asked):
-            die = self.rows[slot] = old.pop(slot) if slot in old else DieRow(need, self._edited)
+        for place, (slot, (request, roll)) in enumerate(asked):
+            die = self.rows[slot] = old.pop(slot) if slot in old else DieRow(request, self._edited)
             if self._layout.indexOf(die) != place:
                 self._layout.insertWidget(place, die)
                 die.show()
-            die.need = need
-            die.label.setText(_label(fight, need, several_rollers or need.roller != actor, several))
+            die.request = request
+            die.label.setText(_label(fight, request, several_rollers or request.roller != actor, several))
             die.field.setAccessibleName(die.label.text())
             self._show_roll(die, roll, fight, verdicts.get(id(roll)), names)
         widest = max((die.label.sizeHint().width() for die in self.rows.values()), default=0)
@@ -140,9 +141,9 @@ class DiceRows(QWidget):
             return
         if fact:
             wording = fight.rules.wording[fact.kind]
-            die.verdict.say(narration.fill(wording.verdict, fact, names) or " ", wording.tone)
+            die.verdict.show_text(narration.fill(wording.verdict, fact, names) or " ", wording.tone)
         else:
-            die.verdict.say(" " if roll else _how_to(die.need), "faint")
+            die.verdict.show_text(" " if roll else _how_to(die.request), "faint")
 
     def pending(self) -> DieRow | None:
         return next((self.rows.get(slot) for slot, (_, roll) in self._dice.asked.items() if roll is None), None)

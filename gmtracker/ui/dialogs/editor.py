@@ -7,18 +7,18 @@ from typing import Any
 
 from msgspec.structs import asdict, replace
 
-from gmtracker.core import notation
-from gmtracker.core.encounter import SIDES, Combatant
-from gmtracker.core.fields import Field, fields_of
-from gmtracker.core.health_dice import average_health, read_health_dice
-from gmtracker.core.limits import MAX_COMBATANTS, MAX_INITIATIVE, MAX_NAME, MAX_NOTES, Refused
+from gmtracker.core.model.encounter import SIDES, Combatant
+from gmtracker.core.model.fields import Field, fields_of
+from gmtracker.core.model.health_dice import average_health, read_health_dice
+from gmtracker.core.model.limits import MAX_COMBATANTS, MAX_INITIATIVE, MAX_NAME, MAX_NOTES, Refused
 from gmtracker.core.ruleset import Ruleset
-from gmtracker.core.weapons import known_weapons, read_listed
-from gmtracker.storage import library
+from gmtracker.core.text import notation
+from gmtracker.importing.items import known_weapons, read_listed
+from gmtracker.library import library
 from gmtracker.ui.dialogs.item_list import ItemList
 from gmtracker.ui.dialogs.record_form import DraftForm
-from gmtracker.ui.field_grid import FieldGrid
-from gmtracker.ui.widgets import Label, row
+from gmtracker.ui.forms.field_grid import FieldGrid
+from gmtracker.ui.widgets.basic import Label, row
 
 _NAME = Field("name", "Name", "text", high=MAX_NAME, span=2)
 _SIDE = Field("side", "Side", "choice", choices=tuple(SIDES.items()))

@@ -5,14 +5,14 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from gmtracker.core.bundled import rules_page
-from gmtracker.core.encounter import Encounter
-from gmtracker.core.fields import fields_of
+from gmtracker.core.model.encounter import Encounter
+from gmtracker.core.model.fields import fields_of
 from gmtracker.ui.dialogs.base import Dialog
-from gmtracker.ui.text import html
-from gmtracker.ui.widgets import reader, row
+from gmtracker.ui.widgets.basic import reader, row
+from gmtracker.ui.widgets.text import html
 
 if TYPE_CHECKING:
-    from gmtracker.ui.commands import Command
+    from gmtracker.ui.commands.command import Command
 
 DIALOG_KEYS = (
     ("Enter", "In a die's field: take the roll, or if it is empty roll the rest. Once resolved: apply."),

@@ -7,14 +7,14 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QListWidget, QWidget
 
-from gmtracker.core.fields import Field, require_unique_names
-from gmtracker.core.limits import MAX_LISTED, Refused
-from gmtracker.core.notation import quote, split_items
+from gmtracker.core.model.fields import Field, require_unique_names
+from gmtracker.core.model.limits import MAX_LISTED, Refused
+from gmtracker.core.text.notation import quote, split_items
 from gmtracker.ui.dialogs.base import Dialog
 from gmtracker.ui.dialogs.record_form import ItemDialog
-from gmtracker.ui.inputs import Combo
-from gmtracker.ui.theme import theme
-from gmtracker.ui.widgets import STRETCH, Button, Label, column, row
+from gmtracker.ui.widgets.basic import STRETCH, Button, Label, column, row
+from gmtracker.ui.widgets.inputs import Combo
+from gmtracker.ui.widgets.theme import theme
 
 
 class ItemList(QWidget):
@@ -79,7 +79,7 @@ class ItemList(QWidget):
         if len(items) > MAX_LISTED:
             raise Refused(f"A sheet holds {MAX_LISTED} {self._field.label.lower()} at most")
         self._items = items
-        self._dialog.complain("")
+        self._dialog.show_problem("")
         self._show(current)
 
     def _edit(self, place: int) -> None:

@@ -5,23 +5,24 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gmtracker.core.encounter import Combatant, new_combatant
-from gmtracker.core.limits import Refused
+from gmtracker.core.model.encounter import Combatant, new_combatant
+from gmtracker.core.model.limits import Refused
 from gmtracker.core.ruleset import Ruleset
-from gmtracker.core.weapons import known_weapons, weapons_field
 from gmtracker.importing import roster
-from gmtracker.storage import library, parties
-from gmtracker.storage.library import Template, TemplateOf
-from gmtracker.storage.quick_add import BESTIARY, fold
-from gmtracker.ui import file_choosers
+from gmtracker.importing.items import known_weapons, weapons_field
+from gmtracker.library import library
+from gmtracker.library.library import Template, TemplateOf
+from gmtracker.library.quick_add import BESTIARY, fold
+from gmtracker.storage import parties
+from gmtracker.ui.dialogs import file_choosers
 from gmtracker.ui.dialogs.base import Dialog
 from gmtracker.ui.dialogs.editor import Editor
 from gmtracker.ui.dialogs.question import Question
 from gmtracker.ui.dialogs.quick_add import in_brief
 from gmtracker.ui.dialogs.record_form import ItemDialog
 from gmtracker.ui.dialogs.searching import SearchDialog
-from gmtracker.ui.inputs import Combo
-from gmtracker.ui.widgets import STRETCH, Button, row
+from gmtracker.ui.widgets.basic import STRETCH, Button, row
+from gmtracker.ui.widgets.inputs import Combo
 
 _SHELVES = ("Everything", "Characters", "Creatures", "Weapons", "Party records", BESTIARY)
 
@@ -121,7 +122,7 @@ class LibraryDialog(SearchDialog):
             if shelf in (_SHELVES[0], entry.shelf) and all(word in fold(entry.item.name) for word in words)
         ]
         self.list_results((entry.item.name, entry.kind, entry.brief) for entry in self._found)
-        self.complain("")
+        self.show_problem("")
 
     def _chosen(self) -> list[_Entry]:
         if not (chosen := [self._found[place] for place in self.picked()]):

@@ -4,16 +4,16 @@ from collections.abc import Callable
 from typing import Any
 
 from gmtracker import rulesets
-from gmtracker.core.encounter import DEFAULT_PARTY, DEFAULT_TITLE, Encounter, new_encounter
-from gmtracker.core.fields import Field
-from gmtracker.core.forms import Answers, Asker
-from gmtracker.core.limits import Refused
-from gmtracker.core.resolution import resolve
-from gmtracker.core.turn_actions import Add
+from gmtracker.core.actions.scene import Add
+from gmtracker.core.engine.resolution import resolve
+from gmtracker.core.forms.asker import Answers, Asker
+from gmtracker.core.model.encounter import DEFAULT_PARTY, DEFAULT_TITLE, Encounter, new_encounter
+from gmtracker.core.model.fields import Field
+from gmtracker.core.model.limits import Refused
+from gmtracker.session.session import Session
 from gmtracker.storage import parties
-from gmtracker.ui.desk import Desk
 from gmtracker.ui.dialogs.base import Dialog
-from gmtracker.ui.field_grid import FieldGrid
+from gmtracker.ui.forms.field_grid import FieldGrid
 
 
 def _usual_party(current: str, known: list[str]) -> str:
@@ -23,9 +23,9 @@ def _usual_party(current: str, known: list[str]) -> str:
 
 
 class NewEncounter(Dialog):
-    def __init__(self, desk: Desk, begin: Callable[[Encounter], None]) -> None:
+    def __init__(self, session: Session, begin: Callable[[Encounter], None]) -> None:
         super().__init__("New encounter")
-        self._desk, self._begin = desk, begin
+        self._session, self._begin = session, begin
         self._answers: Answers = {}
         self.grid = FieldGrid(self._answered)
         self.body.addWidget(self.grid)
@@ -37,14 +37,14 @@ class NewEncounter(Dialog):
         self._fill()
 
     def _fill(self) -> tuple[Encounter, list[str]]:
-        desk, ask = self._desk, Asker(self._desk.fight, answers=self._answers)
+        session, ask = self._session, Asker(self._session.fight, answers=self._answers)
         title = ask.text("title", "Title", optional=True, blank=DEFAULT_TITLE, span=6) or DEFAULT_TITLE
         titles = {rules.id: rules.title for rules in rulesets.RULESETS.values()}
-        rules = rulesets.find(ask.choice("ruleset", "Ruleset", titles, desk.fight.rules.id, span=3))
+        rules = rulesets.find(ask.choice("ruleset", "Ruleset", titles, session.fight.rules.id, span=3))
         known, members = [], []
         try:
             known = parties.names(rules)
-            usual = _usual_party(desk.fight.party, known)
+            usual = _usual_party(session.fight.party, known)
             hint = "Type a new name to start another party." if known else "Ending a fight starts its record."
             party = ask.text(
                 "party",
@@ -59,13 +59,13 @@ class NewEncounter(Dialog):
         except Refused as refusal:  # a fight can still be run without the library
             party = DEFAULT_PARTY
             ask.remark("library", str(refusal))
-        fight = new_encounter(rules, title=title, party=party, options=desk.settings.options_for(rules))
+        fight = new_encounter(rules, title=title, party=party, options=session.settings.options_for(rules))
         if members and ask.flag(
             "bring", "Bring them in from the record", True, hint=", ".join(who.name for who in members), span=6
         ):
             rested = bool(rules.rest_question) and ask.flag("rested", rules.rest_question, True, span=6)
             fight = resolve(
-                fight, Add(tuple(parties.for_next_fight(rules, who, rested) for who in members)), desk.random
+                fight, Add(tuple(parties.for_next_fight(rules, who, rested) for who in members)), session.random
             ).fight
         self.grid.show_fields(ask.fields)
         return fight, ask.problems

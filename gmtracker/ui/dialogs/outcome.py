@@ -2,11 +2,12 @@
 
 from PySide6.QtCore import Qt
 
-from gmtracker.core import narration
-from gmtracker.core.history import Entry, History
-from gmtracker.core.narration import Paragraph
-from gmtracker.ui.text import html
-from gmtracker.ui.widgets import Label, Tinted, column
+from gmtracker.core.engine.history import History
+from gmtracker.core.model.entry import Entry
+from gmtracker.core.text import narration
+from gmtracker.core.text.narration import Paragraph
+from gmtracker.ui.widgets.basic import Label, Tinted, column
+from gmtracker.ui.widgets.text import html
 
 _MOST_PARAGRAPHS = 80
 
@@ -29,8 +30,8 @@ class Outcome(Tinted):
     def _lines(self, history: History, entry: Entry, with_details: bool) -> list[str]:
         rules = history.fight.rules
         names = history.names() | {who.id: who.name for who in entry.after.only_here}
-        told = narration.tell_facts(rules, entry.facts, names)
-        status_tone = narration.tone_of_statuses(entry.shifts)
+        told = narration.narrate_facts(rules, entry.facts, names)
+        status_tone = narration.tone_of_statuses(entry.changes)
         tone = narration.gravest([status_tone, *(paragraph.tone for paragraph in told)])
 
         self.set_tone(tone)
@@ -48,6 +49,6 @@ class Outcome(Tinted):
             elif paragraph.detail:
                 lines.append(html(paragraph.detail, "faint", small=True))
 
-        if statuses := narration.tell_statuses(entry.shifts, names):
+        if statuses := narration.narrate_statuses(entry.changes, names):
             lines.insert(len(lines) if len(told) == 1 else 0, html(statuses, status_tone, bold=True))
-        return lines + [html(line) for line in narration.tell_shifts(entry.shifts, names)[:_MOST_PARAGRAPHS]]
+        return lines + [html(line) for line in narration.narrate_changes(entry.changes, names)[:_MOST_PARAGRAPHS]]

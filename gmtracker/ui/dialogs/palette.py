@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from gmtracker.ui.dialogs.searching import SearchDialog
 
 if TYPE_CHECKING:
-    from gmtracker.ui.commands import Command
+    from gmtracker.ui.commands.command import Command
 
 
 class Palette(SearchDialog):

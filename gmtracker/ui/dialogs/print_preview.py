@@ -8,15 +8,16 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter, QPrintPreviewWidget
 from PySide6.QtWidgets import QGraphicsView
 
-from gmtracker.core import narration
-from gmtracker.core.fields import Field
-from gmtracker.core.history import History
-from gmtracker.core.limits import Refused
+from gmtracker.core.engine.history import History
+from gmtracker.core.model.fields import Field
+from gmtracker.core.model.limits import Refused
+from gmtracker.core.text import narration
 from gmtracker.reports import render
 from gmtracker.reports.summary import Scope, Summary, summarise
 from gmtracker.storage import files
-from gmtracker.ui import file_choosers, printing
+from gmtracker.ui.dialogs import file_choosers
 from gmtracker.ui.dialogs.record_form import RecordForm
+from gmtracker.ui.printing import pages
 
 
 class PrintPreview(RecordForm):
@@ -42,15 +43,15 @@ class PrintPreview(RecordForm):
                 "paper",
                 "Paper",
                 "choice",
-                printing.usual_paper(),
-                choices=tuple((name, name) for name in printing.PAPERS),
+                pages.usual_paper(),
+                choices=tuple((name, name) for name in pages.PAPERS),
             ),
             Field("players", "Players' version: no secrets, and no numbers of foes", "flag", False, span=3),
         )
         super().__init__("Print a summary", fields, {})
         self._history = history
         self.printer = QPrinter(QPrinter.PrinterMode.HighResolution)
-        printing.set_paper(self.printer, self.values["paper"])
+        pages.set_paper(self.printer, self.values["paper"])
         self.preview = QPrintPreviewWidget(self.printer)
         self.preview.setAccessibleName("Preview")
         self.preview.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -66,10 +67,10 @@ class PrintPreview(RecordForm):
         return summarise(self._history, self.values["scope"], self.values["players"])
 
     def _paint(self, printer: QPrinter) -> None:
-        printing.paint(self._summary(), printer)
+        pages.paint(self._summary(), printer)
 
     def changed(self) -> None:
-        printing.set_paper(self.printer, self.values["paper"])
+        pages.set_paper(self.printer, self.values["paper"])
         self.preview.updatePreview()
         self._to_top()
 
@@ -96,7 +97,7 @@ class PrintPreview(RecordForm):
             if self.printer.printerState() == QPrinter.PrinterState.Error:
                 raise Refused("The printer did not take the summary")
             if name := self.printer.outputFileName():
-                files.write_file(Path(name), printing.mended(files.read_file(Path(name))))
+                files.write_file(Path(name), pages.mended(files.read_file(Path(name))))
             self.accept()
 
     def _save(self) -> None:
@@ -104,7 +105,7 @@ class PrintPreview(RecordForm):
             summary = self._summary()
             as_text = {".html": render.as_html, ".md": render.as_markdown}.get(path.suffix.lower())
             files.write_file(
-                path, as_text(summary).encode() if as_text else printing.as_pdf(summary, self.values["paper"])
+                path, as_text(summary).encode() if as_text else pages.as_pdf(summary, self.values["paper"])
             )
             self.accept()
 

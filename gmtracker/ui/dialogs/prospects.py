@@ -4,18 +4,18 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
 from gmtracker.analysis.odds import TooManyOutcomes, odds_of, percent
-from gmtracker.core.bidi import isolated
-from gmtracker.core.encounter import Encounter
-from gmtracker.core.step import Action, Wager
-from gmtracker.ui.charts import BarChart
-from gmtracker.ui.text import html
-from gmtracker.ui.theme import theme
-from gmtracker.ui.widgets import Label, column, row
+from gmtracker.core.engine.action import Action, OddsQuery
+from gmtracker.core.model.encounter import Encounter
+from gmtracker.core.model.formatting import isolated
+from gmtracker.ui.widgets.basic import Label, column, row
+from gmtracker.ui.widgets.charts import BarChart
+from gmtracker.ui.widgets.text import html
+from gmtracker.ui.widgets.theme import theme
 
-_MOST_WAGERS = 8
+_MOST_QUERIES = 8
 
 
-class Prospects(QFrame):
+class OddsPanel(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.setObjectName("card")
@@ -34,14 +34,14 @@ class Prospects(QFrame):
         layout.setStretch(0, 1)
         self._shown: object = None
 
-    def _odds_line(self, fight: Encounter, wager: Wager, alone: bool) -> str:
-        name = "" if alone else html(f"{isolated(fight[wager.subject].name)}: ")
+    def _odds_line(self, fight: Encounter, query: OddsQuery, alone: bool) -> str:
+        name = "" if alone else html(f"{isolated(fight[query.subject].name)}: ")
         try:
-            odds = odds_of(fight, wager)
+            odds = odds_of(fight, query)
         except TooManyOutcomes:
             return name + html("too many outcomes to work the odds out exactly", "faint")
-        figures = [(percent(odds.chance), wager.label)]
-        if wager.harms:
+        figures = [(percent(odds.chance), query.label)]
+        if query.harms:
             figures += [(f"{odds.mean_damage:.1f}", "damage on average"), (percent(odds.down), fight.rules.down_label)]
             if alone:
                 self.chart.plot(odds.damage)
@@ -49,17 +49,21 @@ class Prospects(QFrame):
             f"{html(figure, bold=True)}&nbsp;{html(label, 'faint', small=True)}" for figure, label in figures
         )
 
-    def weigh(self, fight: Encounter, action: Action | None) -> None:
+    def show_odds(self, fight: Encounter, action: Action | None) -> None:
         if action is not None and action == self._shown:
             return
         self._shown = action
-        brief, wagers = (action.brief(fight), action.wagers(fight)) if action else (None, [])
+        brief, odds_queries = (action.preview(fight), action.odds_queries(fight)) if action else (None, [])
         for label, words in zip((self.headline, self.reason, self.warning), brief or ("", "", ""), strict=True):
-            label.say(words)
+            label.show_text(words)
         self.chart.bars = []
-        alone = len(wagers) == 1 and brief is not None
-        lines = [self._odds_line(fight, wager, alone) for wager in wagers[:_MOST_WAGERS]]
-        self.odds.say("<br>".join(lines + [f"And {len(wagers) - _MOST_WAGERS} more."] * (len(wagers) > _MOST_WAGERS)))
+        alone = len(odds_queries) == 1 and brief is not None
+        lines = [self._odds_line(fight, query, alone) for query in odds_queries[:_MOST_QUERIES]]
+        self.odds.show_text(
+            "<br>".join(
+                lines + [f"And {len(odds_queries) - _MOST_QUERIES} more."] * (len(odds_queries) > _MOST_QUERIES)
+            )
+        )
         for widget in (self.chart, self._caption):
             widget.setVisible(bool(self.chart.bars))
-        self.setVisible(bool(brief or wagers))
+        self.setVisible(bool(brief or odds_queries))

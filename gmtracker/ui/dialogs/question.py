@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from gmtracker.core.limits import Refused
+from gmtracker.core.model.limits import Refused
 from gmtracker.ui.dialogs.base import Dialog
-from gmtracker.ui.widgets import Label
+from gmtracker.ui.widgets.basic import Label
 
 
 class Question(Dialog):

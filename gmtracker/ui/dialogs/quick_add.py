@@ -4,16 +4,16 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QCheckBox
 
-from gmtracker.core.encounter import Combatant
-from gmtracker.core.explained import minus
-from gmtracker.core.limits import MAX_COMBATANTS, Refused
+from gmtracker.core.model.encounter import Combatant
+from gmtracker.core.model.formatting import minus
+from gmtracker.core.model.limits import MAX_COMBATANTS, Refused
 from gmtracker.core.ruleset import Ruleset
-from gmtracker.storage import quick_add
-from gmtracker.storage.quick_add import Offer
-from gmtracker.ui.desk import Desk
+from gmtracker.library import quick_add
+from gmtracker.library.quick_add import Offer
+from gmtracker.session.session import Session
 from gmtracker.ui.dialogs.searching import SearchDialog
-from gmtracker.ui.inputs import NumberBox
-from gmtracker.ui.widgets import STRETCH, ElidedLabel, Label, row
+from gmtracker.ui.widgets.basic import STRETCH, ElidedLabel, Label, row
+from gmtracker.ui.widgets.inputs import NumberBox
 
 
 def in_brief(rules: Ruleset, combatants: Sequence[Combatant]) -> str:
@@ -35,20 +35,20 @@ def in_brief(rules: Ruleset, combatants: Sequence[Combatant]) -> str:
 class QuickAdd(SearchDialog):
     width_in_ems = 54
 
-    def __init__(self, desk: Desk, add: Callable[[Sequence[Combatant]], None], text: str = "") -> None:
-        offers = quick_add.offers(desk.fight)
+    def __init__(self, session: Session, add: Callable[[Sequence[Combatant]], None], text: str = "") -> None:
+        offers = quick_add.offers(session.fight)
         super().__init__(
             "Quick add",
             "A number and a name, such as 4 ban. Part several with commas.",
             {"Name": 13, "From": 7, "Sheet": 10},
         )
-        self._desk, self._add, self._offers = desk, add, offers
+        self._session, self._add, self._offers = session, add, offers
         self._found: list[Offer] = []
         self.count = NumberBox(1, MAX_COMBATANTS)
         self.count.set_value(1)
         self.count.setAccessibleName("How many")
         self.reserve = QCheckBox("Into &reserve, to enter later")
-        self.rested = QCheckBox(desk.fight.rules.rest_question)
+        self.rested = QCheckBox(session.fight.rules.rest_question)
         self.rested.setChecked(True)
         self.preview = ElidedLabel(font="bold", tone="info")
         self.search_row.setStretch(0, 1)
@@ -66,7 +66,7 @@ class QuickAdd(SearchDialog):
         count, wanted = quick_add.parse(self.search.text(), self._offers)[-1]
         self.count.set_value(count)
         self._found = quick_add.search(self._offers, wanted)
-        rules = self._desk.fight.rules
+        rules = self._session.fight.rules
         self.list_results((offer.name, offer.source, in_brief(rules, offer.combatants)) for offer in self._found)
         self._show_preview()
 
@@ -85,20 +85,20 @@ class QuickAdd(SearchDialog):
         return [*picks, (self.count.value() or 0, self._found[picked[0]])]
 
     def _newcomers(self) -> list[Combatant]:
-        taken = self._desk.history.taken_names()
+        taken = self._session.history.taken_names()
         return quick_add.newcomers(
-            self._desk.fight, self._picks(), taken, self.rested.isChecked(), self.reserve.isChecked()
+            self._session.fight, self._picks(), taken, self.rested.isChecked(), self.reserve.isChecked()
         )
 
     def _show_preview(self) -> None:
-        self.complain("")
+        self.show_problem("")
         try:
             newcomers = self._newcomers()
         except Refused as refusal:
-            self.preview.say(str(refusal), "faint")
+            self.preview.show_text(str(refusal), "faint")
             newcomers = []
         else:
-            self.preview.say("Adds " + ", ".join(who.name for who in newcomers[:20]), "info")
+            self.preview.show_text("Adds " + ", ".join(who.name for who in newcomers[:20]), "info")
         self.rested.setVisible(bool(self.rested.text()) and any(who.origin for who in newcomers))
 
     def _finish(self) -> None:

@@ -5,13 +5,13 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from gmtracker.core import notation
-from gmtracker.core.fields import Field, fields_of
-from gmtracker.core.limits import Refused
+from gmtracker.core.model.fields import Field, fields_of
+from gmtracker.core.model.limits import Refused
+from gmtracker.core.text import notation
 from gmtracker.ui.dialogs.base import Dialog
 from gmtracker.ui.dialogs.question import Question
-from gmtracker.ui.field_grid import FieldGrid
-from gmtracker.ui.widgets import Label
+from gmtracker.ui.forms.field_grid import FieldGrid
+from gmtracker.ui.widgets.basic import Label
 
 
 def _checked(field: Field, value: Any) -> Any:
@@ -33,7 +33,7 @@ class RecordForm(Dialog):
 
     def _edited(self, field: Field, value: Any) -> None:
         self.values[field.name] = value
-        self.complain(field.past_limits(value) if isinstance(value, str) and not field.takes_dice else "")
+        self.show_problem(field.past_limits(value) if isinstance(value, str) and not field.takes_dice else "")
         self.changed()
 
     def changed(self) -> None:

@@ -4,15 +4,15 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QTreeWidgetItem
 
-from gmtracker.core.encounter import SIDES, Combatant
-from gmtracker.core.fields import Field, fields_of
-from gmtracker.core.limits import Refused
+from gmtracker.core.model.encounter import SIDES, Combatant
+from gmtracker.core.model.fields import Field, fields_of
+from gmtracker.core.model.limits import Refused
 from gmtracker.core.ruleset import Ruleset
 from gmtracker.importing.exporting import cell_text
 from gmtracker.importing.roster import BadCells, Roster
 from gmtracker.ui.dialogs.base import Dialog
-from gmtracker.ui.theme import theme
-from gmtracker.ui.widgets import Label, listing
+from gmtracker.ui.widgets.basic import Label, listing
+from gmtracker.ui.widgets.theme import theme
 
 _MOST_WARNINGS = 6
 
@@ -73,7 +73,7 @@ class RosterPreview(Dialog):
         self.table.setMinimumHeight(theme.px(21))
         self.warnings = Label(tone="warn")
         self.body.addWidget(self.warnings)
-        self.warnings.say(_warnings_text(roster.warnings))
+        self.warnings.show_text(_warnings_text(roster.warnings))
         self.body.addWidget(self.table)
         self.add_button("Into the library", lambda: self._finish(to_library))
         self.add_button("Into the fight", lambda: self._finish(to_fight), "Enter")

@@ -7,8 +7,8 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QTreeWidgetItem
 
 from gmtracker.ui.dialogs.base import Dialog
-from gmtracker.ui.theme import theme
-from gmtracker.ui.widgets import listing, row
+from gmtracker.ui.widgets.basic import listing, row
+from gmtracker.ui.widgets.theme import theme
 
 _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from gmtracker.ui.theme import theme
-from gmtracker.ui.widgets import Button, Label, Tinted, column, row
+from gmtracker.ui.widgets.basic import Button, Label, Tinted, column, row
+from gmtracker.ui.widgets.theme import theme
 
 Choices = Sequence[tuple[str, Callable[[], object]]]
 

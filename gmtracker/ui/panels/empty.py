@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from gmtracker.ui.panels.header import button_for
-from gmtracker.ui.widgets import CENTRE, STRETCH, Label, column, row
+from gmtracker.ui.widgets.basic import CENTRE, STRETCH, Label, column, row
 
 
 def empty_page(actions: Mapping[str, QAction]) -> QWidget:

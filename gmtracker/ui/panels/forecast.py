@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QComboBox, QProgressBar, QWidget
 
 from gmtracker.analysis.forecast import TACTICS, Forecast, forecast_of
 from gmtracker.analysis.odds import percent
-from gmtracker.core.encounter import Encounter
-from gmtracker.core.limits import Refused
-from gmtracker.ui.charts import BarChart
-from gmtracker.ui.desk import Desk
-from gmtracker.ui.text import html
-from gmtracker.ui.theme import theme
-from gmtracker.ui.widgets import STRETCH, Button, Label, column, reader, row
+from gmtracker.core.model.encounter import Encounter
+from gmtracker.core.model.limits import Refused
+from gmtracker.session.session import Session
+from gmtracker.ui.widgets.basic import STRETCH, Button, Label, column, reader, row
+from gmtracker.ui.widgets.charts import BarChart
+from gmtracker.ui.widgets.text import html
+from gmtracker.ui.widgets.theme import theme
 
 if TYPE_CHECKING:
     from gmtracker.analysis.runner import Runner
@@ -25,9 +25,9 @@ _SEED = 1  # as on the command line; the same dice also make two set-ups easier 
 
 
 class ForecastPanel(QWidget):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._desk = desk
+        self._session = session
         self._runner: Runner | None = None
         self._fight: Encounter | None = None
         self._wanted = False
@@ -78,11 +78,11 @@ class ForecastPanel(QWidget):
     def stop(self) -> None:
         if self._busy():
             self._halt()
-            self.status.say(f"Stopped. {self._basis()}")
+            self.status.show_text(f"Stopped. {self._basis()}")
         self._wanted = False
 
     def follow(self) -> None:
-        fight = self._desk.fight
+        fight = self._session.fight
         if self._fight is None or fight == self._fight:
             return
         if self.figures and not self._busy():
@@ -91,7 +91,7 @@ class ForecastPanel(QWidget):
         self._halt()
         self._fight = fight
         self._show(None)
-        self.status.say("The fight has changed." + ("" if self._wanted else " Run it again for new figures."))
+        self.status.show_text("The fight has changed." + ("" if self._wanted else " Run it again for new figures."))
         if self._wanted:
             self.button.retitle("Stop")
             self._settle.start(_SETTLE_MS)
@@ -109,15 +109,15 @@ class ForecastPanel(QWidget):
         from gmtracker.analysis.runner import Runner
 
         self._halt()
-        self._fight = self._desk.fight
+        self._fight = self._session.fight
         self._show(None)
         try:
             self._runner = Runner(self._fight, self.fights.currentData(), _SEED, yielding=True)
         except Refused as refusal:
-            self.status.say(str(refusal))
+            self.status.show_text(str(refusal))
             return
         self._progress.setRange(0, self._runner.fights)
-        self.status.say("Playing it out…")
+        self.status.show_text("Playing it out…")
         self.button.retitle("Stop")
         self._runner.start()
         self._poll.start(_POLL_MS)
@@ -134,11 +134,11 @@ class ForecastPanel(QWidget):
             if tally.fights:
                 self._show(forecast_of(runner.fight, tally))
                 self._progress.setValue(tally.fights)
-                self.status.say(self._basis())
+                self.status.show_text(self._basis())
             if finished:
                 self._halt()
                 if tally.fights < runner.fights:
-                    self.status.say(f"The forecast broke off. {self._basis()}")
+                    self.status.show_text(f"The forecast broke off. {self._basis()}")
 
     def restyle(self) -> None:
         self._show(self.figures)
@@ -146,16 +146,16 @@ class ForecastPanel(QWidget):
     def _show(self, figures: Forecast | None) -> None:
         self.figures = figures
         self._chart.setVisible(figures is not None)
-        self.headline.say(f"The party wins {percent(figures.wins['party'])}" if figures else "")
+        self.headline.show_text(f"The party wins {percent(figures.wins['party'])}" if figures else "")
         tactics = f"<p>{html('Tactics. ', bold=True, small=True)}{html(TACTICS, 'faint', small=True)}</p>"
         if figures is None:
-            self._summary.say("")
+            self._summary.show_text("")
             self._details.setHtml(tactics)
             return
         lines = [f"The foes win {percent(figures.wins['foes'])}; undecided {percent(figures.undecided)}."]
         if figures.party_death is not None:
             lines.append(f"Someone in the party dies: {percent(figures.party_death)}.")
-        self._summary.say("\n".join([*lines, f"It lasts {figures.mean_rounds:.1f} more rounds on average:"]))
+        self._summary.show_text("\n".join([*lines, f"It lasts {figures.mean_rounds:.1f} more rounds on average:"]))
         self._chart.plot(figures.rounds)
         deadly = figures.party_death is not None
         rows = [
@@ -163,7 +163,7 @@ class ForecastPanel(QWidget):
             + '<td align="right"><b>&nbsp;Dead</b></td>' * deadly
             + "</tr>"
         ]
-        for fate in figures.fates:
+        for fate in figures.outlooks:
             shares = "".join(
                 f'<td align="right">{html(percent(share))}</td>'
                 for share in (fate.down, fate.dead)

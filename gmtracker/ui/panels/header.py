@@ -6,12 +6,12 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
-from gmtracker.core import turns
-from gmtracker.core.bidi import isolated
-from gmtracker.core.encounter import Encounter
-from gmtracker.core.history import History
-from gmtracker.ui.theme import theme
-from gmtracker.ui.widgets import Button, ElidedLabel, column, row
+from gmtracker.core.engine import turns
+from gmtracker.core.engine.history import History
+from gmtracker.core.model.encounter import Encounter
+from gmtracker.core.model.formatting import isolated
+from gmtracker.ui.widgets.basic import Button, ElidedLabel, column, row
+from gmtracker.ui.widgets.theme import theme
 
 
 def button_for(action: QAction, primary: bool = False) -> Button:

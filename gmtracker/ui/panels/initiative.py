@@ -4,11 +4,11 @@ from PySide6.QtCore import QItemSelectionModel, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
-from gmtracker.core.encounter import Encounter
-from gmtracker.ui.initiative_delegate import InitiativeDelegate
-from gmtracker.ui.initiative_model import InitiativeModel
-from gmtracker.ui.theme import theme
-from gmtracker.ui.widgets import LEFT
+from gmtracker.core.model.encounter import Encounter
+from gmtracker.ui.panels.initiative_delegate import InitiativeDelegate
+from gmtracker.ui.panels.initiative_model import InitiativeModel
+from gmtracker.ui.widgets.basic import LEFT
+from gmtracker.ui.widgets.theme import theme
 
 
 class RowsView(QTableView):

@@ -3,12 +3,12 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QTextBrowser
 
-from gmtracker.core import display
-from gmtracker.core.bidi import isolated
-from gmtracker.core.display import Upcoming
-from gmtracker.core.encounter import Combatant, Encounter
-from gmtracker.ui.text import explained_rows, html
-from gmtracker.ui.theme import theme
+from gmtracker.core.model.encounter import Combatant, Encounter
+from gmtracker.core.model.formatting import isolated
+from gmtracker.core.text import display
+from gmtracker.core.text.display import Upcoming
+from gmtracker.ui.widgets.text import explained_rows, html
+from gmtracker.ui.widgets.theme import theme
 
 _MOST_OTHERS = 6
 

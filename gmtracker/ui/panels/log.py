@@ -6,11 +6,11 @@ from PySide6.QtCore import QModelIndex, QRect, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from gmtracker.ui.initiative_model import Index
-from gmtracker.ui.log_model import Line, LogModel
 from gmtracker.ui.panels.initiative import RowsView
-from gmtracker.ui.theme import theme
-from gmtracker.ui.widgets import draw_text
+from gmtracker.ui.panels.initiative_model import Index
+from gmtracker.ui.panels.log_model import Line, LogModel
+from gmtracker.ui.widgets.basic import draw_text
+from gmtracker.ui.widgets.theme import theme
 
 _MARGIN, _GAP = 12, 4
 _WRAP = Qt.TextFlag.TextWordWrap.value

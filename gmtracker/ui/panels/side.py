@@ -5,20 +5,20 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QScrollArea, QStackedWidget
 
-from gmtracker.ui.desk import Desk
+from gmtracker.session.session import Session
 from gmtracker.ui.panels.inspector import Inspector, opening
-from gmtracker.ui.theme import theme
-from gmtracker.ui.widgets import STRETCH, Button, Label, Tinted, column, row
+from gmtracker.ui.widgets.basic import STRETCH, Button, Label, Tinted, column, row
+from gmtracker.ui.widgets.theme import theme
 
 if TYPE_CHECKING:
     from gmtracker.ui.panels.forecast import ForecastPanel
 
 
 class SidePanel(QFrame):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
         self.setObjectName("card")
-        self._desk = desk
+        self._session = session
         self.inspector = Inspector()
         self.forecast: ForecastPanel | None = None
         self._pages = QStackedWidget()
@@ -50,7 +50,7 @@ class SidePanel(QFrame):
         if shown and not self.forecast:
             from gmtracker.ui.panels.forecast import ForecastPanel
 
-            self.forecast = ForecastPanel(self._desk)
+            self.forecast = ForecastPanel(self._session)
             scroller = QScrollArea()  # for large text
             scroller.setWidget(self.forecast)
             scroller.setWidgetResizable(True)
@@ -64,16 +64,16 @@ class SidePanel(QFrame):
 
     def inspect(self, selected: str | None) -> None:
         """Whoever is selected, or else has the turn: the same one that Edit would take."""
-        fight = self._desk.fight
+        fight = self._session.fight
         self.inspector.inspect(fight, selected if selected in fight.combatants else fight.turn)
 
     def follow(self, selected: str | None) -> None:
-        fight = self._desk.fight
+        fight = self._session.fight
         self.inspect(selected)
-        turn = self._desk.opened, fight.turn, fight.round
+        turn = self._session.opened, fight.turn, fight.round
         if turn != self._turn:  # asked as the turn begins, so their own attack is no news
             self._turn = turn
-            self._acted_early = bool(fight.turn and self._desk.history.has_attacked(fight.turn))
+            self._acted_early = bool(fight.turn and self._session.history.has_attacked(fight.turn))
         lines = []
         if fight.turn and fight.phase != "ended":
             who = fight[fight.turn]

@@ -1,0 +1,1 @@
+"""The actions that every ruleset has."""

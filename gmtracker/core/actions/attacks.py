@@ -1,0 +1,76 @@
+"""What every ruleset's attack has, attacks by several, and who is fighting whom."""
+
+from typing import Any, ClassVar
+
+from gmtracker.core.actions.base import ActorAction
+from gmtracker.core.engine import objections
+from gmtracker.core.engine.action import Action
+from gmtracker.core.engine.step import Step
+from gmtracker.core.model.encounter import Combatant, Encounter
+from gmtracker.core.model.facts import PARAGRAPH, Fact
+from gmtracker.core.model.limits import Refused
+
+
+class AttackAction(ActorAction, frozen=True):
+    """What every ruleset's attack has."""
+
+    verb: ClassVar[str] = "attacks"
+    target: str
+    weapon: str | None = None
+    modifier: int = 0
+
+    def objections(self, fight: Encounter) -> list[str]:
+        return objections.to_striking(fight, self.actor, self.target)
+
+    def weapon_of(self, actor: Combatant) -> Any:
+        for weapon in actor.sheet.weapons:
+            if self.weapon is None or weapon.name == self.weapon:
+                return weapon
+        raise Refused(f"{actor.name} has no {self.weapon or 'weapon'}. Edit their sheet to add one.")
+
+    def is_melee(self, actor: Combatant) -> bool:
+        return True
+
+    def remember(self, step: Step, habits: dict[str, str]) -> None:
+        actor = step.combatants[self.actor]
+        foe = self.target if self.is_melee(actor) else actor.foe
+        habits = actor.habits | habits
+        if actor.foe != foe or actor.last_target != self.target or actor.habits != habits:
+            step.update_combatant(self.actor, foe=foe, last_target=self.target, habits=habits)
+
+
+class GroupAttack(Action, frozen=True):
+    """Several attack in one go. One holds back if an earlier one has already put their target down."""
+
+    attacks: tuple[AttackAction, ...]
+
+    def run(self, step: Step) -> None:
+        for attack in self.attacks:  # first, so that a defender knows how many are coming
+            if attack.is_melee(step[attack.actor]):
+                step.update_combatant(attack.actor, foe=attack.target)
+        for attack in self.attacks:
+            step.emit(PARAGRAPH)
+            if step.fight.rules.is_down(step[attack.target]):
+                step.emit(Fact("held", attack.actor, attack.target))
+            else:
+                attack.run(step)
+            step.fight.rules.settle(step)
+
+    def title(self, fight: Encounter) -> str:
+        return self.attacks[0].title(fight) if len(self.attacks) == 1 else f"{len(self.attacks)} attacks"
+
+    def objections(self, fight: Encounter) -> list[str]:
+        return list(dict.fromkeys(reason for attack in self.attacks for reason in attack.objections(fight)))
+
+
+class Engage(Action, frozen=True):
+    nature: ClassVar[str] = "edit"
+    actor: str
+    target: str | None
+
+    def run(self, step: Step) -> None:
+        step.update_combatant(self.actor, foe=self.target, last_target=self.target)
+        step.emit(Fact("engaged", self.actor, self.target) if self.target else Fact("disengaged", self.actor))
+
+    def title(self, fight: Encounter) -> str:
+        return f"Set {fight[self.actor].name}'s foe"

@@ -1,0 +1,166 @@
+"""The GM's own changes. None of them moves the turn or starts the fight."""
+
+from typing import Any, ClassVar
+
+from msgspec.structs import asdict
+
+from gmtracker.core.actions.health import roll_health
+from gmtracker.core.engine.action import Action
+from gmtracker.core.engine.step import Step
+from gmtracker.core.model.encounter import SIDES, Combatant, Encounter, Side
+from gmtracker.core.model.facts import Fact
+from gmtracker.core.model.fields import fields_of
+
+
+class _Edit(Action, frozen=True):
+    nature: ClassVar[str] = "edit"
+
+
+def _differences(old: Any, new: Any) -> list[str]:
+    found = []
+    for field in fields_of(type(old)):
+        was, now = getattr(old, field.name), getattr(new, field.name)
+        if was != now:
+            plain = field.kind not in ("items", "table")
+            found.append(f"{field.label} {field.show(was)} → {field.show(now)}" if plain else field.label)
+    return found
+
+
+def _put_on_side(step: Step, who: str, side: Side) -> None:
+    """They stop fighting anyone, and their new friends stop fighting them."""
+    step.update_combatant(who, side=side, foe=None, last_target=None)
+    for other in step.fight.everyone():
+        if other.side == side and other.foe == who:
+            step.update_combatant(other.id, foe=None)
+
+
+class Edit(_Edit, frozen=True):
+    """Take the name, side, notes and sheet of `edited`, and keep all that has happened to them."""
+
+    edited: Combatant
+    rolls_health: bool = False
+
+    def run(self, step: Step) -> None:
+        new = self.edited
+        old = step[new.id]
+        step.update_combatant(
+            new.id, name=new.name, hidden=new.hidden, notes=new.notes, sheet=new.sheet, health_dice=new.health_dice
+        )
+        if new.side != old.side:
+            _put_on_side(step, new.id, new.side)
+        if self.rolls_health:
+            roll_health(step, new.id)
+        changed = [key for key in ("name", "side", "hidden", "notes") if getattr(old, key) != getattr(new, key)]
+        if changed := changed + _differences(old.sheet, step[new.id].sheet):
+            step.emit(Fact("edited", new.id, name=", ".join(changed)))
+
+    def title(self, fight: Encounter) -> str:
+        return f"Edit {fight[self.edited.id].name}"
+
+
+class Correct(_Edit, frozen=True):
+    """Set what the tracker keeps about someone."""
+
+    target: str
+    kept: dict[str, Any]
+
+    def run(self, step: Step) -> None:
+        old = step[self.target]
+        step.update_combatant(self.target, **self.kept)
+        if step[self.target] != old:
+            step.emit(Fact("corrected", self.target))
+
+    def title(self, fight: Encounter) -> str:
+        return f"Correct {fight[self.target].name}"
+
+
+class Refresh(_Edit, frozen=True):
+    """Replace a stale copy of a character with the one from the party's record."""
+
+    target: str
+    current: Combatant
+
+    def run(self, step: Step) -> None:
+        old, new = step[self.target], self.current
+        prepared = tuple(held for held in old.conditions if not held.lasting and not new.has(held.name))
+        taken = {key: getattr(new, key) for key in ("name", "sheet", "state", "killed", "origin")}
+        step.update_combatant(self.target, notes=old.notes or new.notes, conditions=new.conditions + prepared, **taken)
+        step.emit(Fact("refreshed", self.target))
+
+    def title(self, fight: Encounter) -> str:
+        return f"Update {self.current.name}"
+
+
+class ChangeSide(_Edit, frozen=True):
+    target: str
+    side: Side
+
+    def run(self, step: Step) -> None:
+        if step[self.target].side != self.side:
+            _put_on_side(step, self.target, self.side)
+            step.emit(Fact("side", self.target, name=SIDES[self.side]))
+
+    def title(self, fight: Encounter) -> str:
+        return f"{fight[self.target].name} changes sides"
+
+
+class Hide(_Edit, frozen=True):
+    target: str
+    hidden: bool
+
+    def run(self, step: Step) -> None:
+        step.update_combatant(self.target, hidden=self.hidden)
+        step.emit(Fact("hidden" if self.hidden else "shown", self.target))
+
+    def title(self, fight: Encounter) -> str:
+        return f"{'Hide' if self.hidden else 'Show'} {fight[self.target].name}"
+
+
+class Note(_Edit, frozen=True):
+    text: str
+
+    def run(self, step: Step) -> None:
+        step.emit(Fact("note", name=self.text))
+
+    def title(self, fight: Encounter) -> str:
+        return "Note"
+
+
+class SetOptions(_Edit, frozen=True):
+    options: Any
+
+    def run(self, step: Step) -> None:
+        for difference in _differences(step.fight.options, self.options):
+            step.emit(Fact("option", name=difference))
+        step.update_fight(options=self.options)
+
+    def title(self, fight: Encounter) -> str:
+        return "Change options"
+
+
+class Retitle(_Edit, frozen=True):
+    name: str
+    party: str
+
+    def run(self, step: Step) -> None:
+        if self.name != step.fight.title:
+            step.emit(Fact("titled", name=self.name))
+        if self.party != step.fight.party:
+            step.emit(Fact("party", name=self.party))
+        step.update_fight(title=self.name, party=self.party)
+
+    def title(self, fight: Encounter) -> str:
+        return "Rename the encounter"
+
+
+class Restart(_Edit, frozen=True):
+    setup: Encounter
+
+    def run(self, step: Step) -> None:
+        step.combatants.clear()
+        step.combatants.update(self.setup.combatants)
+        step.update_fight(**asdict(self.setup) | {"combatants": step.combatants, "title": step.fight.title})
+        step.emit(Fact("restarted"))
+
+    def title(self, fight: Encounter) -> str:
+        return "Restart"

@@ -1,0 +1,138 @@
+"""Actions that start and end the fight, move the turn, or change the order."""
+
+from typing import ClassVar
+
+from gmtracker.core.engine import turns
+from gmtracker.core.engine.action import Action
+from gmtracker.core.engine.step import Step
+from gmtracker.core.model.encounter import Encounter
+from gmtracker.core.model.facts import PARAGRAPH, Fact
+from gmtracker.core.model.limits import Refused
+
+
+class Start(Action, frozen=True):
+    nature: ClassVar[str] = "event"
+
+    def run(self, step: Step) -> None:
+        step.emit(Fact("started"))
+
+    def title(self, fight: Encounter) -> str:
+        return "Start the fight"
+
+
+class EndFight(Action, frozen=True):
+    nature: ClassVar[str] = "event"
+
+    def run(self, step: Step) -> None:
+        step.update_fight(phase="ended")
+        step.emit(Fact("ended"))
+
+    def title(self, fight: Encounter) -> str:
+        return "End the fight"
+
+
+class NextTurn(Action, frozen=True):
+    past: tuple[str, ...] = ()  # who have just attacked together, and need no stop at their turns in this round
+
+    def run(self, step: Step) -> None:
+        this_round = step.fight.round
+        while True:
+            fight = step.fight
+            turns.move_on(step, fight.order.index(fight.turn) + 1 if fight.turn else len(fight.order))
+            if step.fight.turn not in self.past or step.fight.round != this_round:
+                return
+
+    def title(self, fight: Encounter) -> str:
+        return "Next turn"
+
+
+class EndRound(Action, frozen=True):
+    def run(self, step: Step) -> None:
+        turns.end_round(step)
+
+    def title(self, fight: Encounter) -> str:
+        return f"End round {fight.round}"
+
+
+class Delay(Action, frozen=True):
+    after: str
+
+    def run(self, step: Step) -> None:
+        who, order = step.fight.turn, list(step.fight.order)
+        if who is None or self.after not in order[order.index(who) + 1 :]:
+            raise Refused("A turn can only be delayed until after someone who is still to come.")
+        place = order.index(who)
+        order.remove(who)
+        order.insert(order.index(self.after) + 1, who)
+        step.update_fight(order=tuple(order))
+        step.emit(Fact("delayed", who, self.after))
+        turns.move_on(step, place)
+
+    def title(self, fight: Encounter) -> str:
+        return f"{fight[fight.turn].name} delays" if fight.turn else "Delay"
+
+
+class GiveTurn(Action, frozen=True):
+    target: str
+
+    def run(self, step: Step) -> None:
+        if self.target not in step.fight.order:
+            raise Refused(f"{step[self.target].name} is not on the scene.")
+        turns.give_turn(step, self.target)
+        step.emit(Fact("turn_given", self.target))
+
+    def title(self, fight: Encounter) -> str:
+        return f"Give {fight[self.target].name} the turn"
+
+
+class SetInitiative(Action, frozen=True):
+    """Typed totals, and one roll for each group. Once the fight has begun it moves nobody until the next round."""
+
+    nature: ClassVar[str] = "edit"
+    typed: dict[str, int]
+    groups: tuple[tuple[str, ...], ...] = ()
+
+    def run(self, step: Step) -> None:
+        for who, total in self.typed.items():
+            if total != step[who].initiative:
+                step.update_combatant(who, initiative=total)
+                step.emit(Fact("initiative_set", who, amount=total))
+        for group in self.groups:
+            step.emit(PARAGRAPH)
+            turns.roll_initiative(step, group)
+
+    def title(self, fight: Encounter) -> str:
+        return "Initiative"
+
+
+def tied_with(fight: Encounter, who: str, earlier: bool) -> str | None:
+    """The neighbour with whom someone ties when the order is next sorted."""
+    order = turns.sorted_order(fight)
+    place = order.index(who) + (-1 if earlier else 1) if who in order else -1
+    if 0 <= place < len(order) and fight.rules.initiative(fight[order[place]]) == fight.rules.initiative(fight[who]):
+        return order[place]
+    return None
+
+
+class BreakTie(Action, frozen=True):
+    nature: ClassVar[str] = "edit"
+    first: str
+    second: str
+
+    def run(self, step: Step) -> None:
+        fight = step.fight
+        roster = [who for who in fight.roster if who != self.first]
+        roster.insert(roster.index(self.second), self.first)
+        step.update_fight(roster=tuple(roster))
+        order = list(fight.order)
+        first, second = order.index(self.first), order.index(self.second)
+        turn = order.index(fight.turn) if fight.turn and fight.phase != "setup" else -1
+        # A swap across the turn would give one of them two turns and the other none.
+        at_once = not second <= turn <= first
+        if at_once and second < first:
+            order[first], order[second] = order[second], order[first]
+            step.update_fight(order=tuple(order))
+        step.emit(Fact("tie" if at_once else "tie_later", self.first, self.second))
+
+    def title(self, fight: Encounter) -> str:
+        return f"{fight[self.first].name} before {fight[self.second].name}"

@@ -1,0 +1,1 @@
+"""The one pure step, and turns, conditions, damage and history."""

@@ -1,0 +1,83 @@
+"""Putting conditions on and taking them off, and how they run out."""
+
+from msgspec.structs import replace
+
+from gmtracker.core.engine.step import Step
+from gmtracker.core.model.dice import parse_dice
+from gmtracker.core.model.encounter import Combatant, Condition, Encounter
+from gmtracker.core.model.explained import Explained
+from gmtracker.core.model.facts import PARAGRAPH, Fact
+from gmtracker.core.model.formatting import capital, signed
+
+
+def add(step: Step, who: str, condition: Condition, rounds: int | None = None) -> None:
+    fight = step.fight
+    folded = condition.name.casefold()
+    if folded in fight.rules.conditions:
+        condition = replace(condition, name=folded)
+    if rounds:
+        condition = replace(condition, ends_round=fight.round + rounds)
+        if fight.phase != "setup":
+            condition = replace(condition, anchor=fight.turn, to_round_end=fight.turn is None)
+    others = tuple(held for held in step[who].conditions if held.name.casefold() != folded)
+    step.update_combatant(who, conditions=(*others, condition))
+    step.emit(Fact("condition", who, name=condition.name))
+    if terms := describe(fight, condition, name_anchor=False):
+        step.emit(Fact("condition_terms", who, name=terms))
+
+
+def remove(step: Step, who: str, name: str) -> None:
+    for held in step[who].conditions:
+        if held.name.casefold() == name.casefold():
+            step.update_combatant(who, conditions=tuple(other for other in step[who].conditions if other is not held))
+            step.emit(Fact("condition_ends", who, name=held.name))
+
+
+def due(fight: Encounter) -> list[tuple[str, Condition]]:
+    """The timed conditions that end in this round, and who bears them."""
+    ending = [
+        (bearer.id, held)
+        for bearer in fight.combatants.values()
+        if bearer.conditions
+        for held in bearer.conditions
+        if held.ends_round is not None and held.ends_round <= fight.round
+    ]
+    return ending and sorted(ending, key=lambda pair: fight.roster.index(pair[0]))
+
+
+def roll_to_end(step: Step) -> None:
+    for bearer in step.fight.everyone():
+        for held in bearer.conditions:
+            if held.until and step.fight.rules.status(bearer) != "dead":
+                roll = step.roll("expiry", parse_dice(held.until.dice), bearer.id)
+                ends = roll.total >= held.until.number if held.until.or_more else roll.total <= held.until.number
+                step.emit(PARAGRAPH)
+                step.emit(Fact("wears_off" if ends else "holds", bearer.id, name=held.name, rolls=(roll,)))
+                if ends:
+                    remove(step, bearer.id, held.name)
+
+
+def with_changes(score: Explained, bearer: Combatant, key: str) -> Explained:
+    for held in bearer.conditions:
+        score = score.plus((held.name, held.changes.get(key, 0)))
+    return score
+
+
+def _last_moment(fight: Encounter, condition: Condition, name_anchor: bool) -> str:
+    if condition.anchor and condition.anchor in fight.order:
+        return f"{fight[condition.anchor].name}’s turn in " if name_anchor else ""
+    return "" if condition.added_in_set_up else "the end of "
+
+
+def describe(fight: Encounter, condition: Condition, name_anchor: bool = True) -> str:
+    """Its score changes and how it ends, in words."""
+    changes = condition.changes
+    parts = [f"{label} {signed(changes[key])}" for key, label in fight.rules.scores.items() if changes.get(key)]
+    if condition.ends_round:
+        parts.append(f"until {_last_moment(fight, condition, name_anchor)}round {condition.ends_round}")
+
+    if condition.until:
+        parts.append(f"until {condition.until} at a round's end")
+    if condition.lasting:
+        parts.append("lasting")
+    return capital(", ".join(parts))

@@ -1,0 +1,170 @@
+"""History as data: each entry holds its facts, and what it changed, before and after. No rule runs here."""
+
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+from typing import Any
+
+from msgspec import UNSET
+from msgspec.structs import asdict, replace
+
+from gmtracker.core.model.encounter import (
+    Combatant,
+    Encounter,
+)
+from gmtracker.core.model.entry import STATUS, CombatantPatch, Entry, EntryOf, Patch, PatchOf, ValueChange
+from gmtracker.core.model.facts import Fact
+from gmtracker.core.model.limits import (
+    Refused,
+)
+
+_FIGHT_FIELDS = PatchOf.__struct_fields__[:-2]
+
+
+def _side(fight: Encounter, other: Encounter, changed: Sequence[str]) -> Patch:
+    def differing(mine: object, theirs: object, names: Sequence[str]) -> dict[str, Any]:
+        return {name: getattr(mine, name) for name in names if getattr(mine, name) != getattr(theirs, name)}
+
+    return PatchOf(
+        **differing(fight, other, _FIGHT_FIELDS),
+        changed=tuple(
+            CombatantPatch(who, **differing(fight[who], other[who], CombatantPatch.__struct_fields__))
+            for who in changed
+        ),
+        only_here=tuple(fight[who] for who in fight.roster if who not in other.combatants),
+    )
+
+
+def _value_changes(fight: Encounter, old: Combatant, new: Combatant) -> Iterator[ValueChange]:
+    if (old.sheet, old.state, old.conditions, old.killed) != (new.sheet, new.state, new.conditions, new.killed):
+        rules = fight.rules
+        was, now = ({STATUS: rules.status(who), **rules.readings(who)} for who in (old, new))
+        yield from (
+            ValueChange(new.id, what, was[what], now[what]) for what in now if was.get(what, now[what]) != now[what]
+        )
+
+
+def make_entry(title: str, before: Encounter, after: Encounter, facts: Sequence[Fact]) -> Entry:
+    old, new = before.combatants, after.combatants
+    changed = [who for who in after.roster if who in old and old[who] is not new[who] and old[who] != new[who]]
+    restarts = after.phase == "setup" != before.phase
+    return EntryOf(
+        title,
+        after.round if restarts else before.round,
+        _side(before, after, changed),
+        _side(after, before, changed),
+        tuple(facts),
+        () if restarts else tuple(change for who in changed for change in _value_changes(after, old[who], new[who])),
+        aftermath=before.phase == after.phase == "ended",
+    )
+
+
+def changes_nothing(entry: Entry) -> bool:
+    return entry.before == entry.after and all(fact.kind == "paragraph" for fact in entry.facts)
+
+
+def _patched(fight: Encounter, to: Patch, away_from: Patch) -> Encounter:
+    combatants = fight.combatants.copy()
+    for leaver in away_from.only_here:
+        del combatants[leaver.id]
+    for newcomer in to.only_here:
+        combatants[newcomer.id] = newcomer
+    for patch in to.changed:
+        fields = {name: value for name, value in asdict(patch).items() if value is not UNSET}
+        combatants[patch.id] = replace(combatants[patch.id], **fields)
+    fields = {name: value for name in _FIGHT_FIELDS if (value := getattr(to, name)) is not UNSET}
+    return replace(fight, combatants=combatants, **fields)
+
+
+def forwards(fight: Encounter, entry: Entry) -> Encounter:
+    return _patched(fight, entry.after, entry.before)
+
+
+def backwards(fight: Encounter, entry: Entry) -> Encounter:
+    return _patched(fight, entry.before, entry.after)
+
+
+class History:
+    """A fight as it stands, the entries that led there, and those that were undone (the next to redo last)."""
+
+    def __init__(self, fight: Encounter, done: Sequence[Entry] = (), undone: Sequence[Entry] = ()) -> None:
+        self.fight = fight
+        self.done = list(done)
+        self.undone = list(undone)
+        # Those no longer in the fight, as they were last seen: old entries still speak of them.
+        self._gone = {who.id: who for entry in self.done for who in entry.before.only_here}
+
+    def add(self, entry: Entry) -> None:
+        self._advance(entry)
+        self.undone.clear()
+
+    def undo(self) -> None:
+        self.fight = backwards(self.fight, self.done[-1])
+        self.undone.append(self.done.pop())
+
+    def redo(self) -> None:
+        self._advance(self.undone[-1])
+        self.undone.pop()
+
+    def _advance(self, entry: Entry) -> None:
+        self.fight = forwards(self.fight, entry)
+        self.done.append(entry)
+        self._gone.update((who.id, who) for who in entry.before.only_here)
+
+    def all_combatants(self) -> dict[str, Combatant]:
+        """Everyone whom an entry may speak of."""
+        return self._gone | self.fight.combatants
+
+    def names(self) -> dict[str, str]:
+        return {who.id: who.name for who in self.all_combatants().values()}
+
+    def taken_names(self) -> list[str]:
+        """The names that a newcomer cannot have. Someone removed during the set-up never fought, and frees theirs."""
+        names = [who.name for who in self.fight.combatants.values()]
+        if self.fight.phase == "setup":
+            return names
+        for entry in reversed(self.done):
+            names += [who.name for who in entry.before.only_here]
+            if entry.before.phase == "setup":
+                break
+        return names
+
+    def rewind(self) -> Iterator[tuple[int, Encounter, Encounter]]:
+        """Each entry's index with the fight before and after it, newest first, back to the last restart."""
+        after = self.fight
+        for index in range(len(self.done) - 1, -1, -1):
+            if self.done[index].restarts:
+                return
+            before = backwards(after, self.done[index])
+            yield index, before, after
+            after = before
+
+    def has_attacked(self, who: str) -> bool:
+        """In this round."""
+        this_round = takewhile(
+            lambda entry: entry.round == self.fight.round and not entry.restarts, reversed(self.done)
+        )
+        wording = self.fight.rules.wording
+        return any(fact.who == who and wording[fact.kind].tally for entry in this_round for fact in entry.facts)
+
+    def resumed(self) -> bool:
+        """Whether the fight was ended, and then taken up again."""
+        return next((entry.before.phase for entry in reversed(self.done) if entry.before.phase), None) == "ended"
+
+    def last_ended(self) -> Encounter | None:
+        """The fight as it last stood while it was over, not counting now."""
+        return next((before for _, before, _ in self.rewind() if before.phase == "ended"), None)
+
+    def earliest(self) -> Encounter:
+        """The fight as it stood before its first action, or as far back as the history goes."""
+        fight = self.fight
+        for _, before, _ in self.rewind():
+            if fight.phase == "setup":
+                break
+            fight = before
+        return fight
+
+    def setup(self) -> Encounter:
+        fight = self.earliest()
+        if fight.phase != "setup":
+            raise Refused(f"It cannot be restarted: this file's history goes back only to round {fight.round}.")
+        return fight

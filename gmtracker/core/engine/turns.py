@@ -1,0 +1,131 @@
+"""Turn order: sorting a round, passing the turn, and joining or leaving in mid-round."""
+
+from collections.abc import Container, Iterable, Set
+
+from gmtracker.core.engine import conditions
+from gmtracker.core.engine.step import Step
+from gmtracker.core.model.encounter import Encounter
+from gmtracker.core.model.explained import explain
+from gmtracker.core.model.facts import PARAGRAPH, Fact
+
+
+def sorted_order(fight: Encounter) -> tuple[str, ...]:
+    initiative, combatants = fight.rules.initiative, fight.combatants
+    present = [who for who in fight.roster if combatants[who].presence == "present"]
+    return tuple(sorted(present, key=lambda who: -initiative(combatants[who])))
+
+
+def line_up(step: Step) -> None:
+    """While a fight is being set up, the order follows every change and nobody's turn is spent."""
+    order = sorted_order(step.fight)
+    step.update_fight(order=order, turn=next((who for who in order if step.fight.rules.takes_turn(step[who])), None))
+
+
+def start(step: Step) -> None:
+    step.update_fight(phase="fighting")
+    if step.fight.turn:
+        give_turn(step, step.fight.turn)
+
+
+def give_turn(step: Step, who: str) -> None:
+    step.update_fight(turn=who)
+    step.update_combatant(who, last_turn=step.fight.round)
+
+
+def up_next(fight: Encounter, among: Container[str]) -> str | None:
+    """Who would get the turn next in this round. Who opens the next is not known until this one has ended."""
+    later = fight.order[fight.order.index(fight.turn) + 1 :] if fight.turn else ()
+    waiting = (who for who in later if who in among and who not in fight.sitting_out)
+    return next((who for who in waiting if fight.rules.takes_turn(fight[who])), None)
+
+
+def move_on(step: Step, place: int) -> None:
+    """Give the turn to the first who can take one from `place` on, ending the round if there is none."""
+    if not offer_turn(step, place):
+        end_round(step)
+
+
+def offer_turn(step: Step, place: int) -> bool:
+    """As `move_on`, but it only says whether anyone took the turn."""
+    fight = step.fight
+    ending = conditions.due(fight)
+    for who in fight.order[place:]:
+        for bearer, held in ending:
+            if held.anchor == who:
+                conditions.remove(step, bearer, held.name)
+        if who not in fight.sitting_out and fight.rules.takes_turn(step.combatants[who]):
+            give_turn(step, who)
+            return True
+    return False
+
+
+def end_round(step: Step) -> None:
+    step.emit(PARAGRAPH)
+    step.emit(Fact("round_ends", amount=step.fight.round))
+    for bearer, held in conditions.due(step.fight):
+        conditions.remove(step, bearer, held.name)
+    step.fight.rules.end_round(step)
+    conditions.roll_to_end(step)
+    step.update_fight(round=step.fight.round + 1, order=sorted_order(step.fight), turn=None, sitting_out=())
+    step.emit(PARAGRAPH)
+    for bearer, held in conditions.due(step.fight):
+        if held.added_in_set_up:
+            conditions.remove(step, bearer, held.name)
+    offer_turn(step, 0)
+
+
+def roll_initiative(step: Step, group: tuple[str, ...]) -> None:
+    """One roll, to which each of the group adds their own bonus."""
+    rule = step.fight.rules.initiative_roll
+    if rule:
+        roll = step.roll("initiative", rule.dice, group[0])
+        for who in group:
+            total = explain("Initiative", ("rolled", roll.total)).plus(rule.bonus(step[who]))
+            step.update_combatant(who, initiative=total.value)
+            step.emit(Fact("initiative", who, terms=total.terms, rolls=(roll,)))
+
+
+def join(step: Step, newcomers: Iterable[str]) -> None:
+    """Each goes before the first in the order whose initiative is lower."""
+    initiative = step.fight.rules.initiative
+    order, sitting_out = list(step.fight.order), step.fight.sitting_out
+    scores = [initiative(step[who]) for who in order]
+    for who in newcomers:
+        step.update_combatant(who, presence="present")
+        if step[who].initiative is None:
+            roll_initiative(step, (who,))
+        own = initiative(step[who])
+        place = next((index for index, score in enumerate(scores) if score < own), len(order))
+        order.insert(place, who)
+        scores.insert(place, own)
+        if step[who].last_turn == step.fight.round and who not in sitting_out:
+            sitting_out = (*sitting_out, who)
+    step.update_fight(order=tuple(order), sitting_out=sitting_out)
+
+
+def leave(step: Step, leavers: Set[str]) -> int | None:
+    """Take them out of the order. If the turn was one of theirs, return the place that it moves on from."""
+    fight = step.fight
+    for other in fight.everyone():
+        if other.foe in leavers:
+            step.update_combatant(other.id, foe=None)
+        if other.last_target in leavers:
+            step.update_combatant(other.id, last_target=None)
+    fight.rules.let_go(step, leavers)
+    step.update_fight(
+        order=tuple(who for who in fight.order if who not in leavers),
+        sitting_out=tuple(who for who in fight.sitting_out if who not in leavers),
+    )
+    if fight.turn is None or fight.turn not in leavers:
+        return None
+    step.update_fight(turn=None)
+    return len([who for who in fight.order[: fight.order.index(fight.turn)] if who not in leavers])
+
+
+def move_on_after_leaving(step: Step, place: int | None) -> None:
+    if place is None or step.fight.phase == "setup":
+        return
+    if step.fight.phase == "fighting":
+        move_on(step, place)
+    else:
+        offer_turn(step, place)  # tidying up after the fight must not end a round

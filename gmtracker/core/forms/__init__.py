@@ -1,0 +1,1 @@
+"""Forms as plain functions, and those that every ruleset has."""

@@ -1,0 +1,144 @@
+"""Forms as plain functions.
+
+A form asks an `Asker` for each value and gets the GM's answer, or the default, at once. The dialog shows the fields
+that were asked for and runs the form again after each change, so what is asked may depend on earlier answers.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TypeVar
+
+from gmtracker.core.model.dice import parse_dice
+from gmtracker.core.model.encounter import Combatant, Encounter
+from gmtracker.core.model.fields import Field
+from gmtracker.core.model.formatting import isolated, minus
+from gmtracker.core.model.limits import MAX_NAME, Refused
+
+T = TypeVar("T")
+_USUAL_DICE = tuple((text, text) for text in (*map(str, range(1, 21)), "d4", "d6", "d8", "d10", "2d6", "3d6"))
+Answers = dict[tuple[str, str], Any]
+
+
+class Asker:
+    def __init__(
+        self, fight: Encounter, selected: Sequence[str] = (), subject: str | None = None, answers: Answers | None = None
+    ) -> None:
+        self.fight = fight
+        self.selected = tuple(selected)
+        self.subject = subject  # who acts, if not whoever has the turn
+        self.turn = None if fight.phase == "ended" else fight.turn
+        self.fields: list[tuple[Field, Any]] = []
+        self.problems: list[str] = []
+        self.explains_at_once = False  # the problem is news, and not just a field that has yet to be filled in
+        self._answers = answers or {}
+
+    def ask(self, field: Field) -> Any:
+        value = self._answers.get((field.name, field.scope), field.default)
+        if field.kind in ("choice", "buttons") and value not in dict(field.choices):
+            value = field.default
+        self.fields.append((field, value))
+        if field.kind in ("number", "table") and (fault := field.past_limits(value)):
+            self.problems.append(f"{fault}.")
+            return field.default
+        if field.kind == "number" and value is None and not field.optional:
+            self.problems.append(f"{field.label} needs a number.")
+            return field.default
+        return value
+
+    def heading(self, text: str) -> None:
+        self.ask(Field(text, text, "heading", span=6))
+
+    def remark(self, name: str, text: str) -> None:
+        """A line that follows the answers, across the whole row."""
+        self.ask(Field(name, text, "remark", span=6))
+
+    def number(self, name: str, label: str, default: int, low: int, high: int, **details: Any) -> int:
+        return int(self.ask(Field(name, label, "number", default, low, high, **details)))
+
+    def optional_number(self, name: str, label: str, low: int, high: int, **details: Any) -> int | None:
+        value: int | None = self.ask(Field(name, label, "number", low=low, high=high, optional=True, **details))
+        return value
+
+    def flag(self, name: str, label: str, default: bool = False, **details: Any) -> bool:
+        return bool(self.ask(Field(name, label, "flag", default, **{"span": 2, **details})))
+
+    def choice(self, name: str, label: str, choices: Mapping[T, str], default: object = None, **details: Any) -> T:
+        first = default if default in choices else next(iter(choices))
+        details = {"kind": "choice", "span": 2, **details}
+        value: T = self.ask(Field(name, label, default=first, choices=tuple(choices.items()), **details))
+        return value
+
+    def text(self, name: str, label: str, default: str = "", **details: Any) -> str:
+        field = Field(name, label, default=default, **{"kind": "text", "high": MAX_NAME, "span": 2, **details})
+        value = str(self.ask(field)).strip()
+        if fault := field.fault(value):
+            self.problems.append(f"{fault}.")
+        return value
+
+    def dice(self, name: str, label: str, default: str = "", **details: Any) -> str:
+        """Dice or a plain number; empty only if the field is optional."""
+        value = self.text(name, label, default, **{"kind": "code", "choices": _USUAL_DICE, "span": 1, **details})
+        try:
+            return value and str(parse_dice(value))
+        except Refused as refusal:
+            self.problems.append(f"{refusal}.")
+            return ""
+
+    def labels(self, combatants: Iterable[Combatant]) -> dict[str, str]:
+        return {who.id: _label(self.fight, who) for who in combatants}
+
+    def who(
+        self,
+        name: str,
+        label: str,
+        default: str | None,
+        among: Iterable[Combatant] | None = None,
+        no_default: str = "",
+        **details: Any,
+    ) -> Combatant:
+        """With no default it is the first, unless `no_default` says why the GM has to pick."""
+        labels = self.labels(self.fight.everyone() if among is None else among)
+        if not labels:
+            raise Refused(f"There is nobody to choose as {label.lower()}.")
+        choices = {"": "Pick someone", **labels} if no_default and default not in labels else labels
+        picked = self.choice(name, label, choices, default, **{"span": 3, **details})
+        if not picked:
+            self.problems.append(no_default)
+            self.explains_at_once = True
+        return self.fight[picked or next(iter(labels))]
+
+    def _usual_one(self) -> str | None:
+        """Whoever has the turn, or once the fight is over the first of the party."""
+        return self.turn or next((who.id for who in self.fight.everyone() if who.side == "party"), None)
+
+    def actor(self, label: str = "Who") -> Combatant:
+        return self.who("actor", label, self.subject or self._usual_one())
+
+    def chosen(self, label: str = "Who", among: Iterable[Combatant] | None = None) -> Combatant:
+        """The one selected in the list, or else whoever has the turn."""
+        return self.who("actor", label, self.selected[0] if self.selected else self._usual_one(), among)
+
+    def targets(
+        self,
+        label: str = "Who",
+        among: Iterable[Combatant] | None = None,
+        default: Sequence[str] | None = None,
+        **details: Any,
+    ) -> list[Combatant]:
+        """Any number of combatants. With no default: those selected in the list, or else whoever has the turn."""
+        labels = self.labels(self.fight.everyone() if among is None else among)
+        if not labels:
+            raise Refused("There is nobody whom this applies to.")
+        if default is None:
+            default = self.selected or [self.turn or ""]
+        ticked = tuple(who for who in default if who in labels)
+        field = Field("targets", label, "several", ticked, choices=tuple(labels.items()), span=6, **details)
+        picked = set(self.ask(field))
+        if not picked and not field.optional:
+            self.problems.append("Tick at least one.")
+        return [self.fight[who] for who in labels if who in picked]
+
+
+def _label(fight: Encounter, who: Combatant) -> str:
+    current, full = fight.rules.health(who)
+    status = fight.rules.status(who) if who.presence == "present" else who.presence
+    return f"{isolated(who.name)}  ({minus(current)} / {full}{'' if status == 'up' else f', {status}'})"

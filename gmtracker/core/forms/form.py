@@ -1,0 +1,24 @@
+"""A command that the GM fills in, as data."""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+from gmtracker.core.engine.action import Action
+from gmtracker.core.forms.asker import Asker
+
+Menu = Literal["act", "effect", "hazard", "combatant", "aftermath", "encounter"]
+
+
+class Form(NamedTuple):
+    """A command that the GM fills in, as data."""
+
+    key: str
+    title: str
+    fill: Callable[[Asker], Action]
+    menu: Menu
+    shortcut: str = ""
+    toolbar: bool = False
+    in_aftermath: bool = False  # offered there too, beside the forms of its menu
+    takes_turn: bool = False  # offers "Apply and next turn"
+    asks_for: Literal["all dice", "party dice", "totals"] = "all dice"  # the app rolls what is not asked for
+    starts_in: str = ""  # the field that gets the cursor, if not the first die

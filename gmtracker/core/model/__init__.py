@@ -1,0 +1,1 @@
+"""What is stored: plain, immutable data."""

@@ -1,0 +1,135 @@
+"""The state of a fight. It holds causes only: every current score is derived by the ruleset."""
+
+from collections.abc import Iterator
+from os import urandom
+from typing import TYPE_CHECKING, Annotated, Any, Generic, Literal, TypeVar
+
+from msgspec import Meta, Struct
+
+from gmtracker.core.model.dice import parse_dice
+from gmtracker.core.model.limits import MAX_LISTED, Count, Id, Initiative, Label, Modifier, Name, Notes, Record, Round
+
+if TYPE_CHECKING:
+    from gmtracker.core.ruleset import Ruleset
+
+SheetT = TypeVar("SheetT")
+StateT = TypeVar("StateT")
+OptionsT = TypeVar("OptionsT")
+
+Side = Literal["party", "foes", "neutral"]
+Presence = Literal["present", "reserve", "fled", "surrendered"]
+Phase = Literal["setup", "fighting", "ended"]
+SIDES: dict[Side, str] = {"party": "Party", "foes": "Foes", "neutral": "Neutral"}
+LASTING = "Lasting: it stays after the fight"
+DEFAULT_PARTY = "The party"
+DEFAULT_TITLE = "Untitled encounter"
+
+
+def new_id() -> str:
+    return urandom(5).hex()
+
+
+class Expiry(Record, frozen=True):
+    """A roll at the end of each round that ends a condition."""
+
+    dice: Name
+    number: Modifier
+    or_more: bool = True
+
+    def __post_init__(self) -> None:
+        parse_dice(self.dice)
+
+    def __str__(self) -> str:
+        return f"{self.dice} shows {self.number} or {'more' if self.or_more else 'less'}"
+
+
+class Condition(Record, frozen=True, omit_defaults=True):
+    name: Name
+    changes: dict[Name, Modifier] = {}
+    ends_round: Round | None = None
+    anchor: Id | None = None  # on whose turn it was added
+    to_round_end: bool = False  # added on nobody's turn. With neither this nor an anchor, it was added in the set-up.
+    until: Expiry | None = None
+    lasting: bool = False
+
+    @property
+    def added_in_set_up(self) -> bool:
+        return self.anchor is None and not self.to_round_end
+
+
+Conditions = Annotated[tuple[Condition, ...], Meta(max_length=MAX_LISTED)]
+Habits = dict[Name, Name]
+
+
+class CombatantOf(Record, Generic[SheetT, StateT], frozen=True, omit_defaults=True):
+    id: Id
+    name: Name
+    side: Side
+    sheet: SheetT
+    state: StateT
+    presence: Presence = "present"
+    hidden: bool = False
+    notes: Notes = ""
+    conditions: Conditions = ()
+    killed: bool = False
+    initiative: Initiative | None = None  # where the ruleset rolls it
+    last_turn: Count = 0  # the last round in which they were given the turn
+    foe: Id | None = None
+    last_target: Id | None = None
+    habits: Habits = {}  # their last attack's choices, offered again
+    origin: Label = ""  # the version of the party's record that this copy was taken from
+    health_dice: Label = ""  # full health is rolled from these for each copy that joins a fight
+
+    def __post_init__(self) -> None:
+        if self.health_dice:
+            parse_dice(self.health_dice)
+
+    def has(self, condition: str) -> bool:
+        for held in self.conditions:  # noqa: SIM110 (any() is four times as slow, and this is the hottest call)
+            if held.name == condition:
+                return True
+        return False
+
+
+class EncounterOf(Struct, Generic[SheetT, StateT, OptionsT], frozen=True):
+    rules: "Ruleset"
+    id: str
+    options: OptionsT
+    title: str = DEFAULT_TITLE
+    party: str = DEFAULT_PARTY
+    phase: Phase = "setup"
+    round: int = 1
+    turn: str | None = None
+    roster: tuple[str, ...] = ()  # everyone, in the order that breaks ties
+    order: tuple[str, ...] = ()  # this round's turns: everyone who is present
+    sitting_out: tuple[str, ...] = ()  # came back after their turn, and get no other this round
+    combatants: dict[str, CombatantOf[SheetT, StateT]] = {}
+
+    def __getitem__(self, who: str) -> CombatantOf[SheetT, StateT]:
+        return self.combatants[who]
+
+    def present(self) -> Iterator[CombatantOf[SheetT, StateT]]:
+        return map(self.combatants.__getitem__, self.order)
+
+    def listed(self) -> tuple[str, ...]:
+        """Everyone: this round's order, and then those off the scene."""
+        if len(self.order) == len(self.roster):
+            return self.order
+        return self.order + tuple(who for who in self.roster if self.combatants[who].presence != "present")
+
+    def everyone(self) -> Iterator[CombatantOf[SheetT, StateT]]:
+        return map(self.combatants.__getitem__, self.listed())
+
+
+Combatant = CombatantOf[Any, Any]
+Encounter = EncounterOf[Any, Any, Any]
+
+
+def new_encounter(rules: "Ruleset", **settings: Any) -> Encounter:
+    return EncounterOf(rules, **{"id": new_id(), "options": rules.options_type(), **settings})
+
+
+def new_combatant(rules: "Ruleset", name: str, sheet: Any, side: Side = "foes", **rest: Any) -> Combatant:
+    return CombatantOf(
+        **{"id": new_id(), "name": name, "side": side, "sheet": sheet, "state": rules.state_type(), **rest}
+    )

@@ -1,0 +1,1 @@
+"""Putting fights and sheets into words, and reading sheets back."""

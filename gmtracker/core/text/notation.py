@@ -1,0 +1,350 @@
+"""Sheet values as people write them: `12.0`, `Yes`, `rifle (1d10+3, ranged, range 100)`."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Any
+
+import msgspec
+
+from gmtracker.core.model.dice import plain_signs
+from gmtracker.core.model.fields import Field, fields_of
+from gmtracker.core.model.formatting import minus
+from gmtracker.core.model.limits import MAX_NOTES, Refused
+
+_YES, _NO = {"yes", "y", "true", "1", "1.0", "x", "✓"}, {"no", "n", "false", "0", "0.0"}
+_WHOLE = re.compile(r"([+-]?) ?([0-9]{1,9})(?:[.,]0{1,2}|\.0{4,})?")
+_SCIENTIFIC = re.compile(r"[+-]?[0-9](\.[0-9]{1,15})?[Ee]\+?0?[0-8]")
+_NUMBER = re.compile(r"[+−–-]?[0-9]+")
+_DICE = re.compile(r"[0-9]* ?d ?[0-9]+(?: ?[+-] ?[0-9]+)?|[+-]?[0-9]+")
+_OTHER_WORDS = {"chest": "body", "torso": "body", "l": "left", "r": "right"}  # as books print hit locations
+_FULL_WIDTH = {0xFEE0 + ord(character): character for character in "0123456789+-"}  # as East Asian keyboards type them
+_QUOTED = r'"(?:[^"]|"")*"'
+_ITEM = re.compile(rf'\s*({_QUOTED}|[^(]*)\s*(?:\(((?:{_QUOTED}|[^)"])*)\)(.*))?', re.DOTALL)
+
+
+def key(text: str) -> str:
+    """A name with its case, spaces and punctuation set aside."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())
+
+
+@lru_cache(maxsize=1024)
+def item_key(name: str) -> str:
+    """What two spellings of an item's name share. A sign counts: `sword +1` is not `sword −1`."""
+    return key(re.sub(r"[-−–](?=[0-9])", "minus", name)) or name
+
+
+def names_of(field: Field) -> set[str]:
+    return {key(name) for name in (field.name, field.label, *field.aliases)}
+
+
+def _choice(field: Field, text: str) -> list[Any]:
+    return [value for value, label in field.choices if key(text) in (key(str(value)), key(label))]
+
+
+def _whole(field: Field, text: str) -> int:
+    text = text.translate(_FULL_WIDTH)
+    plain = f"{float(text):.15g}" if _SCIENTIFIC.fullmatch(text) else text.replace("−", "-").replace("–", "-")
+    match = _WHOLE.fullmatch(plain)
+    if not match:
+        raise Refused(f"“{text[:40]}” is not a whole number")
+    number = int(match[1] + match[2])
+    if fault := field.past_limits(number):
+        raise Refused(f"{fault}, not {minus(number)}")
+    return number
+
+
+def read_value(field: Field, text: str) -> Any:
+    text = text.strip()
+    match field.kind:
+        case "number":
+            return _whole(field, _without_own_name(field, text))
+        case "flag":
+            if (word := text.casefold()) not in _YES | _NO:
+                raise Refused(f"“{text[:40]}” is neither yes nor no")
+            return word in _YES
+        case "choice":
+            if not (found := _choice(field, text)):
+                raise Refused(f"“{text[:40]}” is not one of: {', '.join(label.lower() for _, label in field.choices)}")
+            return found[0]
+        case "table":
+            return _read_table(field, text)
+    if fault := field.past_limits(text):
+        raise Refused(fault)
+    return text
+
+
+def is_readable(field: Field, text: str) -> bool:
+    try:
+        read_value(field, text)
+    except Refused:
+        return False
+    return True
+
+
+def _without_own_name(field: Field, text: str) -> str:
+    """`AF 3` in the column of that name is 3, and so is `3 m` in a field whose label ends in that unit."""
+    if match := re.fullmatch(r"([^\W\d][^\d+−–:-]*):? ?([+−–-]?[0-9]+)", text):
+        return match[2] if key(match[1]) in names_of(field) else text
+    unit = field.label.partition(", ")[2]
+    return text.removesuffix(unit).strip()
+
+
+def _columns_named(field: Field, text: str) -> list[str]:
+    """The columns of a table that a name stands for: one, a pair such as `arms`, or `all`."""
+    words = [_OTHER_WORDS.get(word, word) for word in re.findall(r"[^\W_]+", text.casefold())]
+    name = "".join(words)
+    if name in ("all", "alllocations"):
+        return [value for value, _ in field.choices]
+    return _choice(field, name) or [value for value, label in field.choices if name == f"{label.split()[-1]}s".lower()]
+
+
+def mentions_choice(field: Field, text: str) -> bool:
+    return any(_columns_named(field, word) or _columns_named(field, f"{word}s") for word in text.split())
+
+
+def _read_table(field: Field, text: str) -> int | dict[str, int]:
+    """`body 4, head 1`, `All 2, Head 4`, `Arms, Legs 3` or `4 (Body, Arms)`. The narrower entry wins."""
+    if isinstance(field.default, int):
+        if key(text) == "none":
+            return 0
+        if not re.search(r"[^\W\d]", plain := _without_own_name(field, text)):
+            return _whole(field, plain)
+    entries = _table_entries(field, text)
+    if isinstance(field.default, int) and len(entries) == 1 and len(entries[0][0]) == len(field.choices):
+        return entries[0][1]
+    table: dict[str, int] = {}
+    breadth: dict[str, int] = {}
+    for columns, number in sorted(entries, key=lambda entry: len(entry[0]), reverse=True):
+        for column in columns:
+            if breadth.get(column) == len(columns) and table[column] != number:
+                raise Refused(f"“{text[:40]}” gives {column.replace('_', ' ')} twice")
+            table[column], breadth[column] = number, len(columns)
+    return table
+
+
+def _table_entries(field: Field, text: str) -> list[tuple[list[str], int]]:
+    labels = ", ".join(label.lower() for _, label in field.choices)
+    refusal = Refused(f"“{text[:40]}” should be one of {labels} and a number")
+    # Names and numbers alternate, and there is nothing but punctuation at one end.
+    pieces = re.split(r"([+−–-]?[0-9]+)", text)
+    names, numbers = pieces[::2], pieces[1::2]
+    spare = names.pop() if key(names[0]) else names.pop(0)
+    if key(spare) or not numbers:
+        raise refusal
+    entries = []
+    for name, number in zip(names, numbers, strict=True):
+        groups = [_columns_named(field, part) for part in re.split(r"[,;/&]|\band\b", name) if key(part)]
+        if not groups or not all(groups):
+            raise refusal
+        entries += [(columns, _whole(field, number)) for columns in groups]
+    return entries
+
+
+def write_value(field: Field, value: Any) -> str:
+    if field.kind == "flag":
+        return "yes" if value else "no"
+    if isinstance(value, dict):
+        return ", ".join(f"{name.replace('_', ' ')} {value[name]}" for name, _ in field.choices if name in value)
+    return "" if value is None else str(value)
+
+
+def split(text: str, separators: str) -> list[str]:
+    """At separators that are outside quotes and brackets."""
+    pieces = re.findall(rf'(?:{_QUOTED}|\((?:{_QUOTED}|[^()"])*\)|[^{separators}])+', text)
+    return [piece.strip() for piece in pieces if piece.strip()]
+
+
+def split_items(item_type: type, text: str) -> list[str]:
+    """Semicolons part the items. So does a comma, unless it goes on with the details after a bracket."""
+    items: list[str] = []
+    for part in split(text, ";\n"):
+        for place, piece in enumerate(split(part, ",")):
+            if place and "(" in items[-1] and "(" not in piece and _is_detail(item_type, piece):
+                items[-1] += f", {piece}"
+            else:
+                items.append(piece)
+    return items
+
+
+def _is_detail(item_type: type, text: str) -> bool:
+    try:
+        return bool(read_details(item_type, [text]))
+    except Refused:
+        return False
+
+
+def quote(text: str) -> str:
+    if re.search(r'[;,()"\n]', text) or text != text.strip():
+        return '"' + text.replace('"', '""') + '"'
+    return text
+
+
+def _unquote(text: str) -> str:
+    return text[1:-1].replace('""', '"') if re.fullmatch(_QUOTED, text) else text
+
+
+def item_parts(text: str) -> tuple[str, list[str], list[str]]:
+    """`bite (d4, 4) piercing` as its name, the parts inside the brackets, and those after them."""
+    match = _ITEM.fullmatch(text) if len(text) <= MAX_NOTES else None
+    if not match or not match[1].strip():
+        raise Refused(f"“{text[:40]}” should be a name, with any details in brackets after it")
+    inside, after = split(match[2] or "", ",;"), split(match[3] or "", ",")
+    if after and not inside:
+        raise Refused(f"“{text[:40]}” has nothing in its brackets")
+    return _unquote(match[1].strip()), inside, after
+
+
+def _details(fields: Sequence[Field], part: str) -> Iterator[tuple[Field, Any]]:
+    """`range 100`, `+1 to hit`, or a flag's name, a choice or dice by themselves; several may follow one another."""
+    words = part.split(" ")
+    while words:
+        if not words[0]:
+            words = words[1:]
+            continue
+        field, value, used = _leading_detail(fields, words)
+        yield field, value
+        words = words[used:]
+
+
+def _leading_detail(fields: Sequence[Field], words: list[str]) -> tuple[Field, Any, int]:
+    """The field and value that the words begin with, and how many words that takes."""
+    for length in range(min(4, len(words)), 0, -1):
+        if not key(words[length - 1]):
+            continue  # a sign by itself is no part of a name
+        for read in (_table_detail, _named_detail, _value_first_detail, _choice_detail):
+            for field in fields:
+                if found := read(field, words[:length], words[length:]):
+                    return field, found[0], length + found[1]
+    dice_fields = [field for field in fields if field.kind == "code"]
+    if dice_fields and _DICE.fullmatch(plain_signs(" ".join(words))):
+        return dice_fields[0], " ".join(words), len(words)
+    known = ", ".join(field.name.replace("_", " ") for field in fields)
+    raise Refused(f"“{' '.join(words)[:40]}” is not understood; the details are: {known}")
+
+
+# Each of these four gives a value and how many words of `rest` it used, or None if `lead` is not of its form.
+_Detail = tuple[Any, int] | None
+
+
+def _table_detail(field: Field, lead: list[str], rest: list[str]) -> _Detail:
+    """`attack −2`"""
+    if field.kind == "table" and rest and _NUMBER.fullmatch(rest[0]) and (found := _choice(field, " ".join(lead))):
+        return {found[0]: _whole(field, rest[0])}, 1
+    return None
+
+
+def _named_detail(field: Field, lead: list[str], rest: list[str]) -> _Detail:
+    """`range 100`, `missile`, or what a flag is when it is off, such as `melee`."""
+    name = key(" ".join(lead))
+    if field.kind == "flag" and field.blank and name == key(field.blank):
+        return False, 0
+    if name not in names_of(field):
+        return None
+    if field.kind == "flag":
+        return True, 0
+    if not rest or field.kind == "table":
+        return None
+    used = len(rest)
+    if field.kind == "number":
+        has_unit = len(rest) > 1 and field.label.endswith(f", {rest[1]}")
+        used = 2 if has_unit else 1
+    elif field.kind == "choice":
+        used = next(
+            (length for length in (2, 1) if len(rest) >= length and _choice(field, " ".join(rest[:length]))), used
+        )
+    text = " ".join(rest[:used]).strip()
+    if field.kind == "text" and (unquoted := _unquote(text)) != text:
+        return unquoted, used
+    return read_value(field, _unquote(text)), used
+
+
+def _value_first_detail(field: Field, lead: list[str], rest: list[str]) -> _Detail:
+    """`+1 to hit`, `strong poison`"""
+    if key(" ".join(lead[1:])) not in names_of(field):
+        return None
+    if field.kind == "number" and _NUMBER.fullmatch(lead[0]):
+        return _whole(field, lead[0]), 0
+    if field.kind == "choice" and (found := _choice(field, lead[0])):
+        return found[0], 0
+    return None
+
+
+def _choice_detail(field: Field, lead: list[str], rest: list[str]) -> _Detail:
+    """`piercing`"""
+    if field.kind == "choice" and (found := _choice(field, " ".join(lead))):
+        return found[0], 0
+    return None
+
+
+def read_details(item_type: type, parts: Sequence[str], skip: int = 2) -> dict[str, Any]:
+    """The values of the fields after the first `skip`, which are written in their own places."""
+    values: dict[str, Any] = {}
+    for part in parts:
+        for field, value in _details(fields_of(item_type)[skip:], part):
+            if isinstance(value, dict):
+                held, given = values.setdefault(field.name, {}), value
+            else:
+                held, given = values, {field.name: value}
+            for name, each in given.items():
+                if held.setdefault(name, each) != each:
+                    raise Refused(f"“{part[:40]}” gives {name.replace('_', ' ')} a second time")
+    return values
+
+
+def write_details(item: Any, skip: int, leave_out: Sequence[str] = ()) -> list[str]:
+    """The fields after the first `skip` that are not at their defaults."""
+    written = []
+    for field in fields_of(type(item))[skip:]:
+        value, name = getattr(item, field.name), field.name.replace("_", " ")
+        if value == field.default or field.name in leave_out:
+            continue
+        if field.kind == "flag":
+            written.append(name)
+        elif field.kind == "table":
+            written.append(write_value(field, value))
+        elif field.kind == "choice":
+            written.append(f"{name} {field.show(value).lower()}")
+        else:
+            written.append(f"{name} {quote(write_value(field, value))}")
+    return written
+
+
+def build(record_type: type, values: dict[str, Any]) -> Any:
+    """A sheet or item, checked as it would be in a file."""
+    try:
+        return msgspec.convert(msgspec.to_builtins(values), record_type)
+    except msgspec.ValidationError as error:
+        raise Refused(str(error).partition(" - at `")[0]) from None
+
+
+def known_as(name: str, known: Sequence[Any]) -> Any:
+    wanted = item_key(name)
+    alike = [item for item in known if item_key(item.name) == wanted]
+    exact = [item for item in alike if item.name == name]
+    return next(iter(exact or alike), None)
+
+
+def read_item(item_type: type, text: str, known: Sequence[Any] = ()) -> Any:
+    """`name (first field, detail, detail)`, or the name alone of one that is `known`."""
+    name, inside, after = item_parts(text)
+    first = fields_of(item_type)[1]
+    if not inside:
+        if listed := known_as(name, known):
+            return listed
+        raise Refused(f"“{name}” is not in the list: write its {first.label.lower()} in brackets after it")
+    unnamed = re.sub(rf"(?i)^{first.name}\s+", "", inside[0])
+    details = read_details(item_type, inside[1:] + after)
+    item = build(item_type, {"name": name, first.name: read_value(first, unnamed), **details})
+    for field in fields_of(item_type):
+        if details.get(field.name) is False and getattr(item, field.name):
+            raise Refused(f"“{name}” cannot be {field.blank} with its other details")
+    return item
+
+
+def write_item(item: Any) -> str:
+    first = fields_of(type(item))[1]
+    value = getattr(item, first.name)
+    lead = f"{first.name} {value}" if first.kind == "number" else value
+    return f"{quote(item.name)} ({', '.join([lead, *write_details(item, 2)])})"

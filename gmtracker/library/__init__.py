@@ -1,0 +1,1 @@
+"""The GM's templates, the bestiary, and quick add."""

@@ -1,0 +1,161 @@
+"""The GM's own characters, creatures and weapons, and the bundled bestiary. Play never changes them."""
+
+import sqlite3
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+import msgspec
+
+from gmtracker import rulesets
+from gmtracker.core.bundled import bundled
+from gmtracker.core.model.dice import parse_dice
+from gmtracker.core.model.encounter import Combatant, SheetT, Side, new_combatant
+from gmtracker.core.model.limits import Label, Name, Notes, Record, Refused
+from gmtracker.core.model.naming import split_number
+from gmtracker.core.ruleset import Ruleset
+from gmtracker.importing import roster, spreadsheets
+from gmtracker.importing.items import weapons_field
+from gmtracker.storage import codec, database, files, news, rows
+from gmtracker.storage.migrations import Kind, Migration
+
+FORMAT = "gmtracker-library"
+WeaponT = TypeVar("WeaponT")
+
+
+class TemplateOf(Record, Generic[SheetT], frozen=True):
+    name: Name
+    side: Side
+    sheet: SheetT
+    notes: Notes = ""
+    hidden: bool = False
+    health_dice: Label = ""
+
+    def __post_init__(self) -> None:
+        if self.health_dice:
+            parse_dice(self.health_dice)
+
+
+Template = TemplateOf[Any]
+
+
+class _Exported(Record, Generic[SheetT, WeaponT], frozen=True):
+    format: str
+    version: int
+    ruleset: str
+    combatants: list[TemplateOf[SheetT]]
+    weapons: list[WeaponT]
+
+
+def template_of(who: Combatant) -> Template:
+    return TemplateOf(who.name, who.side, who.sheet, who.notes, who.hidden, who.health_dice)
+
+
+def _alike(one: Any, other: Any) -> bool:
+    """Health that was rolled from the same dice makes no difference: each copy rolls its own."""
+    if isinstance(one, TemplateOf) and one.health_dice:
+        health = next(rules.health_field for rules in rulesets.RULESETS.values() if rules.sheet_type is type(one.sheet))
+        sheet = msgspec.structs.replace(one.sheet, **{health: getattr(other.sheet, health)})
+        one = msgspec.structs.replace(one, sheet=sheet)
+    return bool(one == other)
+
+
+def templates_from(combatants: Iterable[Combatant]) -> list[Template]:
+    """Goblin 1 to Goblin 4 make one Goblin. One whose sheet differs, or a character, keeps their number."""
+    found: dict[str, Template] = {}
+    for who in sorted(combatants, key=lambda who: split_number(who.name)[1] is not None):
+        own = template_of(who)
+        plain = own if who.side == "party" else msgspec.structs.replace(own, name=split_number(who.name)[0])
+        if not _alike(found.setdefault(plain.name.casefold(), plain), plain):
+            found[who.name.casefold()] = own
+    return list(found.values())
+
+
+def combatant_from(rules: Ruleset, template: Template, **changes: Any) -> Combatant:
+    return new_combatant(rules, **msgspec.structs.asdict(template) | changes)
+
+
+def _kind(entry: Any) -> str:
+    return "combatant" if isinstance(entry, TemplateOf) else "weapon"
+
+
+def _typed(generic: Any, *types: Any) -> Any:
+    return generic[types]
+
+
+def _key(entry: Any) -> tuple[str, str]:
+    return _kind(entry), entry.name.casefold()
+
+
+def _entries(rules: Ruleset, shelf: str, kind: Kind, entry_type: Any) -> list[Any]:
+    query = f"SELECT key, {rows.COLUMNS} FROM library WHERE ruleset = ? AND kind = ? ORDER BY key"
+    return rows.decode(database.read(query, (rules.id, shelf)), kind, entry_type, rules, "the library")
+
+
+def templates(rules: Ruleset) -> list[Template]:
+    return _entries(rules, "combatant", Migration.template, _typed(TemplateOf, rules.sheet_type))
+
+
+def weapons(rules: Ruleset) -> list[Any]:
+    return _entries(rules, "weapon", Migration.weapon, weapons_field(rules).item_type)
+
+
+def weapons_at_hand(rules: Ruleset) -> list[Any]:
+    """Empty if the library cannot be read: the ruleset's own will do, and a sheet that needs another will say so."""
+    try:
+        return weapons(rules)
+    except Refused as refusal:
+        news.report(f"{refusal} Your own weapons were not at hand.")
+        return []
+
+
+def clashes(rules: Ruleset, entries: Iterable[Any]) -> list[str]:
+    """The names of the entries that storing these would replace with something different."""
+    held = {_key(entry): entry for entry in (*templates(rules), *weapons(rules))}
+    return [entry.name for entry in entries if not _alike(held.get(_key(entry), entry), entry)]
+
+
+def store(rules: Ruleset, entries: Iterable[Any], instead_of: Iterable[Any] = ()) -> None:
+    """Templates and weapons. Each replaces any of its name."""
+    old_keys = [(rules.id, *_key(entry)) for entry in instead_of]
+    new_rows = {(rules.id, *_key(entry)): msgspec.json.encode(entry) for entry in entries}
+
+    def replace_rows(db: sqlite3.Connection) -> None:
+        where = "WHERE ruleset = ? AND kind = ? AND key = ?"
+        for key in (*old_keys, *new_rows):
+            rows.refuse_newer(db.execute(f"SELECT key, {rows.COLUMNS} FROM library {where}", key))
+            db.execute(f"DELETE FROM library {where}", key)
+        for key, data in new_rows.items():
+            db.execute("INSERT INTO library VALUES (?, ?, ?, ?, ?)", (*key, data, codec.VERSION))
+
+    database.write(replace_rows)
+
+
+def export(rules: Ruleset, path: Path, entries: Iterable[Any]) -> None:
+    by_kind: dict[str, list[Any]] = {"combatant": [], "weapon": []}
+    for entry in entries:
+        by_kind[_kind(entry)].append(entry)
+    exported = _Exported(FORMAT, codec.VERSION, rules.id, by_kind["combatant"], by_kind["weapon"])
+    files.write_file(path, msgspec.json.format(msgspec.json.encode(exported)))
+
+
+def read_export(rules: Ruleset, path: Path) -> list[Any]:
+    try:
+        text, version, its_rules = codec.open_document(files.read_file(path), FORMAT)
+        if its_rules is not rules:
+            raise Refused(f"its entries are for {its_rules.title}: open an encounter of that ruleset first")
+        decoder = msgspec.json.Decoder(_typed(_Exported, rules.sheet_type, weapons_field(rules).item_type))
+        exported = codec.decode(text, version, Migration.library_file, decoder, rules)
+        if not exported.combatants and not exported.weapons:
+            raise Refused("it holds no sheets and no weapons")
+    except Refused as refusal:
+        raise type(refusal)(f"{path.name} cannot be imported: {refusal}.") from None
+    return [*exported.combatants, *exported.weapons]
+
+
+@cache
+def bestiary(rules: Ruleset) -> list[Template]:
+    path = bundled("bestiary", f"{rules.id}.csv")
+    grids = spreadsheets.from_text(path.read_text(encoding="utf-8"))
+    return [template_of(who) for who in roster.read(rules, grids).combatants]

@@ -1,0 +1,122 @@
+"""Quick add: `4 gob`, or `fen, maud, 2 wolf`, looked up in the party's record, the library and the bestiary."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from gmtracker.core.model.encounter import Combatant, Encounter, new_id
+from gmtracker.core.model.limits import MAX_COMBATANTS, Refused
+from gmtracker.core.model.naming import Namer
+from gmtracker.library import library
+from gmtracker.storage import parties
+
+RECORD, LIBRARY, BESTIARY = "Party record", "Library", "Bestiary"
+_REQUEST = re.compile(r"\s*(?:([0-9]{1,9})(?:\s*[x×*]\s+|\s+|$))?(.*)", re.DOTALL)
+
+
+class Offer(NamedTuple):
+    name: str
+    source: str
+    combatants: tuple[Combatant, ...]
+
+
+def offers(fight: Encounter) -> list[Offer]:
+    """All that can be added. The record's Fenric hides the library's, and the GM's goblin hides the bestiary's."""
+    rules = fight.rules
+    record = parties.members(rules, fight.party)
+    found = {who.name.casefold(): Offer(who.name, RECORD, (who,)) for who in record}
+    for source, templates in ((LIBRARY, library.templates(rules)), (BESTIARY, library.bestiary(rules))):
+        for template in templates:
+            found.setdefault(
+                template.name.casefold(), Offer(template.name, source, (library.combatant_from(rules, template),))
+            )
+    characters = [offer for offer in found.values() if offer.combatants[0].side == "party"]
+    whole = [offer.combatants[0] for offer in characters if offer.source == (RECORD if record else LIBRARY)]
+    alive = tuple(who for who in whole if rules.status(who) != "dead")
+    group = [Offer(f"{fight.party} (everyone)", RECORD if record else LIBRARY, alive)] if alive else []
+    return [*group, *found.values()]
+
+
+def fold(text: str) -> str:
+    """For searching without regard to case or accents."""
+    return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
+
+
+def _comparable(text: str) -> str:
+    return " ".join(fold(text).replace(",", ", ").split())
+
+
+def _closeness(name: str, wanted: str) -> int | None:
+    """Lower is closer: the whole name, then its start, then the start of a word, then anywhere."""
+    is_plural = len(wanted) > 3 and wanted == f"{name}s"
+    if name == wanted or is_plural:
+        return 0
+    if name.startswith(wanted):
+        return 1
+    if f" {wanted}" in name:
+        return 2
+    if all(word in name for word in wanted.split()):
+        return 3
+    return None
+
+
+def search(among: Iterable[Offer], text: str) -> list[Offer]:
+    """The best match first."""
+    wanted = _comparable(text)
+    ranked = []
+    for offer in among:
+        closeness = _closeness(_comparable(offer.name), wanted)
+        if closeness is not None:
+            length = len(offer.name) if wanted else 0
+            ranked.append(((offer.name != text, closeness, offer.source == BESTIARY, length), offer))
+    return [offer for _, offer in sorted(ranked, key=lambda each: each[0])]
+
+
+def _request(text: str, names: set[str]) -> tuple[int, str]:
+    """A number in front is a count, unless it is part of a name."""
+    first, _, rest = text.strip().partition(" ")
+    if re.fullmatch("[0-9]{1,9}", first) and _comparable(rest) in names:
+        return int(first), rest.strip()
+    match = _REQUEST.fullmatch(text)
+    if match is None or _comparable(text) in names:
+        return 1, text.strip()
+    return int(match[1] or 1), match[2].strip()
+
+
+def parse(text: str, among: Iterable[Offer] = ()) -> list[tuple[int, str]]:
+    """Each request's count and search text. Commas part the requests, except within a whole name."""
+    names = {_comparable(offer.name) for offer in among}
+    most_parts = 1 + max((name.count(",") for name in names), default=0)
+    parts = text.split(",")
+    requests = []
+    while parts:
+        for length in range(min(most_parts, len(parts)), 0, -1):
+            count, wanted = _request(",".join(parts[:length]), names)
+            if length == 1 or _comparable(wanted) in names:
+                break
+        requests.append((count, wanted))
+        parts = parts[length:]
+    return requests
+
+
+def newcomers(
+    fight: Encounter, picks: Sequence[tuple[int, Offer]], taken: Iterable[str], rested: bool, reserve: bool
+) -> list[Combatant]:
+    if any(count < 1 for count, _ in picks) or sum(count for count, _ in picks) + len(fight.roster) > MAX_COMBATANTS:
+        raise Refused(f"Add at least one, and no more than make {MAX_COMBATANTS:,} in all.")
+    added: list[Combatant] = []
+    namer = Namer(taken)
+    for count, offer in picks:
+        for who in offer.combatants:
+            unique = offer.source == RECORD or (who.side == "party" and count == 1) or len(offer.combatants) > 1
+            if not unique:
+                added += [replace(who, id=new_id(), name=name) for name in namer.take(who.name, count)]
+            elif not parties.same_character(who, (*fight.combatants.values(), *added)):
+                added.append(parties.for_next_fight(fight.rules, who, rested))
+                namer.reserve(who.name)
+    if picks and not added:
+        raise Refused(f"{picks[0][1].name} is already in this encounter.")
+    return [replace(who, presence="reserve") for who in added] if reserve else added

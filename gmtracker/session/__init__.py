@@ -1,0 +1,1 @@
+"""What the GM has open, and the only place where it changes."""

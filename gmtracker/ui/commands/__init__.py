@@ -1,0 +1,1 @@
+"""What the GM can ask for, in groups."""

@@ -1,0 +1,141 @@
+"""Each command is declared once. Menus, buttons, the context menu, the palette and the key reference come from here."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu
+
+from gmtracker.ui.widgets.text import for_menu
+
+MENUS = {
+    "File": "&File",
+    "Edit": "&Edit",
+    "Fight": "F&ight",
+    "Act": "&Act",
+    "Combatant": "&Combatant",
+    "Library": "&Library",
+    "View": "&View",
+    "Help": "&Help",
+}
+Items = Callable[[], Sequence[tuple[str, Callable[[], object]]]]
+
+
+def always() -> bool:
+    return True
+
+
+class Command(NamedTuple):
+    key: str
+    title: str
+    menu: str  # "File", or "File/Examples" for a submenu
+    run: Callable[[], object]
+    shortcut: str = ""  # several are parted by " | "
+    enabled: Callable[[], object] = always
+    checked: Callable[[], bool] | None = None
+    toolbar: bool = False
+    starts_group: bool = False
+    repeats: bool = False  # while its key is held down
+    detail: Callable[[], str] | None = None  # follows the title in the menu
+    items: Items | None = None  # makes it a submenu, filled as it opens
+
+    def sequences(self) -> list[QKeySequence]:
+        return [QKeySequence(keys) for keys in self.shortcut.split(" | ") if keys]
+
+    @property
+    def shown_key(self) -> str:
+        return self.sequences()[0].toString(QKeySequence.SequenceFormat.NativeText) if self.shortcut else ""
+
+
+def _place_for(command: Command, menus: dict[str, QMenu]) -> QMenu:
+    """The menu that the command goes into next. `menus` gains its submenu if that is new."""
+    top, _, sub = command.menu.partition("/")
+    if command.menu not in menus:
+        menus[command.menu] = menus[top].addMenu(sub)
+    if command.starts_group:
+        menus[command.menu].addSeparator()
+    return menus[command.menu]
+
+
+class CommandSet(QObject):
+    """The actions and menus of a list of commands, in a window."""
+
+    def __init__(
+        self, window: QMainWindow, commands: Iterable[Command], guard: Callable[[Callable[[], object]], None]
+    ) -> None:
+        super().__init__(window)
+        self._window, self._guard = window, guard
+        ordered = sorted(commands, key=lambda command: list(MENUS).index(command.menu.partition("/")[0]))
+        self.commands = [command._replace(run=lambda run=command.run: guard(run)) for command in ordered]  # type: ignore[misc]
+        self.actions: dict[str, QAction] = {}
+        self.menus = {name: window.menuBar().addMenu(title) for name, title in MENUS.items()}
+        self._pop_ups: list[QMenu] = []
+        for command in self.commands:
+            self._install(command)
+
+    def _install(self, command: Command) -> None:
+        menu = _place_for(command, self.menus)
+        if items := command.items:
+            submenu = self.menus[f"{command.menu}/{command.title}"] = menu.addMenu(for_menu(command.title))
+            submenu.aboutToShow.connect(lambda: self._fill(submenu, items))
+            return
+        action = self.actions[command.key] = QAction(for_menu(command.title), self)
+        action.setObjectName(command.key)
+        action.setShortcuts(command.sequences())
+        action.setAutoRepeat(command.repeats)
+        action.setCheckable(command.checked is not None)
+        action.setMenuRole(QAction.MenuRole.NoRole)
+        action.triggered.connect(lambda: command.run())
+        menu.addAction(action)
+
+    def pop_up(self, *parts: str) -> QMenu:
+        """A menu of command keys, "-" for a line, "Name" for that menu's commands, and "Name ▸" for it as a submenu.
+
+        It shares no QMenu with the menu bar: PySide would hand that over to the pop-up, and lose it with that.
+        """
+        menu = QMenu(self._window)
+        self._pop_ups.append(menu)
+        for part in parts:
+            if part == "-":
+                menu.addSeparator()
+            elif part in self.actions:
+                menu.addAction(self.actions[part])
+            else:
+                name = part.removesuffix(" ▸")
+                self._copy(name, menu if name == part else menu.addMenu(name))
+        return menu
+
+    def _copy(self, name: str, into: QMenu) -> None:
+        menus = {name: into}
+        for command in self.commands:
+            if command.menu.partition("/")[0] == name:
+                _place_for(command, menus).addAction(self.actions[command.key])
+
+    def _fill(self, menu: QMenu, items: Items) -> None:
+        menu.clear()
+        for title, run in items():
+            menu.addAction(for_menu(title)).triggered.connect(lambda *_, run=run: self._guard(run))
+        if menu.isEmpty():
+            menu.addAction("Nothing here").setEnabled(False)
+
+    def refresh(self, blocked: bool) -> None:
+        """While a dialog is open only Quit works, so no letter typed there can reach the fight."""
+        for command in self.commands:
+            if command.items:
+                self.menus[f"{command.menu}/{command.title}"].setEnabled(not blocked)
+                continue
+            action = self.actions[command.key]
+            action.setEnabled(command.key == "quit" or (not blocked and bool(command.enabled())))
+            if command.checked:
+                action.setChecked(command.checked())
+            if command.detail:
+                action.setText(for_menu(": ".join(filter(None, (command.title, command.detail())))))
+
+    def remove(self) -> None:
+        self._window.menuBar().clear()
+        for action in self.actions.values():
+            action.setShortcuts([])
+        for menu in (*self._pop_ups, *(self.menus[name] for name in MENUS)):
+            menu.deleteLater()
+        self.deleteLater()

@@ -1,0 +1,1 @@
+"""Editors for described fields."""

@@ -1,0 +1,239 @@
+"""One editor for each kind of field."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QCheckBox,
+    QLineEdit,
+    QListWidgetItem,
+    QPlainTextEdit,
+    QSizePolicy,
+    QWidget,
+)
+
+from gmtracker.core.model.fields import Field
+from gmtracker.ui.widgets import text
+from gmtracker.ui.widgets.basic import Button, ElidedLabel, Label, column, row
+from gmtracker.ui.widgets.inputs import Combo, NumberBox, TickList
+from gmtracker.ui.widgets.theme import theme
+
+Changed = Callable[[], None]
+
+
+class Editor:
+    widget: QWidget
+    has_own_label = False
+
+    def value(self) -> Any:
+        return None
+
+    def set_value(self, value: Any) -> None:
+        pass
+
+    def describe(self, field: Field) -> None:
+        """Take on the wording of a field that is otherwise unchanged."""
+
+
+class _Number(Editor):
+    def __init__(self, field: Field, changed: Changed) -> None:
+        self.widget = self._box = NumberBox(field.low, field.high)
+        self._box.edited.connect(changed)
+
+    def value(self) -> int | str | None:
+        return self._box.typed()
+
+    def set_value(self, value: int | str | None) -> None:
+        self._box.set_value(value)
+
+    def describe(self, field: Field) -> None:
+        self._box.lineEdit().setPlaceholderText(field.blank)
+
+
+class _Flag(Editor):
+    has_own_label = True
+
+    def __init__(self, field: Field, changed: Changed) -> None:
+        self.widget = self._box = QCheckBox()
+        self._box.clicked.connect(changed)
+
+    def value(self) -> bool:
+        return self._box.isChecked()
+
+    def set_value(self, value: bool) -> None:
+        self._box.setChecked(value)
+
+    def describe(self, field: Field) -> None:
+        self._box.setText(text.for_menu(field.label))
+
+
+class _Choice(Editor):
+    def __init__(self, field: Field, changed: Changed) -> None:
+        self.widget = self._box = Combo()
+        self._values: list[Any] = []
+        self._choices: object = None
+        self._box.activated.connect(changed)
+
+    def value(self) -> Any:
+        return self._values[self._box.currentIndex()]
+
+    def set_value(self, value: Any) -> None:
+        self._box.setCurrentIndex(self._values.index(value))
+
+    def describe(self, field: Field) -> None:
+        if field.choices != self._choices:
+            self._choices, self._values = field.choices, [value for value, _ in field.choices]
+            self._box.clear()
+            self._box.addItems([label for _, label in field.choices])
+
+
+class _Buttons(Editor):
+    def __init__(self, field: Field, changed: Changed) -> None:
+        self._values = [value for value, _ in field.choices]
+        self.widget = QWidget()
+        self._group = QButtonGroup(self.widget)
+        buttons = [Button(label) for _, label in field.choices]
+        for index, button in enumerate(buttons):
+            button.setCheckable(True)
+            button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+            self._group.addButton(button, index)
+        self.widget.setLayout(row(*buttons, spacing=0.2))
+        self._group.idClicked.connect(changed)
+
+    def value(self) -> Any:
+        return self._values[self._group.checkedId()] if self._group.checkedId() >= 0 else self
+
+    def set_value(self, value: Any) -> None:
+        button = self._group.button(self._values.index(value))
+        button.setChecked(True)
+
+
+class _Several(Editor):
+    def __init__(self, field: Field, changed: Changed) -> None:
+        self._values = [value for value, _ in field.choices]
+        self.widget = self._list = TickList()
+        for _, label in field.choices:
+            item = QListWidgetItem(label, self._list)
+            item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
+            item.setCheckState(Qt.CheckState.Unchecked)
+            item.setToolTip(text.tooltip(label))
+        self._list.ticked.connect(changed)
+
+    def value(self) -> tuple[Any, ...]:
+        return tuple(
+            value for i, value in enumerate(self._values) if self._list.item(i).checkState() == Qt.CheckState.Checked
+        )
+
+    def set_value(self, value: tuple[Any, ...]) -> None:
+        for index, each in enumerate(self._values):
+            self._list.item(index).setCheckState(Qt.CheckState.Checked if each in value else Qt.CheckState.Unchecked)
+
+
+class _Text(Editor):
+    def __init__(self, field: Field, changed: Changed) -> None:
+        self.widget = self._line = QLineEdit()
+        if field.choices:
+            self.widget = combo = Combo()
+            combo.addItems([label for _, label in field.choices])
+            combo.setLineEdit(self._line)
+            combo.setCompleter(None)  # type: ignore[arg-type]  # typing 1 must not become 10
+            self._line.clear()
+            combo.activated.connect(changed)
+        self._line.textEdited.connect(changed)
+
+    def value(self) -> str:
+        return self._line.text()
+
+    def set_value(self, value: str | None) -> None:
+        self._line.setText(value or "")
+
+    def describe(self, field: Field) -> None:
+        self._line.setPlaceholderText(field.blank)
+
+
+class _Notes(Editor):
+    def __init__(self, field: Field, changed: Changed) -> None:
+        self.widget = self._box = QPlainTextEdit()
+        self._box.setTabChangesFocus(True)
+        self._box.setFixedHeight(theme.px(3.2))
+        self._box.setPlaceholderText(field.blank)
+        self._box.textChanged.connect(changed)
+
+    def value(self) -> str:
+        return self._box.toPlainText()
+
+    def set_value(self, value: str) -> None:
+        self._box.blockSignals(True)
+        self._box.setPlainText(value)
+        self._box.blockSignals(False)
+
+
+class _Table(Editor):
+    """A number for each key. Where one number may stand for them all, there is a box for that too."""
+
+    def __init__(self, field: Field, changed: Changed) -> None:
+        self._changed = changed
+        self._boxes = {key: NumberBox(field.low, field.high) for key, _ in field.choices}
+        self._all = NumberBox(field.low, field.high) if isinstance(field.default, int) else None
+        labelled = [(label, self._boxes[key]) for key, label in field.choices]
+        for box in self._boxes.values():
+            box.edited.connect(self._one_edited)
+        if self._all:
+            self._all.edited.connect(self._all_edited)
+            labelled.insert(0, ("All over", self._all))
+        for label, box in labelled:
+            box.setAccessibleName(f"{field.label}: {label}")
+        self.widget = QWidget()
+        self.widget.setLayout(
+            row(*(column(box, ElidedLabel(label, "small", "faint"), spacing=0.1) for label, box in labelled))
+        )
+
+    def _all_edited(self) -> None:
+        for box in self._boxes.values():
+            box.set_value(self._all.typed() if self._all else None)
+        self._changed()
+
+    def _one_edited(self) -> None:
+        if self._all:
+            value = self.value()
+            self._all.set_value(None if isinstance(value, dict) else value)
+        self._changed()
+
+    def value(self) -> int | str | dict[str, int | str]:
+        numbers = {key: box.typed() or 0 for key, box in self._boxes.items()}
+        if self._all and len(set(numbers.values())) == 1:
+            return next(iter(numbers.values()))
+        return {key: number for key, number in numbers.items() if number}
+
+    def set_value(self, value: int | str | dict[str, int | str]) -> None:
+        for key, box in self._boxes.items():
+            box.set_value(value.get(key) if isinstance(value, dict) else value)
+        if self._all:
+            self._all.set_value(None if isinstance(value, dict) else value)
+
+
+class _Words(Editor):
+    has_own_label = True
+
+    def __init__(self, field: Field, changed: Changed) -> None:
+        self.widget = self._label = Label(font="bold") if field.kind == "heading" else Label(tone="info")
+
+    def describe(self, field: Field) -> None:
+        self._label.setText(field.label)
+
+
+EDITORS: dict[str, Callable[[Field, Changed], Editor]] = {
+    "number": _Number,
+    "flag": _Flag,
+    "choice": _Choice,
+    "buttons": _Buttons,
+    "several": _Several,
+    "text": _Text,
+    "code": _Text,
+    "notes": _Notes,
+    "table": _Table,
+    "heading": _Words,
+    "remark": _Words,
+}

@@ -1,0 +1,106 @@
+"""Lays out described fields six to a row, and keeps each editor alive while the fields around it come and go."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QGridLayout, QLineEdit, QSizePolicy, QWidget
+
+from gmtracker.core.model.fields import Field
+from gmtracker.ui.forms.field_editors import EDITORS
+from gmtracker.ui.widgets.basic import STRETCH, ElidedLabel, Label, column
+from gmtracker.ui.widgets.theme import theme
+
+_COLUMNS = 6
+
+
+def _shape(field: Field) -> tuple[object, ...]:
+    return field.kind, field.low, field.high, field.kind != "choice" and field.choices
+
+
+class _Cell(QWidget):
+    def __init__(self, field: Field, changed: Callable[[str], None], parent: QWidget) -> None:
+        super().__init__(parent)
+        self.field = field
+        self.editor = EDITORS[field.kind](field, lambda *_: changed(field.name))
+        self.editor.widget.setObjectName(field.name)
+        self.label, self._hint = ElidedLabel(font="small", tone="faint"), Label(font="small", tone="faint")
+        self.setLayout(column(self.label, self.editor.widget, self._hint, STRETCH, spacing=0.12))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def show_field(self, field: Field, value: Any) -> None:
+        self.field = field
+        self.editor.describe(field)
+        self.editor.widget.setAccessibleName(field.label)
+        self.label.setText("" if self.editor.has_own_label else field.label)
+        if self.editor.value() != value:
+            self.editor.set_value(value)
+        self._hint.show_text(field.meanings.get(value, field.hint) if field.meanings else field.hint)
+
+
+class FieldGrid(QWidget):
+    def __init__(self, changed: Callable[[Field, Any], None]) -> None:
+        super().__init__()
+        self._changed = changed
+        self._cells: dict[str, _Cell] = {}
+        self._arranged: list[tuple[_Cell, int]] = []
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setHorizontalSpacing(theme.px(0.6))
+        self._grid.setVerticalSpacing(theme.px(0.35))
+        for index in range(_COLUMNS):
+            self._grid.setColumnStretch(index, 1)
+
+    def _edited(self, name: str) -> None:
+        self._changed(self._cells[name].field, self._cells[name].editor.value())
+
+    def show_fields(self, fields: Sequence[tuple[Field, Any]]) -> None:
+        old, self._cells = self._cells, {}
+        for field, value in fields:
+            keep = field.name in old and _shape(old[field.name].field) == _shape(field)
+            self._cells[field.name] = old.pop(field.name) if keep else _Cell(field, self._edited, self)
+            self._cells[field.name].show_field(field, value)
+        for cell in old.values():
+            self._grid.removeWidget(cell)
+            cell.hide()
+            cell.deleteLater()
+        if (arranged := [(cell, cell.field.span) for cell in self._cells.values()]) != self._arranged:
+            self._arranged = arranged
+            self._arrange()
+
+    def _arrange(self) -> None:
+        rows: list[list[_Cell]] = []
+        for cell in self._cells.values():
+            if not rows or cell.field.new_row or sum(c.field.span for c in rows[-1]) + cell.field.span > _COLUMNS:
+                rows.append([])
+            rows[-1].append(cell)
+            self._grid.removeWidget(cell)
+        for line, cells in enumerate(rows):
+            place = 0
+            for cell in cells:
+                # A check box keeps an empty label, to stay level with labelled neighbours.
+                cell.label.setVisible(not all(each.editor.has_own_label for each in cells))
+                self._grid.addWidget(cell, line, place, 1, cell.field.span)
+                cell.show()
+                place += cell.field.span
+
+    def fields(self) -> list[Field]:
+        return [cell.field for cell in self._cells.values()]
+
+    def widget(self, name: str) -> QWidget | None:
+        return self._cells[name].editor.widget if name in self._cells else None
+
+    def focus(self, name: str) -> bool:
+        if (widget := self.widget(name)) is None:
+            return False
+        widget.setFocus(Qt.FocusReason.TabFocusReason)
+        line = widget.lineEdit() if isinstance(widget, QComboBox) else widget
+        if isinstance(line, QLineEdit | QAbstractSpinBox):
+            line.selectAll()
+        return True
+
+    def step(self, name: str, by: int) -> None:
+        """Move a choice on to its neighbour, without taking the cursor."""
+        if isinstance(box := self.widget(name), QComboBox):
+            box.setCurrentIndex((box.currentIndex() + by) % box.count())
+            self._edited(name)

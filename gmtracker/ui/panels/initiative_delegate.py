@@ -1,0 +1,172 @@
+"""Draws the cells of the initiative list."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from math import ceil
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPixmap
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from gmtracker.core.text.display import Cell, Chip, Gauge
+from gmtracker.ui.panels.initiative_model import Index, InitiativeModel
+from gmtracker.ui.widgets.basic import CENTRE, draw_pill, draw_text
+from gmtracker.ui.widgets.theme import SIDE_TONES, theme
+
+_PADDING = 6
+_SELECTED = QStyle.StateFlag.State_Selected
+
+
+class _Look(NamedTuple):
+    side: str  # only for the name's cell
+    has_turn: bool
+    selected: bool
+    down: bool
+    away: bool
+
+
+def _triangle(painter: QPainter, tone: str, *corners: tuple[float, float]) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(theme.colour[tone])
+    painter.drawPolygon([QPointF(*corner) for corner in corners])
+
+
+def _halves(rect: QRectF) -> tuple[QRectF, QRectF]:
+    top = QRectF(rect.x(), rect.y() + rect.height() * 0.08, rect.width(), rect.height() * 0.48)
+    return top, QRectF(rect.x(), top.bottom(), rect.width(), rect.height() * 0.36)
+
+
+class InitiativeDelegate(QStyledItemDelegate):
+    def __init__(self, model: InitiativeModel, parent: QObject) -> None:
+        super().__init__(parent)
+        self._model = model
+        self.compact = False
+        # Most repaints uncover cells that have not changed, as when a dialog closes.
+        self._picture = lru_cache(maxsize=300)(self._draw)
+
+    def row_height(self) -> int:
+        return theme.px(1.44 if self.compact else 2.9)
+
+    def restyle(self) -> None:
+        self._picture.cache_clear()
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        place, section = index.row(), index.column()
+        row, rect = self._model.rows[place], option.rect  # type: ignore[attr-defined]
+        selected = bool(option.state & _SELECTED)  # type: ignore[attr-defined]
+        look = _Look("" if section else row.who.side, row.has_turn, selected, row.down, row.who.presence != "present")
+        size = rect.width(), rect.height(), painter.device().devicePixelRatioF()
+        painter.drawPixmap(rect.topLeft(), self._picture(self._model.cells(place)[section], look, *size))
+
+    def _draw(self, cell: Cell, look: _Look, width: int, height: int, scale: float) -> QPixmap:
+        picture = QPixmap(ceil(width * scale), ceil(height * scale))
+        picture.setDevicePixelRatio(scale)
+        picture.fill(theme.colour["turn" if look.has_turn else "selected" if look.selected else "card"])
+        rect, tone = (
+            QRectF(_PADDING, 0, width - 2 * _PADDING, height - 1),
+            "faint" if look.down or look.away else "plain",
+        )
+        with QPainter(picture) as painter:
+            for top in (0, height - 1) if look.selected else (height - 1,):
+                painter.fillRect(QRectF(0, top, width + 1, 1), theme.colour["faint" if look.selected else "line"])
+            if look.side:
+                self._name(painter, rect, look, cell, tone)
+            elif cell.chips:
+                self._chips(painter, rect, cell.chips, look.has_turn or look.selected)
+            elif cell.gauge:
+                self._gauge(painter, rect, cell, cell.gauge, tone)
+            elif cell.text:
+                self._number(painter, rect, cell, tone, "body" if self.compact else "figure")
+        return picture
+
+    def _name(self, painter: QPainter, rect: QRectF, look: _Look, cell: Cell, tone: str) -> None:
+        size, middle = theme.px(0.4), rect.center().y()
+        if look.has_turn:
+            _triangle(
+                painter, "info", (rect.x(), middle - size), (rect.x() + 1.8 * size, middle), (rect.x(), middle + size)
+            )
+        elif look.down:
+            draw_text(painter, QRectF(rect.x() - 2, rect.y(), theme.em, rect.height()), "✖", "body", "faint", CENTRE)
+        bar = QRectF(rect.x() + theme.px(1.1), rect.y() + rect.height() * 0.2, 4, rect.height() * 0.6)
+        draw_pill(painter, bar, SIDE_TONES[look.side], 2)
+        rect = rect.adjusted(theme.px(1.1) + 10, 0, _PADDING, 0)
+        top, bottom = (rect, rect) if self.compact else _halves(rect)
+        width = draw_text(painter, top, cell.text, "bold" if self.compact else "name", tone)
+        if look.down:
+            painter.fillRect(QRectF(top.x(), top.center().y(), width, 1), theme.colour[tone])
+        below = bottom.adjusted(width + _PADDING, 1, 0, 0) if self.compact else bottom
+        if below.width() > 2 * theme.em:
+            draw_text(
+                painter,
+                below,
+                cell.remark.replace("· fighting", "→") if self.compact else cell.remark,
+                "small",
+                "faint",
+            )
+
+    def _number(self, painter: QPainter, rect: QRectF, cell: Cell, tone: str, font: str) -> None:
+        if cell.trend and tone == "plain":
+            tone = "good" if cell.trend > 0 else "bad"
+        rect = rect.adjusted(0, 0, _PADDING, 0)
+        left = rect.x() + draw_text(painter, rect, cell.text, font, tone) + 3
+        if cell.trend:
+            size, middle = theme.px(0.2), rect.center().y() + 1
+            base, tip = middle + cell.trend * size * 0.8, middle - cell.trend * size * 0.8
+            _triangle(painter, tone, (left, base), (left + 2 * size, base), (left + size, tip))
+            left += 2 * size + 3
+        if cell.suffix:
+            draw_text(
+                painter, QRectF(left, rect.y() + 1, rect.right() - left, rect.height()), cell.suffix, "small", "faint"
+            )
+
+    def _gauge(self, painter: QPainter, rect: QRectF, cell: Cell, gauge: Gauge, tone: str) -> None:
+        if self.compact:
+            figures = theme.metrics["bold"].horizontalAdvance(cell.text) + theme.metrics["small"].horizontalAdvance(
+                cell.suffix
+            )
+            top, bottom = rect, rect.adjusted(min(rect.width() - 8, max(theme.px(3.7), figures + 8)), 0, 0, 0)
+        else:
+            top, bottom = _halves(rect)
+        self._number(painter, top, cell, tone, "bold" if self.compact else "number")
+        thick = theme.px(0.42)
+        bar = QRectF(bottom.x(), bottom.center().y() - thick / 2, bottom.width(), thick)
+        draw_pill(painter, bar, "track")
+        if gauge.filled > 0:
+            draw_pill(
+                painter, QRectF(bar.x(), bar.y(), max(thick, bar.width() * gauge.filled), thick), f"{gauge.tone}_bar"
+            )
+        if gauge.mark is not None:
+            painter.fillRect(
+                QRectF(round(bar.x() + bar.width() * gauge.mark), bar.y() - 3, 2, thick + 6), theme.colour["plain"]
+            )
+
+    def _chips(self, painter: QPainter, rect: QRectF, chips: Sequence[Chip], on_tint: bool) -> None:
+        """In as many lines as fit; what is left over is counted, and the tooltip has it all."""
+        metrics, gap = theme.metrics["small"], 3
+        tall, pad = metrics.height() + 3, theme.px(0.4)
+        most_lines = max(1, int(rect.height() + gap) // (tall + gap))
+        counter = metrics.horizontalAdvance("+9") + 2 * pad + gap
+        lines: list[list[tuple[Chip, float]]] = [[]]
+        free = rect.width()
+        for number, chip in enumerate(chips):
+            wide = metrics.horizontalAdvance(chip.text) + 2 * pad
+            if wide > free and lines[-1] and len(lines) < most_lines:
+                lines.append([])
+                free = rect.width()
+            room = free - (counter if len(lines) == most_lines and number < len(chips) - 1 else 0)
+            if wide > room and lines[-1]:
+                lines[-1].append((Chip(f"+{len(chips) - number}", "faint"), counter - gap))
+                break
+            lines[-1].append((chip, min(wide, room)))
+            free -= min(wide, room) + gap
+        top = rect.center().y() - (len(lines) * (tall + gap) - gap) / 2
+        for line in lines:
+            left = rect.x()
+            for chip, width in line:
+                pill = QRectF(left, round(top), width, tall)
+                draw_pill(painter, pill, "card" if on_tint else f"{chip.tone}_tint")
+                draw_text(painter, pill.adjusted(pad - 2, 0, 2 - pad, 0), chip.text, "small", chip.tone, CENTRE)
+                left += width + gap
+            top += tall + gap

@@ -1,0 +1,151 @@
+"""The initiative list as an item model. It follows the fight row by row, so selection and scrolling stay."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+
+from gmtracker.core.model.encounter import SIDES, Combatant, Encounter
+from gmtracker.core.text.display import Cell, Column
+from gmtracker.ui.widgets import text
+
+Index = QModelIndex | QPersistentModelIndex
+ROOT = QModelIndex()
+_NAME = Column("Name", "text", 25)
+_ROLE = Qt.ItemDataRole
+
+
+class Row(NamedTuple):
+    """All that a row's looks depend on: when this is unchanged, it needs no repaint."""
+
+    who: Combatant
+    has_turn: bool
+    down: bool
+    foe: str
+    context: tuple[object, ...]
+
+
+def _row(fight: Encounter, who: Combatant) -> Row:
+    foe = fight.combatants.get(who.foe or "")
+    fighting = foe.name if foe and fight.phase != "ended" and not fight.rules.is_down(foe) else ""
+    context = (fight.options, fight.phase, who.conditions and fight.round)
+    return Row(who, who.id == fight.turn and fight.phase != "ended", fight.rules.is_down(who), fighting, context)
+
+
+def _runs(marked: Sequence[bool]) -> list[tuple[int, int]]:
+    """The first and last place of each unbroken run of marks."""
+    runs: list[tuple[int, int]] = []
+    for place, mark in enumerate(marked):
+        if mark and runs and runs[-1][1] == place - 1:
+            runs[-1] = runs[-1][0], place
+        elif mark:
+            runs.append((place, place))
+    return runs
+
+
+class InitiativeModel(QAbstractTableModel):
+    def __init__(self, fight: Encounter, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._load(fight)
+
+    def _load(self, fight: Encounter) -> None:
+        self.fight = fight
+        self.columns = (_NAME, *fight.rules.columns)
+        self.rows = [_row(fight, who) for who in fight.everyone()]
+        self._cells: dict[str, Sequence[Cell]] = {}
+
+    def follow(self, fight: Encounter) -> None:
+        if fight.rules is not self.fight.rules or fight.id != self.fight.id:
+            self.beginResetModel()
+            self._load(fight)
+            self.endResetModel()
+            return
+        self.fight = fight
+        wanted = fight.listed()
+        if wanted != tuple(row.who.id for row in self.rows):
+            self._rearrange(wanted)
+        for place, who in enumerate(wanted):
+            if (row := _row(fight, fight[who])) != self.rows[place]:
+                self.rows[place] = row
+                self._cells.pop(who, None)
+                self.dataChanged.emit(self.index(place, 0), self.index(place, len(self.columns) - 1))
+
+    def _rearrange(self, wanted: Sequence[str]) -> None:
+        places = {who: place for place, who in enumerate(wanted)}
+        for first, last in reversed(_runs([row.who.id not in places for row in self.rows])):
+            self.beginRemoveRows(ROOT, first, last)
+            for row in self.rows[first : last + 1]:
+                self._cells.pop(row.who.id, None)
+            del self.rows[first : last + 1]
+            self.endRemoveRows()
+        held = [row.who.id for row in self.rows]
+        listed = set(held)
+        for first, last in _runs([who not in listed for who in wanted]):
+            self.beginInsertRows(ROOT, first, last)
+            self.rows[first:first] = [_row(self.fight, self.fight[who]) for who in wanted[first : last + 1]]
+            held[first:first] = wanted[first : last + 1]
+            self.endInsertRows()
+        for place, who in enumerate(wanted):
+            while (now := held.index(who, place)) != place:
+                # One who has slowed sinks in one move, rather than all the others rising past them.
+                source, target = (place, min(places[held[place]], len(held) - 1)) if now == place + 1 else (now, place)
+                self.beginMoveRows(ROOT, source, source, ROOT, target + (target > source))
+                self.rows.insert(target, self.rows.pop(source))
+                held.insert(target, held.pop(source))
+                self.endMoveRows()
+
+    def cells(self, place: int) -> Sequence[Cell]:
+        row = self.rows[place]
+        if row.who.id not in self._cells:
+            about = SIDES[row.who.side] + (f" · fighting {row.foe}" if row.foe and not row.down else "")
+            self._cells[row.who.id] = (Cell(row.who.name, remark=about), *self.fight.rules.cells(self.fight, row.who))
+        return self._cells[row.who.id]
+
+    def place_of(self, who: str | None) -> int:
+        return next((place for place, row in enumerate(self.rows) if row.who.id == who), -1)
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.columns)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _ROLE.DisplayRole) -> Any:
+        if orientation == Qt.Orientation.Horizontal and 0 <= section < len(self.columns):
+            column = self.columns[section]
+            if role == _ROLE.DisplayRole:
+                return column.title
+            if role in (_ROLE.ToolTipRole, _ROLE.AccessibleTextRole):
+                return column.full_title or column.title
+        return None
+
+    def data(self, index: Index, role: int = _ROLE.DisplayRole) -> Any:
+        if not index.isValid():
+            return None
+        if role == _ROLE.DisplayRole:
+            return self.cells(index.row())[index.column()].plain()
+        if role == _ROLE.AccessibleTextRole:
+            return self._spoken(index.row(), index.column())
+        return self._tooltip(self.rows[index.row()].who, index.column()) if role == _ROLE.ToolTipRole else None
+
+    def _spoken(self, place: int, section: int) -> str:
+        row, cell, column = self.rows[place], self.cells(place)[section], self.columns[section]
+        if section:
+            return f"{row.who.name}, {column.full_title or column.title}: {cell.plain() or 'none'}"
+        return f"{cell.text}, {cell.remark}, {self.fight.rules.status(row.who)}" + ", has the turn" * row.has_turn
+
+    def _tooltip(self, who: Combatant, section: int) -> str:
+        if not section:
+            attackers = ", ".join(
+                other.name
+                for other in self.fight.present()
+                if other.foe == who.id and not self.fight.rules.is_down(other)
+            )
+            return text.tooltip(
+                who.name, self.fight.rules.describe(who.sheet), attackers and f"Fought by {attackers}", who.notes
+            )
+        cell = self.fight.rules.cells(self.fight, who)[section - 1]
+        table = f'<table cellpadding="1">{text.explained_rows(cell.explained)}</table>' if cell.explained else ""
+        return table + text.tooltip(
+            cell.remark, *(f"{chip.text}: {chip.meaning}" if chip.meaning else chip.text for chip in cell.chips)
+        )

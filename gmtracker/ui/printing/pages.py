@@ -1,0 +1,162 @@
+"""Laying a summary out on pages, for a printer or a PDF."""
+
+import os
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from PySide6.QtCore import QBuffer, QLocale, QMarginsF, QRectF, Qt
+from PySide6.QtGui import (
+    QAbstractTextDocumentLayout,
+    QColor,
+    QFont,
+    QGuiApplication,
+    QImage,
+    QPagedPaintDevice,
+    QPageLayout,
+    QPageSize,
+    QPainter,
+    QPalette,
+    QPdfWriter,
+    QTextCursor,
+    QTextDocument,
+)
+
+from gmtracker.core.model.limits import Refused
+from gmtracker.reports import render
+from gmtracker.reports.summary import Summary
+
+PAPERS = {"A4": QPageSize.PageSizeId.A4, "Letter": QPageSize.PageSizeId.Letter}
+_DPI = 96  # the layout's own, so that a page is the same on every screen and printer
+_FOOTER = 26
+_CELL_PADDING = 3.5  # as in summary.html, with half a border
+
+
+def usual_paper() -> str:
+    return "Letter" if QLocale.system().territory() in (QLocale.Country.UnitedStates, QLocale.Country.Canada) else "A4"
+
+
+def set_paper(device: QPagedPaintDevice, paper: str) -> None:
+    device.setPageSize(QPageSize(PAPERS[paper]))
+    device.setPageMargins(QMarginsF(14, 14, 14, 12), QPageLayout.Unit.Millimeter)
+
+
+class _Band(NamedTuple):
+    """A strip across the summary, which is laid out as one endless page."""
+
+    top: float
+    bottom: float
+
+
+def _cuts(document: QTextDocument) -> Iterator[tuple[float, _Band | None]]:
+    """Where a page may begin, each with the table headings to repeat there.
+
+    Qt's own paging splits a row across two pages, and leaves a heading or a sentence's dice behind.
+    """
+    layout, block, after_heading = document.documentLayout(), document.begin(), False
+    while block.isValid():
+        if table := QTextCursor(block).currentTable():
+            rows = [table.cellAt(row, 0).firstCursorPosition().block() for row in range(table.rows())]
+            tops = [layout.blockBoundingRect(first).top() - _CELL_PADDING for first in rows]
+            yield from ((top, _Band(tops[0], tops[1])) for top in tops[2:])
+            block, after_heading = table.lastCursorPosition().block(), False
+        elif block.text():
+            top, lines = layout.blockBoundingRect(block).top(), block.layout()
+            if not after_heading and not block.blockFormat().leftMargin():
+                yield top, None
+            yield from ((top + lines.lineAt(line).y(), None) for line in range(3, lines.lineCount()))
+            after_heading = bool(block.blockFormat().headingLevel())
+        block = block.next()
+    yield document.size().height(), None
+
+
+def _pages(document: QTextDocument, height: float) -> list[list[_Band]]:
+    pages: list[list[_Band]] = []
+    cuts = list(_cuts(document))
+    start = 0.0
+    repeated: list[_Band] = []
+    while start < cuts[-1][0]:
+        limit = start + height - sum(band.bottom - band.top for band in repeated)
+        end, headings = max(
+            (cut for cut in cuts if start < cut[0] <= limit), key=lambda cut: cut[0], default=(limit, None)
+        )
+        pages.append([*repeated, _Band(start, end)])
+        start, repeated = end, [headings] if headings else []
+    return pages
+
+
+def _laid_out(summary: Summary, width: float, yardstick: QImage) -> QTextDocument:
+    yardstick.setDotsPerMeterX(round(_DPI / 0.0254))
+    yardstick.setDotsPerMeterY(round(_DPI / 0.0254))
+    font = QFont()
+    font.setLetterSpacing(QFont.SpacingType.AbsoluteSpacing, 1 / 64)  # no ligatures, which hide words from a search
+    document = QTextDocument()
+    document.documentLayout().setPaintDevice(yardstick)
+    document.setDefaultFont(font)
+    document.setUseDesignMetrics(True)
+    document.setDocumentMargin(1)
+    document.setHtml(render.as_html(summary))
+    document.setTextWidth(width)
+    return document
+
+
+def _paint_page(painter: QPainter, document: QTextDocument, bands: list[_Band]) -> None:
+    down = 0.0
+    for band in bands:
+        strip = QRectF(0, band.top, document.textWidth(), band.bottom - band.top)
+        context = QAbstractTextDocumentLayout.PaintContext()
+        context.clip = strip.adjusted(0, 2, 0, -2)  # type: ignore[attr-defined]
+        context.palette = QPalette(QColor("white"))  # type: ignore[attr-defined]  # black text in either theme
+        painter.save()
+        painter.translate(0, down - band.top)
+        painter.setClipRect(strip.adjusted(0, -1, 0, 1))
+        document.documentLayout().draw(painter, context)
+        painter.restore()
+        down += strip.height()
+
+
+def paint(summary: Summary, device: QPagedPaintDevice) -> None:
+    area = device.pageLayout().paintRect(QPageLayout.Unit.Inch)
+    width, height = area.width() * _DPI, area.height() * _DPI - _FOOTER
+    yardstick = QImage(1, 1, QImage.Format.Format_RGB32)
+    document = _laid_out(summary, width, yardstick)
+    pages = _pages(document, height)
+    small = QFont(document.defaultFont())
+    small.setPixelSize(10)
+    corner = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom
+    painter = QPainter()
+    if not painter.begin(device):
+        raise Refused("The printer cannot be used.")
+    with painter:
+        painter.scale(device.logicalDpiX() / _DPI, device.logicalDpiY() / _DPI)
+        for number, bands in enumerate(pages, 1):
+            if number > 1:
+                device.newPage()
+            _paint_page(painter, document, bands)
+            painter.setFont(small)
+            painter.setPen(QColor("#444"))
+            painter.drawText(
+                QRectF(0, height, width, _FOOTER), corner.value, f"{summary.title} · page {number} of {len(pages)}"
+            )
+
+
+def as_pdf(summary: Summary, paper: str) -> bytes:
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(buffer)
+    writer.setTitle(summary.title)
+    writer.setCreator("GM Tracker")
+    set_paper(writer, paper)
+    paint(summary, writer)
+    return mended(bytes(buffer.data().data()))
+
+
+def mended(pdf: bytes) -> bytes:
+    """Qt 6.8.0 leaves a PDF's info dictionary unclosed. The mend is the same length, so offsets hold."""
+    return pdf.replace(b"/Trapped /False\n2\nendobj", b"/Trapped /False>>\nendobj", 1)
+
+
+def as_pdf_without_display(summary: Summary) -> bytes:
+    # Elsewhere there is always a desktop, and only its platform knows the system's fonts.
+    platform = ["-platform", "offscreen"] if os.name == "posix" and os.uname().sysname != "Darwin" else []
+    _app = QGuiApplication.instance() or QGuiApplication(["gmtracker", *platform])
+    return as_pdf(summary, usual_paper())

@@ -1,0 +1,220 @@
+"""Small themed widgets that the panels and dialogs share."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QEnterEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QSizePolicy,
+    QTextBrowser,
+    QTreeWidget,
+    QVBoxLayout,
+    QWidget,
+)
+
+from gmtracker.ui.widgets import text as markup
+from gmtracker.ui.widgets.theme import theme
+
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+CENTRE = Qt.AlignmentFlag.AlignCenter
+STRETCH = None
+
+
+def _fill(layout: QBoxLayout, items: Sequence[QWidget | QLayout | None], spacing: float, margin: float) -> None:
+    layout.setSpacing(theme.px(spacing))
+    layout.setContentsMargins(*[theme.px(margin)] * 4)
+    for item in items:
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item)
+        else:
+            layout.addWidget(item)
+
+
+def row(*items: QWidget | QLayout | None, spacing: float = 0.5, margin: float = 0) -> QHBoxLayout:
+    _fill(layout := QHBoxLayout(), items, spacing, margin)
+    return layout
+
+
+def column(*items: QWidget | QLayout | None, spacing: float = 0.5, margin: float = 0) -> QVBoxLayout:
+    _fill(layout := QVBoxLayout(), items, spacing, margin)
+    return layout
+
+
+def card(layout: QLayout) -> QFrame:
+    frame = QFrame()
+    frame.setObjectName("card")
+    frame.setLayout(layout)
+    return frame
+
+
+def draw_text(painter: QPainter, rect: QRectF, text: str, font: str, tone: str, align: Qt.AlignmentFlag = LEFT) -> int:
+    """One line, cut short with an ellipsis if need be. Returns its width."""
+    metrics = theme.metrics[font]
+    width = metrics.horizontalAdvance(text)
+    if width > rect.width():
+        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(rect.width()))
+        width = metrics.horizontalAdvance(text)
+    painter.setFont(theme.font[font])
+    painter.setPen(theme.colour[tone])
+    painter.drawText(rect, align.value | Qt.TextFlag.TextSingleLine.value | Qt.TextFlag.TextDontClip.value, text)
+    return width
+
+
+def draw_pill(painter: QPainter, rect: QRectF, colour: str, radius: float | None = None) -> None:
+    radius = rect.height() / 2 if radius is None else radius
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(theme.colour[colour])
+    painter.drawRoundedRect(rect, radius, radius)
+
+
+class Label(QLabel):
+    """Plain text in a font and tone of the theme, which it follows."""
+
+    def __init__(self, text: str = "", font: str = "body", tone: str = "plain", wrap: bool = True) -> None:
+        super().__init__()
+        self._font, self._tone = font, tone
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setWordWrap(wrap)
+        self.setMinimumWidth(1 if wrap else 0)  # one endless word must not widen the window
+        self.setText(text)
+        self.restyle()
+
+    def restyle(self) -> None:
+        self.setPalette(theme.ink[self._tone])
+        self.setFont(theme.font[self._font])
+
+    def show_text(self, text: str, tone: str = "") -> None:
+        """Shows the text, or hides the label if there is none."""
+        self.setText(text)
+        if self.parentWidget() or not text:
+            self.setVisible(bool(text))
+        if tone and tone != self._tone:
+            self._tone = tone
+            self.restyle()
+
+
+class ElidedLabel(Label):
+    def __init__(self, text: str = "", font: str = "body", tone: str = "plain") -> None:
+        super().__init__(text, font, tone, wrap=False)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            draw_text(
+                painter,
+                QRectF(self.rect()),
+                self.text(),
+                self._font,
+                self._tone,
+            )
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self.setToolTip(markup.tooltip(self.text()) if self.sizeHint().width() > self.width() else "")
+
+
+class Tinted(QFrame):
+    """A rounded box in the tint of a tone."""
+
+    def __init__(self, layout: QLayout, tone: str = "plain") -> None:
+        super().__init__()
+        self.tone = tone
+        self.setLayout(layout)
+
+    def set_tone(self, tone: str) -> None:
+        self.tone = tone
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            draw_pill(painter, QRectF(self.rect()), f"{self.tone}_tint", 7)
+
+
+class Button(QPushButton):
+    """Shows its key beside its title."""
+
+    def __init__(
+        self, title: str, clicked: Callable[[], Any] | None = None, key: str = "", primary: bool = False
+    ) -> None:
+        super().__init__()
+        self.primary, self.slim = primary, False
+        self.setAutoDefault(False)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        self.retitle(title, key)
+        if clicked:
+            self.clicked.connect(lambda: clicked())
+
+    def retitle(self, title: str, key: str = "") -> None:
+        self.title, self.key = title, key
+        self.setText(markup.for_menu(title))
+        self.setAccessibleName(title)
+
+    def _widths(self) -> tuple[int, int]:
+        key = theme.metrics["small"].horizontalAdvance(self.key) + theme.px(0.5) if self.key else 0
+        return theme.metrics["bold" if self.primary or self.isCheckable() else "body"].horizontalAdvance(
+            self.title
+        ) + 1, key
+
+    def sizeHint(self) -> QSize:
+        return QSize(sum(self._widths()) + theme.px(1.4), theme.px(1.6 if self.slim else 2))
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        filled = (self.primary or self.isChecked()) and self.isEnabled()
+        lively = self.isEnabled() and (self.underMouse() or self.isDown())
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            fill = theme.colour["info" if filled else "selected" if lively else "card"]
+            painter.setBrush(fill.darker(112) if filled and lively else fill)
+            painter.setPen(
+                QPen(theme.colour["plain"], 2) if self.hasFocus() else QPen(theme.colour["info" if filled else "line"])
+            )
+            inset = 1 if self.hasFocus() else 0.5
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(inset, inset, -inset, -inset), 6, 6)
+            font = "bold" if filled else "body"
+            key = self._widths()[1]
+            title = min(theme.metrics[font].horizontalAdvance(self.title) + 1, self.width() - key - theme.px(0.8))
+            left = (self.width() - title - key) / 2
+            tone = "on_accent" if filled else "plain" if self.isEnabled() else "edge"
+            draw_text(painter, QRectF(left, 0, title, self.height()), self.title, font, tone)
+            draw_text(
+                painter,
+                QRectF(left + title, 1, key, self.height()),
+                self.key,
+                "small",
+                "faint" if tone == "plain" else tone,
+                RIGHT,
+            )
+
+
+def reader(name: str) -> QTextBrowser:
+    browser = QTextBrowser()
+    browser.setAccessibleName(name)
+    browser.setOpenLinks(False)
+    return browser
+
+
+def listing(name: str, headings: Sequence[str], several: bool = False) -> QTreeWidget:
+    tree = QTreeWidget()
+    tree.setAccessibleName(name)
+    tree.setHeaderLabels(list(headings))
+    tree.setRootIsDecorated(False)
+    tree.setUniformRowHeights(True)
+    tree.setAllColumnsShowFocus(True)
+    if several:
+        tree.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
+    return tree

@@ -1,0 +1,138 @@
+"""Input widgets that behave better at the table than Qt's own."""
+
+import re
+from typing import Any
+
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QResizeEvent, QValidator, QWheelEvent
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QComboBox,
+    QListView,
+    QListWidget,
+    QListWidgetItem,
+)
+
+from gmtracker.core.model.dice import plain_signs
+from gmtracker.ui.widgets.theme import theme
+
+_WHOLE_NUMBER = re.compile(r"[+-]?[0-9]{1,18}")
+
+
+def leaves_letters_alone(event: QEvent) -> bool:
+    """Fields for numbers let a dialog's single-letter keys through."""
+    if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+        return event.text().isalpha() and event.modifiers() == Qt.KeyboardModifier.NoModifier
+    return False
+
+
+class NumberBox(QAbstractSpinBox):
+    """Unlike QSpinBox it can be empty, and it keeps whatever is typed rather than turn it into another number."""
+
+    edited = Signal()
+
+    def __init__(self, low: int, high: int) -> None:
+        super().__init__()
+        self.low, self.high = low, high
+        self.lineEdit().textEdited.connect(self.edited)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def typed(self) -> int | str | None:
+        """The number, or the text as it stands if that is no whole number, or None if the box is empty."""
+        text = self.text().strip()
+        number = plain_signs(text)
+        return int(number) if _WHOLE_NUMBER.fullmatch(number) else text or None
+
+    def value(self) -> int | None:
+        typed = self.typed()
+        return typed if isinstance(typed, int) else None
+
+    def set_value(self, value: int | str | None) -> None:
+        self.lineEdit().setText("" if value is None else str(value))
+
+    def validate(self, typed: str, position: int) -> Any:
+        return QValidator.State.Acceptable, typed, position
+
+    def stepEnabled(self) -> QAbstractSpinBox.StepEnabledFlag:
+        return self.StepEnabledFlag.StepUpEnabled | self.StepEnabledFlag.StepDownEnabled
+
+    def stepBy(self, steps: int) -> None:
+        if isinstance(self.typed(), str):
+            return
+        shown = self.lineEdit().placeholderText()
+        start = self.value() if self.text() else int(shown) if shown.isdecimal() else 0
+        self.set_value(max(self.low, min(self.high, (start or 0) + steps)))
+        self.selectAll()
+        self.edited.emit()
+
+    def sizeHint(self) -> QSize:
+        return QSize(theme.px(5), theme.metrics["body"].height() + 13)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(theme.px(3), self.sizeHint().height())
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        super().wheelEvent(event) if self.hasFocus() else event.ignore()
+
+    def event(self, event: QEvent) -> bool:
+        return False if leaves_letters_alone(event) else super().event(event)
+
+
+class Combo(QComboBox):
+    popped_up = False
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMaxVisibleItems(20)
+        self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(theme.px(40), self.view().sizeHintForColumn(0) + theme.px(2)))
+        self.popped_up = True
+        super().showPopup()
+
+    def hidePopup(self) -> None:
+        super().hidePopup()
+        QTimer.singleShot(0, self, lambda: setattr(self, "popped_up", False))  # after the pick has been signalled
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling a long dialog must not change what passes under the pointer."""
+        super().wheelEvent(event) if self.hasFocus() else event.ignore()
+
+
+class TickList(QListWidget):
+    """Names in columns. A click anywhere on one, or Space, ticks it."""
+
+    ticked = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFlow(QListView.Flow.LeftToRight)
+        self.setWrapping(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.itemClicked.connect(self._tick)
+        self.itemDoubleClicked.connect(self._tick)
+
+    def _tick(self, item: QListWidgetItem) -> None:
+        item.setCheckState(
+            Qt.CheckState.Unchecked if item.checkState() == Qt.CheckState.Checked else Qt.CheckState.Checked
+        )
+        self.ticked.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space and self.currentRow() >= 0:
+            self._tick(self.currentItem())
+        else:
+            super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        items = [self.item(index) for index in range(self.count())]
+        room = self.width() - theme.px(1.8)
+        widest = max(theme.metrics["body"].horizontalAdvance(item.text()) for item in items) + theme.px(1.8)
+        columns, line = max(2, min(3, room // widest)), theme.px(1.45)
+        for item in items:
+            item.setSizeHint(QSize(room // columns, line))
+        self.setFixedHeight(line * min(5, -(-len(items) // columns)) + 12)

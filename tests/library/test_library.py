@@ -1,0 +1,102 @@
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+from msgspec.structs import replace
+
+from gmtracker import rulesets
+from gmtracker.core.actions.health import DealDamage
+from gmtracker.core.actions.turn_order import EndFight
+from gmtracker.core.model.limits import Refused
+from gmtracker.library import library
+from gmtracker.storage import parties
+from tests.helpers import DW, KNIGHT, SN, do, fight_of
+
+RULES = rulesets.find(DW)
+OGRE = replace(library.bestiary(RULES)[0], name="Our ogre")
+VERSION_1 = Path(__file__).parents[1] / "storage" / "version1"
+
+
+def test_entries_export_and_import(tmp_path):
+    entries = [OGRE, replace(RULES.listed_weapons()[0], damage=9)]
+    library.export(RULES, path := tmp_path / "shared.json", entries)
+    library.store(RULES, library.read_export(RULES, path))
+    assert [*library.templates(RULES), *library.weapons(RULES)] == entries
+    assert library.templates(rulesets.find(SN)) == []
+    with pytest.raises(Refused, match="for Dragon Warriors"):
+        library.read_export(rulesets.find(SN), path)
+
+
+def test_writers_at_the_same_time_lose_nothing():
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(lambda n: library.store(RULES, [replace(OGRE, name=f"Ogre {n}")]), range(20)))
+    assert len(library.templates(RULES)) == 20
+
+
+def test_a_version_1_library_opens(data_folder):
+    data_folder.mkdir()
+    shutil.copy(VERSION_1 / "library.db", data_folder)
+    assert [*library.templates(RULES), *library.weapons(RULES)] == library.read_export(
+        RULES, VERSION_1 / "library.json"
+    )
+    assert [(who.name, who.state.lost) for who in parties.members(RULES, "The party")] == [
+        ("Fenric", 6),
+        ("Sir Balin", 5),
+        ("Maud", 0),
+    ]
+
+
+def finish(played, damage):
+    do(played, DealDamage("Fenric", damage))
+    return parties.bring_up_to_date(do(played, EndFight()), None, set())
+
+
+def recorded():
+    return [(who.name, who.state.lost) for who in parties.members(RULES, "The party")]
+
+
+def from_record():
+    played = fight_of(DW)
+    (fenric,) = parties.members(RULES, "The party")
+    played.fight = replace(played.fight, combatants={"Fenric": fenric}, roster=("Fenric",), order=("Fenric",))
+    return played
+
+
+def test_an_old_fight_never_turns_the_record_back():
+    first = fight_of(DW, Fenric=KNIGHT)
+    assert finish(first, 2) == []
+    prepared, second = from_record(), from_record()
+    assert finish(second, 3) == [] and recorded() == [("Fenric", 5)]
+    assert [held.state.lost for _, held in parties.stale(prepared.fight)] == [5]
+    assert finish(prepared, 1) == finish(first, 1) == ["Fenric"] and recorded() == [("Fenric", 5)]
+    assert parties.bring_up_to_date(first.fight, first.fight, set(), force=True) == [] and recorded() == [("Fenric", 3)]
+
+
+def test_a_character_typed_in_again_is_not_a_second_fenric():
+    finish(fight_of(DW, Fenric=KNIGHT), 2)
+    retyped = fight_of(DW, FENRIC=KNIGHT).fight
+    parties.bring_up_to_date(retyped, retyped, set(), force=True)
+    assert recorded() == [("FENRIC", 0)]
+
+
+def test_a_crowd_is_stored_once_and_nobody_is_lost():
+    sheets = {"Orc 1": {}, "Orc 2": {}, "Goblin 1": {"strength": 12}, "Goblin": {}, "Agent 47": {"side": "party"}}
+    templates = library.templates_from(fight_of(DW, **sheets).fight.everyone())
+    assert sorted(template.name for template in templates) == ["Agent 47", "Goblin", "Goblin 1", "Orc"]
+
+
+def test_copies_that_differ_only_in_rolled_health_make_one_template():
+    orcs = fight_of(DW, **{"Orc 1": {"strength": 7}, "Orc 2": {"strength": 11}}).fight.everyone()
+    rolled = [replace(who, health_dice="2d6", hidden=True) for who in orcs]
+    library.store(RULES, library.templates_from(rolled))
+    (template,) = library.templates(RULES)
+    added = library.combatant_from(RULES, template)
+    assert (added.name, added.health_dice, added.hidden) == ("Orc", "2d6", True)
+    assert library.clashes(RULES, library.templates_from(rolled[1:])) == []
+
+
+def test_an_empty_library_file_says_so(tmp_path):
+    library.export(RULES, path := tmp_path / "empty.json", [])
+    with pytest.raises(Refused, match="holds no sheets and no weapons"):
+        library.read_export(RULES, path)
