@@ -13,9 +13,9 @@ from gmtracker.core.actions.turn_order import NextTurn
 from gmtracker.core.engine.action import Action
 from gmtracker.core.engine.history import History, make_entry
 from gmtracker.core.engine.resolution import resolve
+from gmtracker.core.engine.step import new_encounter
 from gmtracker.core.forms.asker import Asker
 from gmtracker.core.model.dice import RandomDice
-from gmtracker.core.model.encounter import new_encounter
 from gmtracker.core.shared_forms import forms_of
 from gmtracker.importing import roster, spreadsheets
 from gmtracker.storage import encounter_file
@@ -49,7 +49,7 @@ class Table:
     def fill(self, key: str, selected: Sequence[str] = (), **answers: Any) -> None:
         """Use a form as the GM would, by whoever has the turn."""
         fight = self.history.fight
-        form = next(form for form in forms_of(fight.rules) if form.key == key)
+        form = next(form for form in forms_of(rulesets.of(fight.rules)) if form.key == key)
         scopes = ("", *fight.roster)
         given = {(name, scope): value for name, value in answers.items() for scope in scopes}
         self.do(form.fill(Asker(fight, [self.id(name) for name in selected], answers=given)))
@@ -59,7 +59,7 @@ class Table:
         while (fight := self.history.fight).round < until_round or fight.turn != self.id(until_turn):
             assert fight.turn and fight.round <= until_round
             plan = {"key": "attack", **plans.get((fight.round, fight[fight.turn].name), {})}
-            if plan["key"] and fight.rules.status(fight[fight.turn]) == "up":
+            if plan["key"] and fight.status(fight[fight.turn]) == "up":
                 self.fill(**plan)
             self.do(NextTurn())
 

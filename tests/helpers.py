@@ -6,22 +6,24 @@ from random import Random
 from msgspec.structs import replace
 
 from gmtracker import rulesets
-from gmtracker.core.actions import amendments, edits
+from gmtracker.core.actions import edits
 from gmtracker.core.actions.scene import Add, Remove, Withdraw
 from gmtracker.core.actions.turn_order import BreakTie, EndFight, EndRound, NextTurn, tied_with
 from gmtracker.core.bundled import bundled
 from gmtracker.core.engine.history import History, make_entry
 from gmtracker.core.engine.resolution import resolve
+from gmtracker.core.engine.step import new_encounter
 from gmtracker.core.forms.asker import Asker
+from gmtracker.core.forms.late_correction import amend_form
 from gmtracker.core.model.dice import RandomDice
-from gmtracker.core.model.encounter import new_encounter
 from gmtracker.core.model.limits import Refused
 from gmtracker.core.shared_forms import forms_of
 from gmtracker.library import library
 from gmtracker.storage import encounter_file
 from tests import replay
 
-DW, SN, DOS = RULESET_IDS = tuple(rulesets.RULESETS)
+DW, SN, DOS = "dragon-warriors", "strike-number", "degrees-of-success"
+RULESET_IDS = tuple(rulesets.RULESETS)
 AMBUSH_ROSTER = Path(__file__).parent / "rosters" / "ambush.csv"
 EXAMPLES = {
     DW: bundled("examples", "ambush-on-the-axbridge-road.encounter"),
@@ -124,7 +126,7 @@ def random_action(history, random):
     fight, rules = history.fight, history.fight.rules
     if len(fight.roster) < 3:
         return Add(tuple(recruit(rules, random) for _ in range(3)))
-    who, forms = random.choice(fight.roster), forms_of(rules)
+    who, forms = random.choice(fight.roster), forms_of(rulesets.of(rules))
     weighted = {
         NextTurn: 30,
         EndRound: 3,
@@ -140,7 +142,7 @@ def random_action(history, random):
         (lambda: _break_tie(fight, who)): 4,
     }
     if history.done:
-        amend = amendments.amend_form(history, random.randrange(len(history.done)))
+        amend = amend_form(history, random.randrange(len(history.done)))
         weighted[lambda: _from_form(amend, fight, random)] = 5
     return random.choices(list(weighted), list(weighted.values()))[0]()
 

@@ -11,14 +11,16 @@ from gmtracker.core.actions.condition_actions import AddCondition, ClearConditio
 from gmtracker.core.actions.health import DealDamage, Heal, Kill, Revive
 from gmtracker.core.actions.scene import Add, Enter, Remove, Withdraw
 from gmtracker.core.actions.turn_order import Delay, EndRound, NextTurn
+from gmtracker.core.engine.step import new_combatant
 from gmtracker.core.model.dice import DiceSource, roll_of
-from gmtracker.core.model.encounter import Condition, new_combatant
-from gmtracker.rulesets.degrees_of_success import attack as dos_attack
-from gmtracker.rulesets.degrees_of_success import d100
+from gmtracker.core.model.encounter import Condition
 from gmtracker.rulesets.degrees_of_success import sheet as dos
-from gmtracker.rulesets.dragon_warriors import activities, aftermath, hazards, magic, scores
-from gmtracker.rulesets.dragon_warriors import attack as dw_attack
+from gmtracker.rulesets.degrees_of_success.actions import attack as dos_attack
+from gmtracker.rulesets.degrees_of_success.actions import d100
+from gmtracker.rulesets.dragon_warriors import scores
 from gmtracker.rulesets.dragon_warriors import sheet as dw
+from gmtracker.rulesets.dragon_warriors.actions import activities, aftermath, hazards, magic
+from gmtracker.rulesets.dragon_warriors.actions import attack as dw_attack
 from gmtracker.rulesets.strike_number import attack as sn_attack
 from gmtracker.rulesets.strike_number import sheet as sn
 
@@ -154,5 +156,5 @@ READERS = {
 
 def reading(fight, name):
     who = fight[name]
-    shared = {"status": fight.rules.status(who), "conditions": sorted(held.name for held in who.conditions)}
+    shared = {"status": fight.status(who).value, "conditions": sorted(held.name for held in who.conditions)}
     return {**shared, "initiative": who.initiative, **READERS[fight.rules.id](who)}

@@ -12,8 +12,8 @@ from gmtracker.analysis.odds import odds_of
 from gmtracker.core.actions.scene import Add
 from gmtracker.core.actions.turn_order import Start
 from gmtracker.core.engine.resolution import resolve
-from gmtracker.core.model.encounter import new_encounter
-from tests import replay
+from gmtracker.core.engine.step import new_encounter
+from tests import replay, results
 
 FOLDER = Path(os.environ.get("GMTRACKER_CASES") or Path(__file__).parent / "cases")
 STEP_KEYS = {"do", "times", "dice", "objects", "overrule", "result", "expect", "fight"}
@@ -49,7 +49,7 @@ def play(fight, step, sheets):
         assert bool(objections) == bool(step.get("objects") or step.get("overrule")), objections
         if not step.get("objects"):
             resolution = resolve(fight, action, dice)
-            fight, report = resolution.fight, resolution.report
+            fight, report = resolution.fight, results.read(resolution.facts)
     assert not dice.unused()
     assert only(report, step.get("result", {})) == step.get("result", {})
     return fight

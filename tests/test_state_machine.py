@@ -11,8 +11,8 @@ from gmtracker import rulesets
 from gmtracker.core.actions.scene import Remove, Withdraw
 from gmtracker.core.actions.turn_order import Delay, EndRound, NextTurn
 from gmtracker.core.engine.history import History
+from gmtracker.core.engine.step import new_encounter
 from gmtracker.core.model.dice import RandomDice
-from gmtracker.core.model.encounter import new_encounter
 from gmtracker.core.model.limits import Refused
 from gmtracker.core.text import display, narration
 from gmtracker.reports import render
@@ -65,7 +65,7 @@ class Fight(RuleBasedStateMachine):
             return spent
         if before.turn and not isinstance(action, Delay):
             spent |= {before.turn}
-        takes_turn = before.rules.takes_turn
+        takes_turn = before.takes_turn
         if isinstance(action, NextTurn) and before.turn:
             stop = before.order.index(after.turn) if after.round == before.round else None
             passed_over = before.order[before.order.index(before.turn) + 1 : stop]
@@ -109,15 +109,18 @@ class Fight(RuleBasedStateMachine):
     def numbers_are_the_sums_of_their_terms(self):
         fight = self.history.fight
         for who in fight.everyone():
-            display.coming_up(fight, who)
-            shown = [cell for cell in fight.rules.cells(fight, who) if cell.explained]
+            display.coming_up(rulesets.of(fight.rules).display, fight, who)
+            shown = [cell for cell in rulesets.of(fight.rules).display.cells(fight, who) if cell.explained]
             assert all(cell.text.replace("−", "-") in (str(cell.explained.value), "", "–") for cell in shown)
-            for explained in (*fight.rules.explain(who), *(cell.explained for cell in shown)):
+            for explained in (
+                *rulesets.of(fight.rules).display.explain(who, fight.options),
+                *(cell.explained for cell in shown),
+            ):
                 assert explained.value == sum(amount for _, amount in explained.terms)
 
     def teardown(self):
         names = self.history.names()
-        assert "someone" not in str([narration.narrate(self.history.fight.rules, e, names) for e in self.history.done])
+        assert "someone" not in str([narration.narrate(e, names) for e in self.history.done])
         render.as_html(summarise(self.history, "all", for_players=True))
         while self.history.done:
             self.history.undo()

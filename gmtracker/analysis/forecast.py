@@ -3,8 +3,10 @@
 from math import sqrt
 from typing import Any, NamedTuple
 
+from gmtracker import rulesets
 from gmtracker.analysis.simulation import MAX_ROUNDS, Tally, contenders
-from gmtracker.core.model.encounter import SIDES, Encounter
+from gmtracker.core.engine.step import Encounter
+from gmtracker.core.model.encounter import SIDES
 
 TACTICS = (
     "Each keeps to their foe, or picks one among the enemies standing, and uses their first usable weapon. "
@@ -40,15 +42,15 @@ class Forecast(NamedTuple):
 
 
 def _left_out(fight: Encounter) -> str:
-    playing = contenders(fight)
-    remarks = [remark for who in playing for remark in fight.rules.left_out(who)]
+    playing, tactics = contenders(fight), rulesets.of(fight.rules).tactics
+    remarks = [remark for who in playing for remark in tactics.left_out(fight, who)]
     if out := [who.name for who in fight.everyone() if who not in playing and who.presence in ("present", "reserve")]:
-        remarks.append(f"{', '.join(out)} stay{'s' * (len(out) == 1)} out")
-    return " ".join(filter(None, (*(f"{remark}." for remark in remarks), fight.rules.forecast_remark)))
+        remarks.append(f"{', '.join(out)} {'stays' if len(out) == 1 else 'stay'} out")
+    return " ".join(filter(None, (*(f"{remark}." for remark in remarks), tactics.remark)))
 
 
 def forecast_of(fight: Encounter, tally: Tally) -> Forecast:
-    fights, deadly = tally.fights, fight.rules.decides_death
+    fights, deadly = tally.fights, fight.rules.decides_death(fight.options)
     playing = sorted(contenders(fight), key=lambda who: (who.side != "party", fight.roster.index(who.id)))
     return Forecast(
         fights,
@@ -56,8 +58,10 @@ def forecast_of(fight: Encounter, tally: Tally) -> Forecast:
         (fights - tally.wins.total()) / fights,
         tally.party_deaths / fights if deadly else None,
         [
-            Outlook(w.name, SIDES[w.side], tally.down[w.id] / fights, tally.dead[w.id] / fights if deadly else None)
-            for w in playing
+            Outlook(
+                who.name, SIDES[who.side], tally.down[who.id] / fights, tally.dead[who.id] / fights if deadly else None
+            )
+            for who in playing
         ],
         {rounds: count / fights for rounds, count in sorted(tally.rounds.items())},
         _left_out(fight),
@@ -66,11 +70,11 @@ def forecast_of(fight: Encounter, tally: Tally) -> Forecast:
 
 def as_json(forecast: Forecast, seed: int) -> dict[str, Any]:
     combatants: dict[str, Any] = {}
-    for fate in forecast.outlooks:
-        name = fate.name
+    for outlook in forecast.outlooks:
+        name = outlook.name
         while name in combatants:
             name += " (another)"
-        combatants[name] = {"down": fate.down, "dead": fate.dead}
+        combatants[name] = {"down": outlook.down, "dead": outlook.dead}
     shared = {
         name: getattr(forecast, name) for name in ("fights", "wins", "undecided", "party_death", "margin", "rounds")
     }
@@ -86,9 +90,10 @@ def as_text(forecast: Forecast, seed: int) -> str:
     ]
     if forecast.party_death is not None:
         lines.append(f"Someone in the party dies: {forecast.party_death:.1%}")
-    width = max(len(fate.name) for fate in forecast.outlooks)
-    lines += ["", f"{'':{width}}    Down" + "    Dead" * (forecast.party_death is not None)]
-    lines += [
-        f"{f.name:{width}}  {f.down:6.1%}" + ("" if f.dead is None else f"  {f.dead:6.1%}") for f in forecast.outlooks
-    ]
+    width = max(len(outlook.name) for outlook in forecast.outlooks)
+    lines += ["", f"{'':{width}}    Down" + ("" if forecast.party_death is None else "    Dead")]
+    for each in forecast.outlooks:
+        dead = "" if each.dead is None else f"  {each.dead:6.1%}"
+        lines.append(f"{each.name:{width}}  {each.down:6.1%}{dead}")
+
     return "\n".join([*lines, "", TACTICS, forecast.left_out]).strip() + "\n"

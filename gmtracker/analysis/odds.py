@@ -9,9 +9,8 @@ from typing import NamedTuple, TypeVar
 from msgspec import json
 
 from gmtracker.core.engine.action import OddsQuery
-from gmtracker.core.engine.step import Step, StepOf
+from gmtracker.core.engine.step import Encounter, Step, StepOf
 from gmtracker.core.model.dice import Dice, DiceSource, Roll, RollRequest, roll_of
-from gmtracker.core.model.encounter import Encounter
 
 T = TypeVar("T")
 Branches = list[tuple[float, Roll]]
@@ -116,7 +115,7 @@ def odds_of(fight: Encounter, query: OddsQuery) -> Odds:
     for weight, start in starts:
         for chance, (succeeded, dealt), step in walker.walk(start, query.play):
             success += weight * chance * succeeded
-            down += weight * chance * fight.rules.is_down(step[query.subject])
+            down += weight * chance * fight.is_down(step[query.subject])
             damage[dealt] += weight * chance
     return Odds(success, sum(dealt * chance for dealt, chance in damage.items()), down, dict(sorted(damage.items())))
 

@@ -8,11 +8,8 @@ from multiprocessing.connection import Connection, wait
 from threading import Thread
 from typing import Any
 
-from msgspec.structs import replace
-
-from gmtracker import rulesets
 from gmtracker.analysis.simulation import Tally, contenders, simulate
-from gmtracker.core.model.encounter import Encounter
+from gmtracker.core.engine.step import Encounter
 from gmtracker.core.model.limits import Refused
 
 DEFAULT_FIGHTS = 1_000
@@ -21,11 +18,10 @@ _MAX_WORKERS = 8
 _COMBATANTS_PER_REPORT = 100
 
 
-def _work(pipe: Connection, ruleset: str, bare: Encounter, seed: int, numbers: range, yielding: bool) -> None:
+def _work(pipe: Connection, fight: Encounter, seed: int, numbers: range, yielding: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     if yielding and hasattr(os, "nice"):
         os.nice(15)
-    fight = replace(bare, rules=rulesets.find(ruleset))
     batch = max(1, _COMBATANTS_PER_REPORT // len(fight.order))
     with suppress(BrokenPipeError):  # whoever asked has gone
         for first in range(0, len(numbers), batch):
@@ -58,8 +54,7 @@ class Runner(Thread):
                 numbers = range(first, self.fights, self._workers)
                 job = (
                     theirs,
-                    self.fight.rules.id,
-                    replace(self.fight, rules=None),
+                    self.fight,
                     self._seed,
                     numbers,
                     self._yielding,

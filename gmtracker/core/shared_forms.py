@@ -1,5 +1,7 @@
 """The forms that every ruleset has."""
 
+from functools import partial
+
 from gmtracker.core.forms.effect_forms import (
     clear_form,
     condition_form,
@@ -20,21 +22,26 @@ from gmtracker.core.forms.turn_forms import (
     side_form,
 )
 from gmtracker.core.model.fields import fields_of
-from gmtracker.core.ruleset import Ruleset
+from gmtracker.core.ruleset import AnyRuleset
 
 
-def forms_of(rules: Ruleset) -> list[Form]:
+def forms_of(ruleset: AnyRuleset) -> list[Form]:
     """The ruleset's own forms and the shared ones."""
+    rules, own = ruleset.rules, ruleset.forms
+    group_attack = partial(group_attack_form, attack=own.attack)
+    heal = partial(heal_form, spell_label=own.spell_healing)
+    correct = partial(correct_form, correct_state=own.correct_state)
     forms = [
-        *rules.forms,
-        Form("group_attack", "Attack with several", group_attack_form, "act", "G", takes_turn=True),
+        own.attack,
+        *own.others,
+        Form("group_attack", "Attack with several", group_attack, "act", "G", takes_turn=True),
         Form("delay", "Delay", delay_form, "act", "W", asks_for="party dice", starts_in="after"),
         Form("engage", "Set foe", engage_form, "act", "F", starts_in="foe"),
         Form("damage", "Damage", damage_form, "effect", "D", toolbar=True, starts_in="amount"),
-        Form("heal", "Heal", heal_form, "effect", "H", in_aftermath=True, starts_in="amount"),
+        Form("heal", "Heal", heal, "effect", "H", in_aftermath=True, starts_in="amount"),
         Form("condition", "Condition", condition_form, "effect", "O", starts_in="name"),
         Form("clear", "Clear a condition", clear_form, "effect", "Shift+O", in_aftermath=True, starts_in="name"),
-        Form("correct", "Correct", correct_form, "combatant", "Shift+E", starts_in="lost"),
+        Form("correct", "Correct", correct, "combatant", "Shift+E", starts_in="lost"),
         Form("side", "Change sides", side_form, "combatant"),
         Form("enter", "Bring in", enter_form, "combatant", "Shift+V"),
         Form("kill", "Declare dead", kill_form, "combatant"),
@@ -42,7 +49,7 @@ def forms_of(rules: Ruleset) -> list[Form]:
         Form("note", "Write in the log", note_form, "encounter", "L", starts_in="text"),
         Form("rename", "Title and party", rename_form, "encounter", starts_in="title"),
     ]
-    if rules.initiative_roll:
+    if rules.initiative_dice:
         forms.append(
             Form("initiative", "Initiative", initiative_form, "encounter", "I", toolbar=True, asks_for="totals")
         )

@@ -1,9 +1,9 @@
 """The columns that a roster can have."""
 
+from gmtracker.core.engine.step import AnyRules
 from gmtracker.core.model.encounter import SIDES
 from gmtracker.core.model.fields import Field, fields_of
 from gmtracker.core.model.limits import MAX_COMBATANTS, MAX_INITIATIVE, MAX_NAME, MAX_NOTES
-from gmtracker.core.ruleset import Ruleset
 
 _SIDE_WORDS = {"party": ("PC", "player", "players", "ally"), "foes": ("foe", "enemy", "enemies", "monster")}
 _SIDE_CHOICES = (*SIDES.items(), *((side, word) for side, words in _SIDE_WORDS.items() for word in words))
@@ -17,6 +17,6 @@ HIDDEN = Field("hidden", "Hidden", "flag")
 NOTES = Field("notes", "Notes", "text", high=MAX_NOTES, aliases=("note", "comment", "comments"))
 
 
-def columns_of(rules: Ruleset) -> list[Field]:
-    initiative = [INITIATIVE] if rules.initiative_roll else []
+def columns_of(rules: AnyRules) -> list[Field]:
+    initiative = [INITIATIVE] if rules.initiative_dice else []
     return [NAME, SIDE, COUNT, *fields_of(rules.sheet_type), *initiative, RESERVE, HIDDEN, NOTES]

@@ -5,9 +5,9 @@ import io
 from collections.abc import Iterable
 from pathlib import Path
 
+from gmtracker.core.engine.step import AnyRules
 from gmtracker.core.model.encounter import Combatant
 from gmtracker.core.model.fields import Field
-from gmtracker.core.ruleset import Ruleset
 from gmtracker.core.text import notation
 from gmtracker.importing.cells import guarded
 from gmtracker.importing.columns import COUNT, RESERVE, columns_of
@@ -15,7 +15,7 @@ from gmtracker.importing.items import write_listed
 from gmtracker.storage import files
 
 
-def cell_text(rules: Ruleset, who: Combatant, field: Field) -> str:
+def cell_text(rules: AnyRules, who: Combatant, field: Field) -> str:
     if field is COUNT:
         return "1"
     if field is RESERVE:
@@ -28,7 +28,7 @@ def cell_text(rules: Ruleset, who: Combatant, field: Field) -> str:
     return notation.write_value(field, value).strip()
 
 
-def export(rules: Ruleset, combatants: Iterable[Combatant], path: Path) -> None:
+def export(rules: AnyRules, combatants: Iterable[Combatant], path: Path) -> None:
     columns = columns_of(rules)
     text = io.StringIO()
     # Quoted throughout, so that a spreadsheet set to another separator cannot find a formula inside a cell.

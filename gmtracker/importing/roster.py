@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from gmtracker.core.engine.history import History
-from gmtracker.core.model.encounter import Combatant, new_combatant
+from gmtracker.core.engine.step import AnyRules, new_combatant
+from gmtracker.core.model.encounter import Combatant
 from gmtracker.core.model.limits import MAX_COMBATANTS, Refused
 from gmtracker.core.model.naming import Namer
-from gmtracker.core.ruleset import Ruleset
 from gmtracker.core.text import notation
 from gmtracker.importing.cells import cleaned
 from gmtracker.importing.columns import SIDE
@@ -37,7 +37,7 @@ class BadCells(Refused):
         super().__init__("; ".join(self.lines))
 
 
-def read(rules: Ruleset, grids: Sequence[Grid], own_weapons: Sequence[Any] = ()) -> Roster:
+def read(rules: AnyRules, grids: Sequence[Grid], own_weapons: Sequence[Any] = ()) -> Roster:
     """All of the roster or none of it."""
     table, *others = find_tables(rules, grids)
     if table.grid.fault:

@@ -14,10 +14,10 @@ from gmtracker import rulesets
 from gmtracker.core.actions.scene import Add
 from gmtracker.core.engine.history import History, make_entry
 from gmtracker.core.engine.resolution import resolve
+from gmtracker.core.engine.step import AnyRules, Encounter, new_encounter
 from gmtracker.core.model.dice import RandomDice
-from gmtracker.core.model.encounter import DEFAULT_TITLE, Encounter, new_encounter
+from gmtracker.core.model.encounter import DEFAULT_TITLE
 from gmtracker.core.model.limits import MAX_NAME, Refused
-from gmtracker.core.ruleset import Ruleset
 from gmtracker.importing import roster, spreadsheets, tables
 from gmtracker.storage import encounter_file
 
@@ -47,7 +47,7 @@ def _refuse_to_lose(output: Path) -> None:
 
 
 def convert(
-    source: Path, output: Path, rules: Ruleset | None, own_weapons: Callable[[Ruleset], Sequence[Any]]
+    source: Path, output: Path, rules: AnyRules | None, own_weapons: Callable[[AnyRules], Sequence[Any]]
 ) -> tuple[Encounter, list[str]]:
     """The same roster always gives the same encounter: ids, health and initiative are drawn from the names."""
     _refuse_to_lose(output)
@@ -55,7 +55,7 @@ def convert(
     try:
         grids = spreadsheets.from_file(source)
         if rules is None:
-            rules = tables.guess_ruleset(rulesets.RULESETS.values(), grids)
+            rules = tables.guess_ruleset(rulesets.all_rules(), grids)
             guess = f" as {rules.title} (a guess from its columns; --ruleset names another)"
         combatants, warnings = roster.read(rules, grids, own_weapons(rules))
     except Refused as refusal:

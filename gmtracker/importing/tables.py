@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from gmtracker import rulesets
+from gmtracker.core.engine.step import AnyRules
 from gmtracker.core.model.fields import Field, fields_of
 from gmtracker.core.model.limits import Refused
-from gmtracker.core.ruleset import Ruleset
 from gmtracker.core.text import notation
 from gmtracker.importing.cells import cleaned
 from gmtracker.importing.columns import NAME, columns_of
@@ -17,7 +18,7 @@ _COMMON_HEADINGS = ("class", "ref", "reflex", "armour", "armor", "ma")
 
 
 class Table(NamedTuple):
-    rules: Ruleset
+    rules: AnyRules
     grid: Grid
     titles: list[str]
     columns: list[Field | None]  # None where the title is not understood
@@ -42,7 +43,7 @@ class Table(NamedTuple):
         return f"{column_letter(index)} ({self.titles[index][:40] or 'no heading'})"
 
 
-def _table_in(rules: Ruleset, grid: Grid) -> Table | None:
+def _table_in(rules: AnyRules, grid: Grid) -> Table | None:
     by_title = {
         title: field
         for field in columns_of(rules)
@@ -56,7 +57,7 @@ def _table_in(rules: Ruleset, grid: Grid) -> Table | None:
     return max(candidates, key=Table.understood, default=None)
 
 
-def find_tables(rules: Ruleset, grids: Sequence[Grid]) -> list[Table]:
+def find_tables(rules: AnyRules, grids: Sequence[Grid]) -> list[Table]:
     """At least one, and the best understood first."""
     tables = [table for grid in grids if (table := _table_in(rules, grid))]
     if not tables:
@@ -72,15 +73,11 @@ def _has_telltale_scores(table: Table) -> bool:
         for field, title in zip(table.columns, table.titles, strict=True)
         if field and notation.key(title) not in _COMMON_HEADINGS
     }
-    sheet_type: type = table.rules.sheet_type
-    return any(present.issuperset(names) for names in getattr(sheet_type, "TELLTALES", ()))
+    return any(present.issuperset(names) for names in rulesets.of(table.rules).telltales)
 
 
-def guess_ruleset(among: Iterable[Ruleset], grids: Sequence[Grid]) -> Ruleset:
-    """The one that understands the most columns, of those whose own scores are there.
-
-    A sheet's `TELLTALES` are the groups of fields that point to its game.
-    """
+def guess_ruleset(among: Iterable[AnyRules], grids: Sequence[Grid]) -> AnyRules:
+    """The one that understands the most columns, of those whose own scores are there."""
     tables = [find_tables(rules, grids)[0] for rules in among]
     if recognised := [table for table in tables if _has_telltale_scores(table)]:
         return max(recognised, key=Table.understood).rules

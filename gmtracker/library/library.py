@@ -10,11 +10,11 @@ import msgspec
 
 from gmtracker import rulesets
 from gmtracker.core.bundled import bundled
+from gmtracker.core.engine.step import AnyRules, new_combatant
 from gmtracker.core.model.dice import parse_dice
-from gmtracker.core.model.encounter import Combatant, SheetT, Side, new_combatant
+from gmtracker.core.model.encounter import Combatant, SheetT, Side
 from gmtracker.core.model.limits import Label, Name, Notes, Record, Refused
 from gmtracker.core.model.naming import split_number
-from gmtracker.core.ruleset import Ruleset
 from gmtracker.importing import roster, spreadsheets
 from gmtracker.importing.items import weapons_field
 from gmtracker.storage import codec, database, files, news, rows
@@ -55,7 +55,7 @@ def template_of(who: Combatant) -> Template:
 def _alike(one: Any, other: Any) -> bool:
     """Health that was rolled from the same dice makes no difference: each copy rolls its own."""
     if isinstance(one, TemplateOf) and one.health_dice:
-        health = next(rules.health_field for rules in rulesets.RULESETS.values() if rules.sheet_type is type(one.sheet))
+        health = next(rules.health_field for rules in rulesets.all_rules() if rules.sheet_type is type(one.sheet))
         sheet = msgspec.structs.replace(one.sheet, **{health: getattr(other.sheet, health)})
         one = msgspec.structs.replace(one, sheet=sheet)
     return bool(one == other)
@@ -72,7 +72,7 @@ def templates_from(combatants: Iterable[Combatant]) -> list[Template]:
     return list(found.values())
 
 
-def combatant_from(rules: Ruleset, template: Template, **changes: Any) -> Combatant:
+def combatant_from(rules: AnyRules, template: Template, **changes: Any) -> Combatant:
     return new_combatant(rules, **msgspec.structs.asdict(template) | changes)
 
 
@@ -88,20 +88,20 @@ def _key(entry: Any) -> tuple[str, str]:
     return _kind(entry), entry.name.casefold()
 
 
-def _entries(rules: Ruleset, shelf: str, kind: Kind, entry_type: Any) -> list[Any]:
+def _entries(rules: AnyRules, shelf: str, kind: Kind, entry_type: Any) -> list[Any]:
     query = f"SELECT key, {rows.COLUMNS} FROM library WHERE ruleset = ? AND kind = ? ORDER BY key"
     return rows.decode(database.read(query, (rules.id, shelf)), kind, entry_type, rules, "the library")
 
 
-def templates(rules: Ruleset) -> list[Template]:
+def templates(rules: AnyRules) -> list[Template]:
     return _entries(rules, "combatant", Migration.template, _typed(TemplateOf, rules.sheet_type))
 
 
-def weapons(rules: Ruleset) -> list[Any]:
+def weapons(rules: AnyRules) -> list[Any]:
     return _entries(rules, "weapon", Migration.weapon, weapons_field(rules).item_type)
 
 
-def weapons_at_hand(rules: Ruleset) -> list[Any]:
+def weapons_at_hand(rules: AnyRules) -> list[Any]:
     """Empty if the library cannot be read: the ruleset's own will do, and a sheet that needs another will say so."""
     try:
         return weapons(rules)
@@ -110,13 +110,13 @@ def weapons_at_hand(rules: Ruleset) -> list[Any]:
         return []
 
 
-def clashes(rules: Ruleset, entries: Iterable[Any]) -> list[str]:
+def clashes(rules: AnyRules, entries: Iterable[Any]) -> list[str]:
     """The names of the entries that storing these would replace with something different."""
     held = {_key(entry): entry for entry in (*templates(rules), *weapons(rules))}
     return [entry.name for entry in entries if not _alike(held.get(_key(entry), entry), entry)]
 
 
-def store(rules: Ruleset, entries: Iterable[Any], instead_of: Iterable[Any] = ()) -> None:
+def store(rules: AnyRules, entries: Iterable[Any], instead_of: Iterable[Any] = ()) -> None:
     """Templates and weapons. Each replaces any of its name."""
     old_keys = [(rules.id, *_key(entry)) for entry in instead_of]
     new_rows = {(rules.id, *_key(entry)): msgspec.json.encode(entry) for entry in entries}
@@ -132,7 +132,7 @@ def store(rules: Ruleset, entries: Iterable[Any], instead_of: Iterable[Any] = ()
     database.write(replace_rows)
 
 
-def export(rules: Ruleset, path: Path, entries: Iterable[Any]) -> None:
+def export(rules: AnyRules, path: Path, entries: Iterable[Any]) -> None:
     by_kind: dict[str, list[Any]] = {"combatant": [], "weapon": []}
     for entry in entries:
         by_kind[_kind(entry)].append(entry)
@@ -140,7 +140,7 @@ def export(rules: Ruleset, path: Path, entries: Iterable[Any]) -> None:
     files.write_file(path, msgspec.json.format(msgspec.json.encode(exported)))
 
 
-def read_export(rules: Ruleset, path: Path) -> list[Any]:
+def read_export(rules: AnyRules, path: Path) -> list[Any]:
     try:
         text, version, its_rules = codec.open_document(files.read_file(path), FORMAT)
         if its_rules is not rules:
@@ -155,7 +155,7 @@ def read_export(rules: Ruleset, path: Path) -> list[Any]:
 
 
 @cache
-def bestiary(rules: Ruleset) -> list[Template]:
+def bestiary(rules: AnyRules) -> list[Template]:
     path = bundled("bestiary", f"{rules.id}.csv")
     grids = spreadsheets.from_text(path.read_text(encoding="utf-8"))
     return [template_of(who) for who in roster.read(rules, grids).combatants]

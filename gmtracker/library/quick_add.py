@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from gmtracker.core.model.encounter import Combatant, Encounter, new_id
+from gmtracker.core.engine.step import Encounter
+from gmtracker.core.model.encounter import Combatant, new_id
 from gmtracker.core.model.limits import MAX_COMBATANTS, Refused
 from gmtracker.core.model.naming import Namer
+from gmtracker.core.model.status import DEAD
 from gmtracker.library import library
 from gmtracker.storage import parties
 
@@ -35,7 +37,7 @@ def offers(fight: Encounter) -> list[Offer]:
             )
     characters = [offer for offer in found.values() if offer.combatants[0].side == "party"]
     whole = [offer.combatants[0] for offer in characters if offer.source == (RECORD if record else LIBRARY)]
-    alive = tuple(who for who in whole if rules.status(who) != "dead")
+    alive = tuple(who for who in whole if rules.status(who, rules.options_type()) is not DEAD)
     group = [Offer(f"{fight.party} (everyone)", RECORD if record else LIBRARY, alive)] if alive else []
     return [*group, *found.values()]
 

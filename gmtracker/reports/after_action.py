@@ -3,11 +3,14 @@
 from base64 import b64encode
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from math import ceil
 from typing import NamedTuple
 
-from gmtracker.core.model.encounter import SIDES, Combatant, Encounter
+from gmtracker.core.engine.step import Encounter
+from gmtracker.core.model.encounter import SIDES, Combatant
 from gmtracker.core.model.entry import Entry
-from gmtracker.core.ruleset import Ruleset
+from gmtracker.core.model.facts import AttackOutcome
+from gmtracker.core.model.shared_facts import GivenBack, HealthLost
 
 Health = tuple[int, int] | None  # current and full; None while they were not in the fight
 _BLOCKS = "▁▂▃▄▅▆▇█"
@@ -21,7 +24,13 @@ def _image(body: str, height: int) -> str:
     return "data:image/svg+xml;base64," + b64encode(svg.encode()).decode()
 
 
-class Record(NamedTuple):
+def _block(share: float | None) -> str:
+    if share is None:
+        return "·"
+    return _BLOCKS[round(share * 7)] if share else "×"
+
+
+class Performance(NamedTuple):
     name: str
     side: str
     attacks: int
@@ -35,9 +44,7 @@ class Record(NamedTuple):
         return [health and min(1, max(0, health[0]) / health[1]) for health in self.health]
 
     def sparkline(self) -> str:
-        return "".join(
-            "·" if share is None else _BLOCKS[round(share * 7)] if share else "×" for share in self._shares()
-        )
+        return "".join(map(_block, self._shares()))
 
     def chart(self) -> str:
         """A bar for each round, inside an outline of full health."""
@@ -59,41 +66,36 @@ class Record(NamedTuple):
 
 def axis(points: int) -> str:
     """The round numbers above the charts; 0 is the start."""
-    every = -(-points // _MOST_LABELS)
+    every = ceil(points / _MOST_LABELS)
     labels = (
         f'<text x="{n * _WIDTH / points + 2:.1f}" y="36" font-size="36">{n}</text>' for n in range(0, points, every)
     )
     return _image("".join(labels), 44)
 
 
-def records(
-    rules: Ruleset, cast: Iterable[Combatant], entries: Iterable[Entry], by_round: Sequence[Encounter]
-) -> list[Record]:
-    """`by_round` is the fight at its start and as each round left it."""
+def _counts(entries: Iterable[Entry]) -> Counter[tuple[str, str]]:
+    """By combatant, and by "miss", "hit", "critical", "dealt" or "taken"."""
     counts: Counter[tuple[str, str]] = Counter()
     for fact in (fact for entry in entries for fact in entry.facts):
-        counts[fact.who, rules.wording[fact.kind].tally] += 1
-        if fact.kind in ("harm", "given_back"):
-            amount = fact.amount if fact.kind == "harm" else -fact.amount
-            counts[fact.who, "dealt"] += amount
-            counts[fact.whom, "taken"] += amount
-    found = []
-    for who in sorted(cast, key=lambda who: list(SIDES).index(who.side)):
-        health = [rules.health(fight[who.id]) if who.id in fight.combatants else None for fight in by_round]
-        misses, hits, criticals, dealt, taken = (
-            counts[who.id, what] for what in ("miss", "hit", "critical", "dealt", "taken")
-        )
-        if any(health) or misses or dealt or taken:
-            found.append(
-                Record(
-                    who.name,
-                    SIDES[who.side],
-                    misses + hits + criticals,
-                    hits + criticals,
-                    criticals,
-                    dealt,
-                    taken,
-                    health,
-                )
-            )
+        if isinstance(fact, AttackOutcome):
+            counts[fact.attacker, fact.wording.tally] += 1
+        elif isinstance(fact, HealthLost | GivenBack):
+            amount = fact.amount if isinstance(fact, HealthLost) else -fact.amount
+            counts[fact.source, "dealt"] += amount
+            counts[fact.target, "taken"] += amount
+    return counts
+
+
+def performances(
+    combatants: Iterable[Combatant], entries: Iterable[Entry], by_round: Sequence[Encounter]
+) -> list[Performance]:
+    """`by_round` is the fight at its start and as each round left it."""
+    counts, found = _counts(entries), []
+    for who in sorted(combatants, key=lambda who: list(SIDES).index(who.side)):
+        health = [fight.health(fight[who.id]) if who.id in fight.combatants else None for fight in by_round]
+        criticals, dealt, taken = counts[who.id, "critical"], counts[who.id, "dealt"], counts[who.id, "taken"]
+        hits = counts[who.id, "hit"] + criticals
+        attacks = counts[who.id, "miss"] + hits
+        if any(health) or attacks or dealt or taken:
+            found.append(Performance(who.name, SIDES[who.side], attacks, hits, criticals, dealt, taken, health))
     return found

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from gmtracker import rulesets
 from gmtracker.core.engine import turns
 from gmtracker.core.engine.history import History, make_entry
-from gmtracker.core.engine.step import StepOf
+from gmtracker.core.engine.step import Encounter, StepOf
 from gmtracker.core.model.dice import DiceSource
-from gmtracker.core.model.encounter import Combatant, Encounter, Side
+from gmtracker.core.model.encounter import Combatant, Side
 from gmtracker.core.model.entry import STATUS, Entry
 from gmtracker.core.model.facts import SAME, Fact
 from gmtracker.core.text import narration
@@ -41,10 +42,12 @@ def _visible(then: Encounter, cast: Cast) -> dict[str, Combatant]:
 
 
 def _in_a_word(fight: Encounter, who: Combatant) -> str:
-    current, full = fight.rules.health(who)
-    if fight.rules.status(who) == "dead":
+    current, full = fight.health(who)
+    if fight.is_dead(who):
         return ""
-    return "unhurt" if current >= full else "hurt" if 2 * current > full else "badly hurt"
+    if current >= full:
+        return "unhurt"
+    return "hurt" if 2 * current > full else "badly hurt"
 
 
 def _hidden_has_turn(fight: Encounter) -> bool:
@@ -97,22 +100,22 @@ def _turn_and_next(fight: Encounter, seen: dict[str, Combatant]) -> tuple[str | 
 
 def rows(fight: Encounter, cast: Cast) -> list[PlayerRow]:
     """Of a fight that has been through `as_players_see` or `scenes`."""
-    rules, seen = fight.rules, _visible(fight, cast)
+    display, seen = rulesets.of(fight.rules).display, _visible(fight, cast)
     turn, following = _turn_and_next(fight, seen)
     found = []
     for who in seen.values():
-        cells = list(zip(rules.columns, rules.cells(fight, who), strict=True))
+        cells = list(zip(display.columns(fight.options), display.cells(fight, who), strict=True))
         chips = [chip for _, cell in cells for chip in cell.chips]
         if who.side == "party":
-            own = [(column, cell) for column, cell in cells if column.kind != "chips" and cell.text]
-            bar = next(cell for column, cell in own if column.title == rules.health_label)
-            health = f"{rules.health_label} {bar.plain()}"
-            numbers = " · ".join(f"{column.title} {cell.text}" for column, cell in own if cell is not bar)
+            bar = display.health_cell(who, fight.options)
+            health = f"{display.health_label(fight.options)} {bar.plain()}"
+            numbers = " · ".join(f"{column.title} {cell.text}" for column, cell in cells if cell.text and cell != bar)
+
             shown = tuple(chip._replace(meaning="") for chip in chips)
         else:
             health, numbers = _in_a_word(fight, who), ""
             shown = tuple(Chip(chip.public, chip.tone) for chip in chips if chip.public)
-        marks = (rules.is_down(who), who.id == turn, who.id == following)
+        marks = (fight.is_down(who), who.id == turn, who.id == following)
         found.append(PlayerRow(cast[who.id].name, who.side, health, numbers, shown, *marks))
     return found
 
@@ -161,12 +164,12 @@ def paragraphs(scene: Scene, cast: Cast) -> list[Paragraph]:
     """Without foes' numbers, and without any fact that involves someone out of sight."""
     if scene.after.phase == "setup":  # the GM's preparations, second thoughts included
         return []
-    rules, seen = scene.after.rules, _visible(scene.after, cast)
+    seen = _visible(scene.after, cast)
     names = {who: cast[who].name for who in seen}
     party = {who for who, each in seen.items() if each.side == "party"}
 
     def sentence(fact: Fact) -> str:
-        wording, involved = rules.wording[fact.kind], {fact.who, fact.whom} - {""}
+        wording, involved = fact.wording, set(fact.people().values()) - {""}
         if not wording.public or not involved <= names.keys():
             return ""
         in_full = wording.public == SAME or involved <= party

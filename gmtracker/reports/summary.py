@@ -5,9 +5,12 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
+from gmtracker import rulesets
 from gmtracker.core.engine.history import History
-from gmtracker.core.model.encounter import SIDES, Encounter
+from gmtracker.core.engine.step import Encounter
+from gmtracker.core.model.encounter import SIDES
 from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.shared_facts import GivenBack
 from gmtracker.core.text import narration
 from gmtracker.core.text.display import Cell
 from gmtracker.core.text.narration import Paragraph, Section
@@ -33,7 +36,7 @@ class Summary(NamedTuple):
     title: str
     subtitle: str
     parts: list[Part]
-    records: list[after_action.Record]
+    records: list[after_action.Performance]
     health_label: str
     has_criticals: bool
 
@@ -43,9 +46,13 @@ def _printed(cell: Cell) -> str:
 
 
 def _gm_table(fight: Encounter, names: dict[str, str]) -> Table:
-    columns = fight.rules.columns
+    columns = rulesets.of(fight.rules).display.columns(fight.options)
     rows = [
-        [names.get(who.id, who.name), SIDES[who.side], *(_printed(cell) for cell in fight.rules.cells(fight, who))]
+        [
+            names.get(who.id, who.name),
+            SIDES[who.side],
+            *(_printed(cell) for cell in rulesets.of(fight.rules).display.cells(fight, who)),
+        ]
         for who in fight.everyone()
     ]
     return Table(
@@ -109,9 +116,9 @@ def _left_by(history: History, sections: list[Section]) -> list[Encounter]:
 
 
 def _gm_parts(history: History, sections: list[Section], states: list[Encounter]) -> Iterator[Part]:
-    rules, names = history.fight.rules, history.names()
+    names = history.names()
     for section, left in zip(sections, states, strict=True):
-        told = [each for index in section.entries for each in narration.narrate(rules, history.done[index], names)]
+        told = [each for index in section.entries for each in narration.narrate(history.done[index], names)]
         yield Part(section.title, told, _caption(history, section), _gm_table(left, names))
 
 
@@ -136,28 +143,29 @@ def _left_for_players(history: History, section: Section, scenes: list[players.S
     return _left_by(history, [section])[0]
 
 
-def _records(history: History, sections: list[Section], states: list[Encounter]) -> list[after_action.Record]:
+def _records(history: History, sections: list[Section], states: list[Encounter]) -> list[after_action.Performance]:
     fight = history.fight
     by_round = {section.round: left for section, left in zip(sections, states, strict=True) if not section.aftermath}
     entries = [
         entry
         for entry in history.done[sections[0].entries.start :]
-        if not entry.aftermath or any(fact.kind == "given_back" for fact in entry.facts)
+        if not entry.aftermath or any(isinstance(fact, GivenBack) for fact in entry.facts)
     ]
     places = {who: place for place, who in enumerate(fight.roster)}
     ranked = sorted(
         history.all_combatants().values(), key=lambda who: (places.get(who.id, len(places)), who.name, who.id)
     )
-    return after_action.records(fight.rules, ranked, entries, [history.earliest(), *by_round.values()])
+    return after_action.performances(ranked, entries, [history.earliest(), *by_round.values()])
 
 
 def summarise(history: History, scope: Scope, for_players: bool = False) -> Summary:
     rules, sections = history.fight.rules, _chosen(history, scope)
-    has_criticals = any(wording.tally == "critical" for wording in rules.wording.values())
+    health_label = rulesets.of(rules).display.health_label(history.fight.options)
+    has_criticals = any(kind.wording.tally == "critical" for kind in rulesets.of(rules).facts)
     if for_players:  # the GM's title may give the game away
         parts = list(_players_parts(history, sections))
-        return Summary("Combat summary", rules.title, parts, [], rules.health_label, has_criticals)
+        return Summary("Combat summary", rules.title, parts, [], health_label, has_criticals)
     states = _left_by(history, sections)
     records = _records(history, sections, states) if scope == "all" else []
     parts = list(_gm_parts(history, sections, states))
-    return Summary(history.fight.title, rules.title, parts, records, rules.health_label, has_criticals)
+    return Summary(history.fight.title, rules.title, parts, records, health_label, has_criticals)

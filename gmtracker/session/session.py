@@ -8,11 +8,11 @@ from msgspec import to_builtins
 from gmtracker.core.engine.action import Action
 from gmtracker.core.engine.history import History, changes_nothing, make_entry
 from gmtracker.core.engine.resolution import Resolution
+from gmtracker.core.engine.step import Encounter
 from gmtracker.core.engine.table_dice import TableDice
 from gmtracker.core.model.dice import ROLLED_ON_JOINING, DiceSource, RandomDice, RollRequest
-from gmtracker.core.model.encounter import Encounter
-from gmtracker.core.model.facts import Fact
 from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.shared_facts import Overruled
 from gmtracker.storage import parties, settings
 from gmtracker.storage.open_fight import OpenFight
 from gmtracker.storage.settings import Settings
@@ -67,7 +67,7 @@ class Session:
 
     def commit(self, action: Action, resolution: Resolution, overruled: Sequence[str] = ()) -> None:
         before, undone = self.fight, list(self.history.undone)
-        facts = [*resolution.facts, *(Fact("overruled", name=reason) for reason in overruled)]
+        facts = [*resolution.facts, *(Overruled(reason) for reason in overruled)]
         entry = make_entry(action.title(before), before, resolution.fight, facts)
         if changes_nothing(entry):
             return

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import msgspec
 
 from gmtracker import rulesets
+from gmtracker.core.engine.step import AnyRules
 from gmtracker.core.model.limits import Refused
-from gmtracker.core.ruleset import Ruleset
 from gmtracker.storage.migrations import Kind, Migration
 from gmtracker.storage.refusals import Damaged, Foreign, TooNew
 
@@ -19,6 +19,7 @@ _TYPES |= {"float": "a fraction", "null": "null"}
 _PLAINER = (
     (r"Object contains unknown field `(.*)`", r"unknown field “\1”"),
     (r"Object missing required field `(.*)`", r"the field “\1” is missing"),
+    (r"Invalid value '(.*)'", r"“\1” is not a kind of fact"),
     (r"Invalid enum value (.*)", r"impossible value \1"),
     (r"Expected `int` >= (.*)", r"impossible value: it must be \1 or more"),
     (r"Expected `int` <= (.*)", r"impossible value: the limit is \1"),
@@ -38,7 +39,7 @@ class _Header(msgspec.Struct):
 class Document(NamedTuple):
     text: str
     version: int
-    rules: Ruleset
+    rules: AnyRules
 
 
 _HEADER = msgspec.json.Decoder(_Header)
@@ -91,7 +92,7 @@ def check_version(version: object) -> int:
 
 
 def decode(
-    data: str | bytes, version: int, kind: Kind, decoder: msgspec.json.Decoder[Any], rules: Ruleset | None = None
+    data: str | bytes, version: int, kind: Kind, decoder: msgspec.json.Decoder[Any], rules: AnyRules | None = None
 ) -> Any:
     """Data of this version is decoded at once. Older data is first upgraded as the `kind` of thing that it is."""
     if check_version(version) < VERSION:

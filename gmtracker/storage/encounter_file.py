@@ -1,17 +1,21 @@
 """The `.encounter` format, which docs/file-format.md describes."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, reduce
+from operator import or_
 from pathlib import Path
 from typing import Annotated, Any, Generic
 
 import msgspec
 
+from gmtracker import rulesets
 from gmtracker.core.engine.history import History
-from gmtracker.core.model.encounter import CombatantOf, EncounterOf, OptionsT, Phase, SheetT, StateT
-from gmtracker.core.model.entry import Entry, EntryOf, Ids
+from gmtracker.core.engine.step import AnyRules, EncounterOf
+from gmtracker.core.model import shared_facts
+from gmtracker.core.model.encounter import CombatantOf, OptionsT, Phase, SheetT, StateT
+from gmtracker.core.model.entry import Entry, EntryOf, FactT, Ids
+from gmtracker.core.model.facts import facts_in
 from gmtracker.core.model.limits import MAX_COMBATANTS, MAX_FILE_BYTES, Id, Name, Record, Refused, Round
-from gmtracker.core.ruleset import Ruleset
 from gmtracker.storage import codec, files, integrity
 from gmtracker.storage.migrations import Migration
 from gmtracker.storage.refusals import Damaged
@@ -20,7 +24,7 @@ FORMAT = "gmtracker-encounter"
 SUFFIX = ".encounter"
 
 
-class _Stored(Record, Generic[SheetT, StateT, OptionsT], frozen=True, omit_defaults=True):
+class _Stored(Record, Generic[SheetT, StateT, OptionsT, FactT], frozen=True, omit_defaults=True):
     format: str
     version: int
     ruleset: str
@@ -34,8 +38,8 @@ class _Stored(Record, Generic[SheetT, StateT, OptionsT], frozen=True, omit_defau
     order: Ids
     sitting_out: Ids
     combatants: Annotated[tuple[CombatantOf[SheetT, StateT], ...], msgspec.Meta(max_length=MAX_COMBATANTS)]
-    history: list[EntryOf[SheetT, StateT, OptionsT]] | msgspec.UnsetType = msgspec.UNSET
-    undone: list[EntryOf[SheetT, StateT, OptionsT]] | msgspec.UnsetType = msgspec.UNSET
+    history: list[EntryOf[SheetT, StateT, OptionsT, FactT]] | msgspec.UnsetType = msgspec.UNSET
+    undone: list[EntryOf[SheetT, StateT, OptionsT, FactT]] | msgspec.UnsetType = msgspec.UNSET
 
 
 _SHARED_FIELDS = ("id", "title", "party", "options", "phase", "round", "turn", "order", "sitting_out")
@@ -43,8 +47,9 @@ _ENCODER = msgspec.json.Encoder()
 
 
 @cache
-def _decoder(generic: Any, rules: Ruleset) -> msgspec.json.Decoder[Any]:
-    return msgspec.json.Decoder(generic[rules.sheet_type, rules.state_type, rules.options_type])
+def _decoder(generic: Any, rules: AnyRules) -> msgspec.json.Decoder[Any]:
+    any_fact = reduce(or_, (*facts_in(shared_facts), *rulesets.of(rules).facts))
+    return msgspec.json.Decoder(generic[rules.sheet_type, rules.state_type, rules.options_type, any_fact])
 
 
 def _one_a_line(entries: Sequence[Entry]) -> bytes:
@@ -75,18 +80,20 @@ def decode(data: bytes) -> History:
             raise Damaged(f"the field “{name}” is missing, at the top level")
     shared = {name: getattr(stored, name) for name in _SHARED_FIELDS}
     history = History(
-        EncounterOf(rules, roster=tuple(combatants), combatants=combatants, **shared), stored.history, stored.undone
+        EncounterOf(rules=rules, roster=tuple(combatants), combatants=combatants, **shared),
+        stored.history,
+        stored.undone,
     )
     integrity.check(history)
     return history
 
 
-def decode_entry(rules: Ruleset, data: bytes, version: int) -> Entry:
+def decode_entry(rules: AnyRules, data: bytes, version: int) -> Entry:
     entry: Entry = codec.decode(data, version, Migration.entry, _decoder(EntryOf, rules), rules)
     return entry
 
 
-def encode_entry(rules: Ruleset, entry: Entry) -> bytes:
+def encode_entry(rules: AnyRules, entry: Entry) -> bytes:
     """Read back as it is made, so that nothing enters a fight that would stop its file from opening."""
     try:
         data = _ENCODER.encode(entry)

@@ -86,7 +86,6 @@ class _Outline:
 
     def step_through(self, entry: Entry, start: Patch, end: Patch) -> None:
         """Moves the outline from one side of an entry to the other, as undo or redo would, and checks the result."""
-        self._check_facts(entry)
         if entry.round not in (self.fight["round"], end.round):
             raise Damaged(_MISFIT)
         order_changed = _apply_change(self.fight, start, end)
@@ -99,11 +98,6 @@ class _Outline:
             self.check()
         else:
             self._check_changed_pointers(end)
-
-    def _check_facts(self, entry: Entry) -> None:
-        for fact in entry.facts:
-            if fact.kind not in self.rules.wording:
-                raise Damaged(f"“{fact.kind}” is not a kind of fact")
 
     def _change_combatants(self, start: Patch, end: Patch) -> bool:
         """Returns whether anyone's presence changed."""

@@ -4,23 +4,10 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from gmtracker import rulesets
+from gmtracker.core.engine.step import AnyRules
 from gmtracker.core.model.upgrades import RawData, Upgrades
-from gmtracker.core.ruleset import Ruleset
 from gmtracker.storage.refusals import Damaged
-
-
-class SharedUpgrades(Upgrades):
-    """Changes to what all rulesets store. Override a method of `Upgrades` here; it runs before the ruleset's own."""
-
-    def encounter(self, raw: RawData, version: int) -> None:
-        """The top level of an encounter file."""
-
-    def about(self, raw: RawData, version: int) -> None:
-        """What a working copy says about its fight."""
-
-    def settings(self, raw: RawData, version: int) -> None:
-        """The top level of the settings."""
-
+from gmtracker.storage.shared_upgrades import SharedUpgrades
 
 SHARED = SharedUpgrades()
 
@@ -46,9 +33,9 @@ def _parts(raw: RawData, key: str, place: str) -> Iterator[tuple[RawData, str]]:
 class Migration:
     """Knows where each kind of thing sits in the others. `place` says where `raw` is, for messages."""
 
-    def __init__(self, version: int, rules: Ruleset | None) -> None:
+    def __init__(self, version: int, rules: AnyRules | None) -> None:
         self._version = version
-        self._own = rules.upgrades if rules else Upgrades()
+        self._own = rulesets.of(rules).upgrades if rules else Upgrades()
 
     def _apply(self, raw: RawData, place: str, *upgrades: Callable[[RawData, int], None]) -> None:
         try:
@@ -120,7 +107,7 @@ class Migration:
     def settings(self, raw: RawData, place: str) -> None:
         self._apply(raw, place, SHARED.settings)
         for by_ruleset, options_place in _part(raw, "options", place):
-            for rules in rulesets.RULESETS.values():
+            for rules in rulesets.all_rules():
                 for part in _part(by_ruleset, rules.id, options_place):
                     Migration(self._version, rules).options(*part)
 

@@ -12,40 +12,41 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from gmtracker.core.model.encounter import Combatant, CombatantOf, Encounter
-from gmtracker.core.ruleset import Ruleset
+from gmtracker.core.engine.step import AnyRules, Encounter
+from gmtracker.core.model.encounter import Combatant, CombatantOf
+from gmtracker.core.model.status import DEAD
 from gmtracker.storage import codec, database, rows
 from gmtracker.storage.migrations import Migration
 
 _MEMBERS = f"SELECT id, {rows.COLUMNS} FROM members WHERE ruleset = ? AND party = ? ORDER BY rowid"
 
 
-def _decode(stored: Iterable[rows.Row], rules: Ruleset, party: str) -> list[Combatant]:
+def _decode(stored: Iterable[rows.Row], rules: AnyRules, party: str) -> list[Combatant]:
     generic: Any = CombatantOf
     member_type = generic[rules.sheet_type, rules.state_type]
     return rows.decode(stored, Migration.combatant, member_type, rules, f"the record of {party}")
 
 
-def names(rules: Ruleset) -> list[str]:
+def names(rules: AnyRules) -> list[str]:
     query = "SELECT DISTINCT party FROM members WHERE ruleset = ? ORDER BY party"
     return [name for (name,) in database.read(query, (rules.id,))]
 
 
-def members(rules: Ruleset, party: str) -> list[Combatant]:
+def members(rules: AnyRules, party: str) -> list[Combatant]:
     return _decode(database.read(_MEMBERS, (rules.id, party)), rules, party)
 
 
-def living(rules: Ruleset, party: str) -> list[Combatant]:
-    return [who for who in members(rules, party) if rules.status(who) != "dead"]
+def living(rules: AnyRules, party: str) -> list[Combatant]:
+    return [who for who in members(rules, party) if rules.status(who, rules.options_type()) is not DEAD]
 
 
-def remove(rules: Ruleset, party: str, member: Combatant) -> None:
+def remove(rules: AnyRules, party: str, member: Combatant) -> None:
     query = "DELETE FROM members WHERE ruleset = ? AND party = ? AND id = ?"
     database.write(lambda db: db.execute(query, (rules.id, party, member.id)))
 
 
-def for_next_fight(rules: Ruleset, member: Combatant, rested: bool) -> Combatant:
-    return replace(member, state=rules.carry(member, rested))
+def for_next_fight(rules: AnyRules, member: Combatant, rested: bool) -> Combatant:
+    return replace(member, state=rules.state_for_next_fight(member, rules.options_type(), rested))
 
 
 def same_character(who: Combatant, among: Iterable[Combatant]) -> Combatant | None:
@@ -55,7 +56,7 @@ def same_character(who: Combatant, among: Iterable[Combatant]) -> Combatant | No
 
 def _as_recorded(fight: Encounter, who: Combatant) -> Combatant:
     lasting = tuple(replace(held, ends_round=None, anchor=None) for held in who.conditions if held.lasting)
-    state = fight.rules.carry(who, False)
+    state = fight.rules.state_for_next_fight(who, fight.options, False)
     member: Combatant = CombatantOf(
         who.id, who.name, "party", who.sheet, state, notes=who.notes, conditions=lasting, killed=who.killed
     )

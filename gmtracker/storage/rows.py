@@ -5,8 +5,8 @@ from typing import Any
 
 import msgspec
 
+from gmtracker.core.engine.step import AnyRules
 from gmtracker.core.model.limits import MAX_NAME, Refused
-from gmtracker.core.ruleset import Ruleset
 from gmtracker.storage import codec, news
 from gmtracker.storage.migrations import Kind
 from gmtracker.storage.refusals import TooNew
@@ -27,7 +27,7 @@ def _name_of(key: str, data: bytes) -> str:
         return key
 
 
-def decode(rows: Iterable[Row], kind: Kind, row_type: Any, rules: Ruleset, holder: str) -> list[Any]:
+def decode(rows: Iterable[Row], kind: Kind, row_type: Any, rules: AnyRules, holder: str) -> list[Any]:
     """Those that can be read. The rest stay where they are, and are reported as left out of `holder`."""
     decoder = msgspec.json.Decoder(row_type)
     decoded, faults = [], []

@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
+from gmtracker.core.engine.step import AnyRules
 from gmtracker.core.model.limits import Refused
-from gmtracker.core.ruleset import Ruleset
 from gmtracker.storage import codec, files, folders, news
 from gmtracker.storage.migrations import Migration
 from gmtracker.storage.refusals import Damaged, Foreign, TooNew
@@ -26,7 +26,7 @@ class Settings(msgspec.Struct, frozen=True):
     compact: bool = False
     layout: dict[str, bytes] = {}
 
-    def options_for(self, rules: Ruleset) -> Any:
+    def options_for(self, rules: AnyRules) -> Any:
         try:
             return msgspec.convert(self.options.get(rules.id, {}), rules.options_type)
         except msgspec.ValidationError:

@@ -4,7 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from gmtracker.core.engine import targeting
-from gmtracker.core.model.encounter import Encounter
+from gmtracker.core.engine.step import Encounter
 from gmtracker.core.model.limits import Refused
 from gmtracker.storage import news, open_fight, parties
 

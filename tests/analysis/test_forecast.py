@@ -8,7 +8,7 @@ from gmtracker.analysis.runner import Runner
 from gmtracker.analysis.simulation import play_out, simulate
 from gmtracker.core.actions.scene import Add
 from gmtracker.core.engine.history import History
-from gmtracker.core.model.encounter import new_encounter
+from gmtracker.core.engine.step import new_encounter
 from gmtracker.core.model.limits import Refused
 from gmtracker.library import library
 from tests.helpers import DOS, DW, KNIGHT, ORC, RULESET_IDS, SN, do, example, fight_of

@@ -24,9 +24,9 @@ from gmtracker.core.actions.health import Heal
 from gmtracker.core.actions.scene import Add
 from gmtracker.core.actions.turn_order import NextTurn
 from gmtracker.core.engine.history import History
+from gmtracker.core.engine.step import new_encounter
 from gmtracker.core.forms.asker import Asker
 from gmtracker.core.model.dice import RandomDice
-from gmtracker.core.model.encounter import new_encounter
 from gmtracker.library import library
 from gmtracker.storage import encounter_file
 from tests.helpers import AMBUSH_ROSTER, DOS, DW, entry_for
@@ -86,7 +86,7 @@ def long_fight(ruleset, combatants, entries, **options):
     while len(history.done) < entries:
         fight = history.fight
         target = random.choice([who for who in fight.present() if who.side != fight[fight.turn].side])
-        attack = rules.forms[0].fill(Asker(fight, answers={("target", fight.turn): target.id}))
+        attack = rulesets.of(rules).forms.attack.fill(Asker(fight, answers={("target", fight.turn): target.id}))
         healing = [Heal(target.id, 99)] * (target.state.lost > 3)
         for action in [*healing, attack, NextTurn()]:
             history.add(entry_for(history, action, dice)[0])

@@ -5,10 +5,11 @@ from gmtracker.core.actions.health import DealDamage, Heal
 from gmtracker.core.actions.turn_order import EndRound
 from gmtracker.core.engine.history import History
 from gmtracker.core.forms.asker import Asker
+from gmtracker.core.forms.late_correction import amend_form
 from gmtracker.core.model.limits import Refused
-from gmtracker.rulesets.dragon_warriors.attack import Attack
-from gmtracker.rulesets.dragon_warriors.hazards import GivePoison
-from gmtracker.rulesets.dragon_warriors.magic import Cast
+from gmtracker.rulesets.dragon_warriors.actions.attack import Attack
+from gmtracker.rulesets.dragon_warriors.actions.hazards import GivePoison
+from gmtracker.rulesets.dragon_warriors.actions.magic import Cast
 from gmtracker.rulesets.dragon_warriors.sheet import Spell
 from tests.helpers import DW, KNIGHT, SPEAR, do, fight_of
 
@@ -17,7 +18,7 @@ BIG = {"strength": 30, "side": "party"}
 
 
 def amend(played, entry, to=""):
-    return do(played, amendments.amend_form(played, entry).fill(Asker(played.fight, answers={("to", ""): to})))
+    return do(played, amend_form(played, entry).fill(Asker(played.fight, answers={("to", ""): to})))
 
 
 @pytest.mark.parametrize(

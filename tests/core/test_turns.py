@@ -3,14 +3,16 @@
 import pytest
 from msgspec.structs import replace
 
-from gmtracker.core.actions import amendments, edits
+from gmtracker.core.actions import edits
 from gmtracker.core.actions.condition_actions import AddCondition
 from gmtracker.core.actions.health import DealDamage, Heal
 from gmtracker.core.actions.scene import Add
 from gmtracker.core.actions.turn_order import BreakTie, EndRound, NextTurn, SetInitiative, Start
-from gmtracker.core.engine import history
+from gmtracker.core.engine.step import EncounterOf
 from gmtracker.core.forms.asker import Asker
-from gmtracker.core.model.encounter import CombatantOf, Condition, EncounterOf
+from gmtracker.core.forms.late_correction import amend_form
+from gmtracker.core.model.encounter import CombatantChanges, CombatantOf, Condition
+from gmtracker.core.model.entry import CombatantPatch, PatchOf
 from gmtracker.core.model.limits import Refused
 from gmtracker.core.model.naming import numbered
 from gmtracker.storage import encounter_file
@@ -79,7 +81,7 @@ def test_a_blow_given_back_leaves_bandages_on_and_cannot_be_given_back_twice():
     played = fight_of(DW, A={"strength": 15}, B={})
     for action in (DealDamage("A", 3), Heal("A", 0, spell=True), DealDamage("A", 4), EndRound()):
         do(played, action)
-    form = amendments.amend_form(played, 2)
+    form = amend_form(played, 2)
     fight = do(played, form.fill(Asker(played.fight, answers={("to", ""): "B"})))
     assert (fight["A"].state.lost, fight["A"].state.wounds, fight["B"].state.lost, fight.round) == (
         3,
@@ -92,8 +94,10 @@ def test_a_blow_given_back_leaves_bandages_on_and_cannot_be_given_back_twice():
 
 
 def test_history_can_record_every_field():
-    assert history.CombatantPatch.__struct_fields__ == CombatantOf.__struct_fields__
-    assert set(EncounterOf.__struct_fields__) - set(history.PatchOf.__struct_fields__) == {"rules", "id", "combatants"}
+    assert (
+        CombatantPatch.__struct_fields__ == CombatantOf.__struct_fields__ == ("id", *CombatantChanges.__annotations__)
+    )
+    assert set(EncounterOf.__struct_fields__) - set(PatchOf.__struct_fields__) == {"rules", "id", "combatants"}
 
 
 @pytest.mark.parametrize(

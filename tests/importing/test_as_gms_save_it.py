@@ -9,6 +9,7 @@ import pytest
 from gmtracker import rulesets
 from gmtracker.cli import main
 from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.shared_facts import HealthRolled
 from gmtracker.importing import roster, spreadsheets, tables
 from gmtracker.storage import encounter_file
 from tests.helpers import DOS, DW, SN
@@ -168,7 +169,7 @@ def test_all_bad_cells_are_named_up_to_a_screenful():
     ],
 )
 def test_the_guess(headings, ruleset):
-    assert tables.guess_ruleset(rulesets.RULESETS.values(), spreadsheets.from_text(headings)).id == ruleset
+    assert tables.guess_ruleset(rulesets.all_rules(), spreadsheets.from_text(headings)).id == ruleset
 
 
 def test_nothing_is_left_out_in_silence():
@@ -194,7 +195,7 @@ def test_health_dice_are_rolled_for_each_copy_and_logged(tmp_path):
     rolled = [who["sheet"]["hit_points"] for who in json.loads(first)["combatants"]]
     assert len(set(rolled)) > 1 and all(13 <= health <= 28 for health in rolled)
     history = encounter_file.read(path)[0]
-    assert [fact.amount for fact in history.done[0].facts if fact.kind == "health_rolled"] == rolled
+    assert [fact.health for fact in history.done[0].facts if isinstance(fact, HealthRolled)] == rolled
     assert main(words) == 0 and path.read_bytes() == first
 
     roster.export(history.fight.rules, map(history.fight.__getitem__, history.fight.roster), source)

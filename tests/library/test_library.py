@@ -19,7 +19,7 @@ VERSION_1 = Path(__file__).parents[1] / "storage" / "version1"
 
 
 def test_entries_export_and_import(tmp_path):
-    entries = [OGRE, replace(RULES.listed_weapons()[0], damage=9)]
+    entries = [OGRE, replace(rulesets.of(RULES).equipment.listed_weapons()[0], damage=9)]
     library.export(RULES, path := tmp_path / "shared.json", entries)
     library.store(RULES, library.read_export(RULES, path))
     assert [*library.templates(RULES), *library.weapons(RULES)] == entries

@@ -8,16 +8,18 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from gmtracker import rulesets
-from gmtracker.core.actions import amendments, edits
+from gmtracker.core.actions import edits
 from gmtracker.core.actions.condition_actions import AddCondition
 from gmtracker.core.actions.health import DealDamage, Heal
 from gmtracker.core.actions.scene import Add, Withdraw
 from gmtracker.core.actions.turn_order import Delay, EndRound, NextTurn, Start
 from gmtracker.core.engine import targeting
 from gmtracker.core.engine.history import History
+from gmtracker.core.engine.step import new_encounter
 from gmtracker.core.forms.asker import Asker
+from gmtracker.core.forms.late_correction import amend_form
 from gmtracker.core.model.dice import RandomDice
-from gmtracker.core.model.encounter import Condition, new_encounter
+from gmtracker.core.model.encounter import Condition
 from gmtracker.reports import players, render
 from gmtracker.reports.summary import summarise
 from tests.helpers import DW, KNIGHT, ORC, RULESET_IDS, do, entry_for, fight_of, recruit
@@ -40,7 +42,7 @@ def open_action(fight, random):
     if fight.turn and len(fight.order) > 2:
         choices.append(Withdraw((fight.turn,), "fled"))
     if fight.turn and targeting.usual_target(fight, fight[fight.turn]):
-        choices += [fight.rules.forms[0].fill(Asker(fight))] * 3
+        choices += [rulesets.of(fight.rules).forms.attack.fill(Asker(fight))] * 3
     return random.choice(choices)
 
 
@@ -109,7 +111,7 @@ def test_players_are_told_of_a_correction():
     do(played, DealDamage("Balin", 4))
     do(played, edits.Hide("Spy", True))
     for entry, other in ((0, "Troll"), (1, "Spy")):
-        do(played, amendments.amend_form(played, entry).fill(Asker(played.fight, answers={("to", ""): other})))
+        do(played, amend_form(played, entry).fill(Asker(played.fight, answers={("to", ""): other})))
     summary = seen(played)[2]
     assert "Correction: a blow to Orc in round 1 is taken back. It struck Troll instead." in summary
     assert "Correction: the 4 damage to Balin in round 1 is taken back." in summary and "Spy" not in summary

@@ -11,10 +11,11 @@ from gmtracker.core.actions.health import DealDamage
 from gmtracker.core.actions.scene import Add, Remove
 from gmtracker.core.actions.turn_order import EndRound, NextTurn, Start
 from gmtracker.core.engine.history import History
-from gmtracker.core.model.encounter import Condition, new_encounter
+from gmtracker.core.engine.step import new_encounter
+from gmtracker.core.model.encounter import Condition
 from gmtracker.reports import players, render
 from gmtracker.reports.summary import summarise
-from gmtracker.rulesets.dragon_warriors.attack import Attack
+from gmtracker.rulesets.dragon_warriors.actions.attack import Attack
 from tests.helpers import DW, KNIGHT, NASTY, ORC, RULESET_IDS, do, fight_of, play_at_random, recruit
 
 

@@ -37,4 +37,8 @@ def test_bad_weapons_are_refused(text, cause):
 
 def test_the_bestiary_keeps_to_the_professions():
     rules = rulesets.find(DW)
-    assert [template.name for template in library.bestiary(rules) if rules.sheet_warnings(template.sheet)] == []
+    assert [
+        template.name
+        for template in library.bestiary(rules)
+        if rulesets.of(rules).display.sheet_warnings(template.sheet)
+    ] == []

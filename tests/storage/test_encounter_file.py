@@ -1,5 +1,6 @@
 import codecs
 import json
+import re
 from pathlib import Path
 from random import Random
 
@@ -7,9 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gmtracker import rulesets
 from gmtracker.core.actions.edits import Note
 from gmtracker.core.model.limits import MAX_FILE_BYTES, Refused
-from gmtracker.core.text import display
+from gmtracker.core.text import display, narration
 from gmtracker.reports import render
 from gmtracker.reports.summary import summarise
 from gmtracker.storage import codec, encounter_file
@@ -55,7 +57,7 @@ BAD = {
     "turn": (changed(["turn"], "nobody"), "the turn points at nobody.*at turn"),
     "order": (changed(["order", 0], "mastiff"), "at order"),
     "foe": (changed(["combatants", 0, "foe"], "ghost"), "“ghost” is nobody in the fight"),
-    "fact": (changed(["history", 1, "facts", 0, "kind"], "dance"), r"history\[1\], “dance”"),
+    "fact": (changed(["history", 1, "facts", 0, "kind"], "dance"), r"“dance” is not a kind of fact, at history\[1\]"),
     "history": (changed(["history", 2], ...), r"history\[\d+\], it does not fit"),
     "crowd": (changed(["combatants"], json.loads(GOOD)["combatants"][:1] * 1001), "too many: the limit is 1000"),
 }
@@ -103,7 +105,7 @@ def test_what_could_not_be_opened_is_never_written(monkeypatch, tmp_path):
 
 
 # Fields that an upgrade renames or rewrites. Each needs a test of its own that its value arrives.
-CHANGED_SINCE_VERSION_1 = ()
+CHANGED_SINCE_VERSION_1 = ("facts",)
 
 
 def lost(old, new, skip=(), place=""):
@@ -140,6 +142,19 @@ def test_version_1_opens_whole(ruleset):
     for _ in range(steps):
         played.redo()
     assert played.fight == opened
+
+
+@pytest.mark.parametrize("ruleset", RULESET_IDS)
+def test_version_1_facts_read_as_they_did(ruleset):
+    """Beside each file is its log as release 1 worded it. Where the words differ now, the numbers do not."""
+    played = encounter_file.read(VERSION_1 / f"{ruleset}.encounter")[0]
+    then = json.loads((VERSION_1 / f"{ruleset}.log.json").read_bytes())
+    for entry, paragraphs in zip([*played.done, *played.undone], then, strict=True):
+        now = [[each.text, each.detail] for each in narration.narrate(entry, played.names())]
+        if "Correction" in str(paragraphs) or "keeping" in str(paragraphs):
+            assert sorted(re.findall(r"\d+", str(now))) == sorted(re.findall(r"\d+", str(paragraphs)))
+        else:
+            assert now == paragraphs
 
 
 def places(value):
@@ -186,5 +201,8 @@ def test_a_mutated_file_plays_or_is_refused(ruleset, seed):
         played.undo()
     play_at_random(played, random, 8)
     for who in played.fight.everyone():
-        display.coming_up(played.fight, who), played.fight.rules.cells(played.fight, who)
+        (
+            display.coming_up(rulesets.of(played.fight.rules).display, played.fight, who),
+            rulesets.of(played.fight.rules).display.cells(played.fight, who),
+        )
     assert same_history(encounter_file.decode(encounter_file.encode(played)), played)

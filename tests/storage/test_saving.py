@@ -151,7 +151,7 @@ def test_two_windows_on_one_file_each_keep_their_own_work(path, start):
     one, two = note(start(path), "one"), note(start(path), "two")
     assert len(one.history.done) == len(two.history.done)
     one.close(keep_copy=True), two.close(keep_copy=True)
-    assert {start().history.done[-1].facts[0].name for _ in range(2)} == {"one", "two"}
+    assert {start().history.done[-1].facts[0].text for _ in range(2)} == {"one", "two"}
 
 
 def test_a_full_disk_is_shown_and_the_copy_catches_up(path, start):

@@ -1,5 +1,6 @@
 """Older data is upgraded wherever it is stored, and newer data is left alone."""
 
+import dataclasses
 import json
 import shutil
 import sqlite3
@@ -72,13 +73,16 @@ def test_version_1_settings_open_whole(old_folder):
     assert json.loads((old_folder / "settings.json").read_bytes())["version"] == codec.VERSION
 
 
+REAL = rulesets.of(RULES)
+
+
 class Marking(Upgrades):
     """Leaves a mark on each kind of thing, on top of the ruleset's real upgrades."""
 
     def __getattribute__(self, kind):
         def upgrade(raw, version):
             assert version == 1
-            getattr(RULES.upgrades, kind)(raw, version)
+            getattr(REAL.upgrades, kind)(raw, version)
             if kind == "sheet":  # one field from another
                 raw["experience"] = raw["strength"] + 1000
             elif kind == "options":  # a value other than the default
@@ -97,7 +101,7 @@ class Marking(Upgrades):
 
 @pytest.fixture
 def rules(monkeypatch):
-    monkeypatch.setitem(rulesets.RULESETS, DW, replace(RULES, upgrades=Marking()))
+    monkeypatch.setitem(rulesets.RULESETS, DW, dataclasses.replace(REAL, upgrades=Marking()))
     return rulesets.find(DW)
 
 

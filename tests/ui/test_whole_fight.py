@@ -99,7 +99,7 @@ def test_three_rounds_with_the_mouse_alone(ruleset, start):
 
 def each_dialog(gm):
     """Opens every dialog that a command has."""
-    keys = [form.key for form in forms_of(gm.fight.rules)]
+    keys = [form.key for form in forms_of(rulesets.of(gm.fight.rules))]
     for key in (*keys, "edit", "add", "quick_add", "library", "palette", "help", "print", "end_fight"):
         gm.menu(key)
         if gm.dialog:

@@ -10,6 +10,7 @@ from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
 
+from gmtracker import rulesets
 from gmtracker.ui.panels.initiative_model import InitiativeModel
 from gmtracker.ui.panels.log_model import LogModel
 from gmtracker.ui.widgets import theme
@@ -47,7 +48,7 @@ def test_the_models_pass_the_tester_through_random_play(ruleset, qapp, qtmodelte
             fight = play_at_random(played, random, 3).fight
             follow()
             if model is rows:
-                expected = [list(fight.rules.cells(fight, who)) for who in fight.everyone()]
+                expected = [list(rulesets.of(fight.rules).display.cells(fight, who)) for who in fight.everyone()]
                 assert [[c.plain() for c in rows.cells(n)[1:]] for n in range(len(expected))] == [
                     [c.plain() for c in row] for row in expected
                 ]

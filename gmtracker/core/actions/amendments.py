@@ -6,14 +6,14 @@ from itertools import dropwhile
 from typing import Any, ClassVar, NamedTuple
 
 from gmtracker.core.engine import conditions, objections
-from gmtracker.core.engine.action import Action
+from gmtracker.core.engine.action import Action, ActionKind
+from gmtracker.core.engine.damage import Damage, deal
 from gmtracker.core.engine.history import History
-from gmtracker.core.engine.step import Step
-from gmtracker.core.forms.asker import Asker
-from gmtracker.core.forms.form import Form
-from gmtracker.core.model.encounter import Combatant, Encounter
+from gmtracker.core.engine.step import Encounter, Step
+from gmtracker.core.model.encounter import Combatant
 from gmtracker.core.model.facts import Fact
-from gmtracker.core.model.limits import MAX_COUNT, Refused
+from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.shared_facts import BlowMoved, ConditionAdded, GivenBack, HealedSince, HealthLost, RemnantLeft
 from gmtracker.core.text import narration
 
 
@@ -37,7 +37,7 @@ class Blow(NamedTuple):
 
 
 class Amend(Action, frozen=True):
-    nature: ClassVar[str] = "edit"
+    kind: ClassVar[ActionKind] = ActionKind.EDIT
     blow: Blow
     moved_to: str | None = None
     moved_amount: int = 0
@@ -46,8 +46,8 @@ class Amend(Action, frozen=True):
         self._give_back(step)
         if self.moved_to:
             amount = self.moved_amount + sum(damage.amount for damage in self.blow.later_damage)
-            step.emit(Fact("moved", self.blow.damage.dealt_by, self.moved_to, amount=amount))
-            step.harm(self.moved_to, amount, self.blow.damage.dealt_by)
+            step.emit(BlowMoved(source=self.blow.damage.dealt_by, target=self.moved_to, amount=amount))
+            deal(step, self.moved_to, Damage(amount, self.blow.damage.dealt_by))
         for remnant in self.blow.remnants:
             step.fight.rules.move_remnant(step, remnant, self.blow.target, self.moved_to)
         self._move_conditions(step)
@@ -57,13 +57,19 @@ class Amend(Action, frozen=True):
         damages = (blow.damage, *blow.later_damage)
         for damage in damages:
             step.emit(
-                Fact("given_back", damage.dealt_by, blow.target, f"round {damage.round}", damage.amount, damage.entry)
+                GivenBack(
+                    source=damage.dealt_by,
+                    target=blow.target,
+                    when=f"round {damage.round}",
+                    amount=damage.amount,
+                    entry=damage.entry,
+                )
             )
         if healed := sum(damage.amount for damage in damages) - blow.still_lost:
-            step.emit(Fact("healed_since", whom=blow.target, amount=healed))
-        rules.mend(step, blow.target, blow.still_lost, False)
+            step.emit(HealedSince(target=blow.target, amount=healed))
+        rules.restore_health(step, blow.target, blow.still_lost, False)
         if blow.earlier_state is not None:
-            rules.unharm(step, blow.target, blow.earlier_state)
+            rules.undo_wound(step, blow.target, blow.earlier_state)
 
     def _move_conditions(self, step: Step) -> None:
         for bearer, name in self.blow.conditions:
@@ -85,11 +91,11 @@ def outstanding(history: History, index: int) -> dict[tuple[str, str], int]:
     """The damage of an entry that has not been given back yet, by who dealt it and who took it."""
     damage: Counter[tuple[str, str]] = Counter()
     for fact in history.done[index].facts:
-        if fact.kind == "harm" and fact.whom in history.fight.combatants:
-            damage[fact.who, fact.whom] += fact.amount
+        if isinstance(fact, HealthLost) and fact.target in history.fight.combatants:
+            damage[fact.source, fact.target] += fact.amount
     for _, fact in _facts_after(history, index):
-        if fact.kind == "given_back" and fact.limit == index:
-            damage[fact.who, fact.whom] -= fact.amount
+        if isinstance(fact, GivenBack) and fact.entry == index:
+            damage[fact.source, fact.target] -= fact.amount
     return +damage
 
 
@@ -103,7 +109,7 @@ def _what_followed(history: History, index: int, dealt_by: str, target: str) -> 
     """The facts from the blow's damage to the end of its paragraph."""
 
     def is_another(fact: Fact) -> bool:
-        return (fact.kind, fact.who, fact.whom) != ("harm", dealt_by, target)
+        return not (isinstance(fact, HealthLost) and (fact.source, fact.target) == (dealt_by, target))
 
     paragraphs = narration.paragraphs_of(history.done[index].facts)
     return [fact for paragraph in paragraphs for fact in dropwhile(is_another, paragraph)]
@@ -113,19 +119,19 @@ def _trace_remnant(history: History, index: int, target: str, name: str) -> tupl
     """The damage that it has done since, and whether the name is still its own and not that of a later one."""
     done: list[LoggedDamage] = []
     for later, fact in _facts_after(history, index):
-        if (fact.whom, fact.name) != (target, name):
+        if not isinstance(fact, RemnantLeft | HealthLost) or (fact.target, fact.remnant) != (target, name):
             continue
-        if fact.kind == "remnant":
+        if isinstance(fact, RemnantLeft):
             return done, False
-        if fact.kind == "harm" and (amount := min(fact.amount, outstanding(history, later).get((fact.who, target), 0))):
-            done.append(LoggedDamage(later, history.done[later].round, fact.who, amount))
+        if amount := min(fact.amount, outstanding(history, later).get((fact.source, target), 0)):
+            done.append(LoggedDamage(later, history.done[later].round, fact.source, amount))
     return done, True
 
 
 def _loss(fight: Encounter, who: str) -> int:
     if who not in fight.combatants:
         return 0
-    current, full = fight.rules.health(fight[who])
+    current, full = fight.health(fight[who])
     return full - current
 
 
@@ -135,10 +141,10 @@ def _still_lost(history: History, target: str, taken_back: list[LoggedDamage]) -
     lost = _loss(history.fight, target)
     for index, before, after in history.rewind():
         lost = _loss(before, target)
-        facts = [fact for fact in history.done[index].facts if fact.whom == target]
-        given_back = [fact for fact in facts if fact.kind == "given_back"]
+        facts = history.done[index].facts
+        given_back = [fact for fact in facts if isinstance(fact, GivenBack) and fact.target == target]
         for fact in given_back:
-            changes[fact.limit] -= fact.amount
+            changes[fact.entry] -= fact.amount
         if not given_back:
             changes[index] += _loss(after, target) - lost
     for damage in taken_back:
@@ -160,44 +166,25 @@ def trace_blow(history: History, index: int, dealt_by: str, target: str) -> Blow
     damage = LoggedDamage(index, history.done[index].round, dealt_by, outstanding(history, index)[dealt_by, target])
     later_damage, remnants = [], []
     for fact in followed:
-        if fact.kind == "remnant" and fact.whom == target:
-            done, still_its_own = _trace_remnant(history, index, target, fact.name)
+        if isinstance(fact, RemnantLeft) and fact.target == target:
+            done, still_its_own = _trace_remnant(history, index, target, fact.remnant)
             later_damage += done
             if still_its_own:
-                remnants.append(fact.name)
-    put_on_again = {(fact.who, fact.name) for _, fact in _facts_after(history, index) if fact.kind == "condition"}
+                remnants.append(fact.remnant)
+    put_on_again = {
+        (fact.who, fact.condition) for _, fact in _facts_after(history, index) if isinstance(fact, ConditionAdded)
+    }
     left = [
-        (fact.who, fact.name)
+        (fact.who, fact.condition)
         for fact in followed
-        if fact.kind == "condition"
+        if isinstance(fact, ConditionAdded)
         and fact.who in before.keys() & history.fight.combatants.keys()
-        and not before[fact.who].has(fact.name)
-        and (fact.who, fact.name) not in put_on_again
+        and not before[fact.who].has(fact.condition)
+        and (fact.who, fact.condition) not in put_on_again
     ]
-    harms_since = [fact for _, fact in _facts_after(history, index) if fact.kind == "harm" and fact.whom == target]
+    harms_since = [
+        fact for _, fact in _facts_after(history, index) if isinstance(fact, HealthLost) and fact.target == target
+    ]
     earlier_state = before[target].state if target in before and len(harms_since) == len(later_damage) else None
     still_lost = _still_lost(history, target, [damage, *later_damage])
     return Blow(target, damage, tuple(later_damage), tuple(remnants), tuple(left), still_lost, earlier_state)
-
-
-def amend_form(history: History, index: int) -> Form:
-    def fill(ask: Asker) -> Action:
-        damage, names = outstanding(history, index), history.names()
-        if not damage:
-            raise Refused("That entry did no damage that could still be given back.")
-        blows = list(damage)
-        labels = {
-            place: f"{damage[by, whom]} to {names[whom]}" + (f" from {names[by]}" if by in names else "")
-            for place, (by, whom) in enumerate(blows)
-        }
-        by, target = blows[ask.choice("blow", f"Damage in round {history.done[index].round}", labels, span=6)]
-        others = ask.labels(who for who in ask.fight.everyone() if who.id != target)
-        moved_to = ask.choice("to", "It was meant for", {"": "Nobody: give it back", **others}, span=4)
-        blow = trace_blow(history, index, by, target)
-        if not moved_to:
-            return Amend(blow)
-        hint = "Change it if their armour differs."
-        amount = ask.number("amount", "Damage they take", blow.damage.amount, 0, MAX_COUNT, hint=hint, span=2)
-        return Amend(blow, moved_to, amount)
-
-    return Form("amend", "Give back or move damage", fill, "encounter", starts_in="to")

@@ -4,11 +4,11 @@ from typing import Any, ClassVar
 
 from gmtracker.core.actions.base import ActorAction
 from gmtracker.core.engine import objections
-from gmtracker.core.engine.action import Action
-from gmtracker.core.engine.step import Step
-from gmtracker.core.model.encounter import Combatant, Encounter
-from gmtracker.core.model.facts import PARAGRAPH, Fact
+from gmtracker.core.engine.action import Action, ActionKind
+from gmtracker.core.engine.step import Encounter, Step
+from gmtracker.core.model.encounter import Combatant
 from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.shared_facts import PARAGRAPH, Disengaged, Engaged, HeldBack
 
 
 class AttackAction(ActorAction, frozen=True):
@@ -50,11 +50,11 @@ class GroupAttack(Action, frozen=True):
                 step.update_combatant(attack.actor, foe=attack.target)
         for attack in self.attacks:
             step.emit(PARAGRAPH)
-            if step.fight.rules.is_down(step[attack.target]):
-                step.emit(Fact("held", attack.actor, attack.target))
+            if step.fight.is_down(step[attack.target]):
+                step.emit(HeldBack(actor=attack.actor, target=attack.target))
             else:
                 attack.run(step)
-            step.fight.rules.settle(step)
+            step.fight.rules.after_action(step)
 
     def title(self, fight: Encounter) -> str:
         return self.attacks[0].title(fight) if len(self.attacks) == 1 else f"{len(self.attacks)} attacks"
@@ -64,13 +64,13 @@ class GroupAttack(Action, frozen=True):
 
 
 class Engage(Action, frozen=True):
-    nature: ClassVar[str] = "edit"
+    kind: ClassVar[ActionKind] = ActionKind.EDIT
     actor: str
     target: str | None
 
     def run(self, step: Step) -> None:
         step.update_combatant(self.actor, foe=self.target, last_target=self.target)
-        step.emit(Fact("engaged", self.actor, self.target) if self.target else Fact("disengaged", self.actor))
+        step.emit(Engaged(actor=self.actor, target=self.target) if self.target else Disengaged(self.actor))
 
     def title(self, fight: Encounter) -> str:
         return f"Set {fight[self.actor].name}'s foe"

@@ -3,15 +3,15 @@
 from typing import ClassVar
 
 from gmtracker.core.engine import objections
-from gmtracker.core.engine.action import Action
-from gmtracker.core.model.encounter import Encounter
+from gmtracker.core.engine.action import Action, ActionKind
+from gmtracker.core.engine.step import Encounter
 from gmtracker.core.model.formatting import isolated
 
 
 class TargetedAction(Action, frozen=True):
     """Something that happens to a target, with no actor."""
 
-    nature: ClassVar[str] = "event"
+    kind: ClassVar[ActionKind] = ActionKind.EVENT
     verb: ClassVar[str]
     target: str
 
@@ -38,14 +38,14 @@ class ActorAction(Action, frozen=True):
 class FreeAction(ActorAction, frozen=True):
     """A deed that does not count as acting: only the dead cannot do it."""
 
-    nature: ClassVar[str] = "event"
+    kind: ClassVar[ActionKind] = ActionKind.EVENT
 
     def objections(self, fight: Encounter) -> list[str]:
         return objections.if_dead(fight, self.actor)
 
 
 class TargetedEdit(TargetedAction, frozen=True):
-    nature: ClassVar[str] = "edit"
+    kind: ClassVar[ActionKind] = ActionKind.EDIT
 
     def objections(self, fight: Encounter) -> list[str]:
         return []

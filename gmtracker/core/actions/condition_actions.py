@@ -4,12 +4,13 @@ from typing import ClassVar
 
 from gmtracker.core.actions.base import TargetedAction, TargetedEdit
 from gmtracker.core.engine import conditions
-from gmtracker.core.engine.step import Step
-from gmtracker.core.model.encounter import Condition, Encounter
+from gmtracker.core.engine.action import ActionKind
+from gmtracker.core.engine.step import Encounter, Step
+from gmtracker.core.model.encounter import Condition
 
 
 class AddCondition(TargetedAction, frozen=True):
-    nature: ClassVar[str] = "edit"
+    kind: ClassVar[ActionKind] = ActionKind.EDIT
     condition: Condition
     rounds: int | None = None
 

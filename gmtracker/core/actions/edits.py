@@ -2,18 +2,30 @@
 
 from typing import Any, ClassVar
 
-from msgspec.structs import asdict
+from msgspec.structs import replace
 
 from gmtracker.core.actions.health import roll_health
-from gmtracker.core.engine.action import Action
-from gmtracker.core.engine.step import Step
-from gmtracker.core.model.encounter import SIDES, Combatant, Encounter, Side
-from gmtracker.core.model.facts import Fact
+from gmtracker.core.engine.action import Action, ActionKind
+from gmtracker.core.engine.step import Encounter, Step
+from gmtracker.core.model.encounter import SIDES, Combatant, Side
 from gmtracker.core.model.fields import fields_of
+from gmtracker.core.model.shared_facts import (
+    ChangedSides,
+    Corrected,
+    Edited,
+    MadeHidden,
+    MadeVisible,
+    NoteWritten,
+    OptionChanged,
+    PartyNamed,
+    Refreshed,
+    Restarted,
+    Retitled,
+)
 
 
 class _Edit(Action, frozen=True):
-    nature: ClassVar[str] = "edit"
+    kind: ClassVar[ActionKind] = ActionKind.EDIT
 
 
 def _differences(old: Any, new: Any) -> list[str]:
@@ -52,7 +64,7 @@ class Edit(_Edit, frozen=True):
             roll_health(step, new.id)
         changed = [key for key in ("name", "side", "hidden", "notes") if getattr(old, key) != getattr(new, key)]
         if changed := changed + _differences(old.sheet, step[new.id].sheet):
-            step.emit(Fact("edited", new.id, name=", ".join(changed)))
+            step.emit(Edited(who=new.id, changes=", ".join(changed)))
 
     def title(self, fight: Encounter) -> str:
         return f"Edit {fight[self.edited.id].name}"
@@ -68,7 +80,7 @@ class Correct(_Edit, frozen=True):
         old = step[self.target]
         step.update_combatant(self.target, **self.kept)
         if step[self.target] != old:
-            step.emit(Fact("corrected", self.target))
+            step.emit(Corrected(self.target))
 
     def title(self, fight: Encounter) -> str:
         return f"Correct {fight[self.target].name}"
@@ -85,7 +97,7 @@ class Refresh(_Edit, frozen=True):
         prepared = tuple(held for held in old.conditions if not held.lasting and not new.has(held.name))
         taken = {key: getattr(new, key) for key in ("name", "sheet", "state", "killed", "origin")}
         step.update_combatant(self.target, notes=old.notes or new.notes, conditions=new.conditions + prepared, **taken)
-        step.emit(Fact("refreshed", self.target))
+        step.emit(Refreshed(self.target))
 
     def title(self, fight: Encounter) -> str:
         return f"Update {self.current.name}"
@@ -98,7 +110,7 @@ class ChangeSide(_Edit, frozen=True):
     def run(self, step: Step) -> None:
         if step[self.target].side != self.side:
             _put_on_side(step, self.target, self.side)
-            step.emit(Fact("side", self.target, name=SIDES[self.side]))
+            step.emit(ChangedSides(who=self.target, side=SIDES[self.side]))
 
     def title(self, fight: Encounter) -> str:
         return f"{fight[self.target].name} changes sides"
@@ -110,7 +122,8 @@ class Hide(_Edit, frozen=True):
 
     def run(self, step: Step) -> None:
         step.update_combatant(self.target, hidden=self.hidden)
-        step.emit(Fact("hidden" if self.hidden else "shown", self.target))
+        kind = MadeHidden if self.hidden else MadeVisible
+        step.emit(kind(self.target))
 
     def title(self, fight: Encounter) -> str:
         return f"{'Hide' if self.hidden else 'Show'} {fight[self.target].name}"
@@ -120,7 +133,7 @@ class Note(_Edit, frozen=True):
     text: str
 
     def run(self, step: Step) -> None:
-        step.emit(Fact("note", name=self.text))
+        step.emit(NoteWritten(self.text))
 
     def title(self, fight: Encounter) -> str:
         return "Note"
@@ -131,7 +144,7 @@ class SetOptions(_Edit, frozen=True):
 
     def run(self, step: Step) -> None:
         for difference in _differences(step.fight.options, self.options):
-            step.emit(Fact("option", name=difference))
+            step.emit(OptionChanged(difference))
         step.update_fight(options=self.options)
 
     def title(self, fight: Encounter) -> str:
@@ -144,9 +157,9 @@ class Retitle(_Edit, frozen=True):
 
     def run(self, step: Step) -> None:
         if self.name != step.fight.title:
-            step.emit(Fact("titled", name=self.name))
+            step.emit(Retitled(self.name))
         if self.party != step.fight.party:
-            step.emit(Fact("party", name=self.party))
+            step.emit(PartyNamed(self.party))
         step.update_fight(title=self.name, party=self.party)
 
     def title(self, fight: Encounter) -> str:
@@ -159,8 +172,9 @@ class Restart(_Edit, frozen=True):
     def run(self, step: Step) -> None:
         step.combatants.clear()
         step.combatants.update(self.setup.combatants)
-        step.update_fight(**asdict(self.setup) | {"combatants": step.combatants, "title": step.fight.title})
-        step.emit(Fact("restarted"))
+        step.fight = replace(self.setup, combatants=step.combatants, title=step.fight.title)
+
+        step.emit(Restarted())
 
     def title(self, fight: Encounter) -> str:
         return "Restart"

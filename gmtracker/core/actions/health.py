@@ -5,10 +5,11 @@ from typing import ClassVar
 from msgspec.structs import replace
 
 from gmtracker.core.actions.base import TargetedAction, TargetedEdit
+from gmtracker.core.engine.damage import Damage, deal
 from gmtracker.core.engine.step import Step
 from gmtracker.core.model.dice import parse_dice
-from gmtracker.core.model.facts import Fact
 from gmtracker.core.model.limits import MAX_SCORE
+from gmtracker.core.model.shared_facts import AmountRolled, Damaged, DeclaredDead, Healed, HealthRolled, Revived
 
 
 def roll_health(step: Step, who: str) -> None:
@@ -16,7 +17,7 @@ def roll_health(step: Step, who: str) -> None:
     roll = step.roll("health", parse_dice(combatant.health_dice), who)
     full = max(1, min(MAX_SCORE, roll.total))
     step.update_combatant(who, sheet=replace(combatant.sheet, **{step.fight.rules.health_field: full}))
-    step.emit(Fact("health_rolled", who, name=roll.dice, amount=full, rolls=(roll,)))
+    step.emit(HealthRolled(who=who, dice=roll.dice, health=full, rolls=(roll,)))
 
 
 def roll_amount(step: Step, purpose: str, amount: int | str, roller: str, about: str = "") -> int:
@@ -24,7 +25,7 @@ def roll_amount(step: Step, purpose: str, amount: int | str, roller: str, about:
     roll = step.roll(purpose, parse_dice(str(amount)), roller, about)
     total = max(0, roll.total)
     if roll.faces:
-        step.emit(Fact("amount_roll", roller, about, amount=total, rolls=(roll,)))
+        step.emit(AmountRolled(roller=roller, target=about, amount=total, rolls=(roll,)))
     return total
 
 
@@ -34,8 +35,8 @@ class DealDamage(TargetedAction, frozen=True):
 
     def run(self, step: Step) -> None:
         amount = roll_amount(step, "damage", self.amount, self.target)
-        step.emit(Fact("damaged", whom=self.target, amount=amount))
-        step.harm(self.target, amount)
+        step.emit(Damaged(target=self.target, amount=amount))
+        deal(step, self.target, Damage(amount))
 
 
 class Heal(TargetedAction, frozen=True):
@@ -49,10 +50,10 @@ class Heal(TargetedAction, frozen=True):
 
 
 def heal(step: Step, who: str, amount: int, spell: bool) -> None:
-    current, full = step.fight.rules.health(step[who])
+    current, full = step.fight.health(step[who])
     amount = min(amount, full - current)
-    step.emit(Fact("healed", whom=who, amount=amount))
-    step.fight.rules.mend(step, who, amount, spell)
+    step.emit(Healed(target=who, amount=amount))
+    step.fight.rules.restore_health(step, who, amount, spell)
 
 
 class Kill(TargetedAction, frozen=True):
@@ -60,7 +61,7 @@ class Kill(TargetedAction, frozen=True):
 
     def run(self, step: Step) -> None:
         step.update_combatant(self.target, killed=True)
-        step.emit(Fact("killed", self.target))
+        step.emit(DeclaredDead(self.target))
 
 
 class Revive(TargetedEdit, frozen=True):
@@ -68,4 +69,4 @@ class Revive(TargetedEdit, frozen=True):
 
     def run(self, step: Step) -> None:
         step.update_combatant(self.target, killed=False)
-        step.emit(Fact("revived", self.target))
+        step.emit(Revived(self.target))

@@ -4,15 +4,26 @@ from typing import ClassVar
 
 from gmtracker.core.actions.health import roll_health
 from gmtracker.core.engine import objections, turns
-from gmtracker.core.engine.action import Action
-from gmtracker.core.engine.step import Step
-from gmtracker.core.model.encounter import Combatant, Encounter, Presence
-from gmtracker.core.model.facts import Fact
+from gmtracker.core.engine.action import Action, ActionKind
+from gmtracker.core.engine.step import Encounter, Step
+from gmtracker.core.model.encounter import Combatant, Presence
+from gmtracker.core.model.facts import AboutOne
 from gmtracker.core.model.limits import MAX_COMBATANTS, Refused
+from gmtracker.core.model.shared_facts import (
+    Entered,
+    Fled,
+    Joined,
+    JoinedReserve,
+    Removed,
+    Surrendered,
+    WentIntoReserve,
+)
+
+_LEAVING: dict[Presence, type[AboutOne]] = {"reserve": WentIntoReserve, "fled": Fled, "surrendered": Surrendered}
 
 
 class Add(Action, frozen=True):
-    nature: ClassVar[str] = "edit"
+    kind: ClassVar[ActionKind] = ActionKind.EDIT
     combatants: tuple[Combatant, ...]
 
     def run(self, step: Step) -> None:
@@ -22,7 +33,8 @@ class Add(Action, frozen=True):
             if newcomer.id in step.combatants:
                 raise Refused(f"{newcomer.name} is already in this encounter.")
             step.combatants[newcomer.id] = newcomer
-            step.emit(Fact("joined" if newcomer.presence == "present" else "reserved", newcomer.id))
+            kind = Joined if newcomer.presence == "present" else JoinedReserve
+            step.emit(kind(newcomer.id))
             if newcomer.health_dice:
                 roll_health(step, newcomer.id)
         step.update_fight(roster=(*step.fight.roster, *(who.id for who in self.combatants)))
@@ -33,7 +45,7 @@ class Add(Action, frozen=True):
 
 
 class _OnSeveral(Action, frozen=True):
-    nature: ClassVar[str] = "edit"
+    kind: ClassVar[ActionKind] = ActionKind.EDIT
     targets: tuple[str, ...]
 
     def named(self, fight: Encounter) -> str:
@@ -46,7 +58,7 @@ class Remove(_OnSeveral, frozen=True):
         place = turns.leave(step, leavers)
         for who in self.targets:
             del step.combatants[who]
-            step.emit(Fact("removed", who))
+            step.emit(Removed(who))
         step.update_fight(roster=tuple(who for who in step.fight.roster if who not in leavers))
         turns.move_on_after_leaving(step, place)
 
@@ -61,7 +73,7 @@ class Withdraw(_OnSeveral, frozen=True):
         place = turns.leave(step, set(self.targets))
         for who in self.targets:
             step.update_combatant(who, presence=self.presence, foe=None)
-            step.emit(Fact(self.presence, who))
+            step.emit(_LEAVING[self.presence](who))
         turns.move_on_after_leaving(step, place)
 
     def title(self, fight: Encounter) -> str:
@@ -72,7 +84,7 @@ class Enter(_OnSeveral, frozen=True):
     def run(self, step: Step) -> None:
         away = [who for who in self.targets if step[who].presence != "present"]
         for who in away:
-            step.emit(Fact("entered", who))
+            step.emit(Entered(who))
         turns.join(step, away)
 
     def title(self, fight: Encounter) -> str:

@@ -3,29 +3,37 @@
 from typing import ClassVar
 
 from gmtracker.core.engine import turns
-from gmtracker.core.engine.action import Action
-from gmtracker.core.engine.step import Step
-from gmtracker.core.model.encounter import Encounter
-from gmtracker.core.model.facts import PARAGRAPH, Fact
+from gmtracker.core.engine.action import Action, ActionKind
+from gmtracker.core.engine.step import Encounter, Step
 from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.shared_facts import (
+    PARAGRAPH,
+    Delayed,
+    FightEnded,
+    FightStarted,
+    InitiativeSet,
+    TieBroken,
+    TieBrokenLater,
+    TurnGiven,
+)
 
 
 class Start(Action, frozen=True):
-    nature: ClassVar[str] = "event"
+    kind: ClassVar[ActionKind] = ActionKind.EVENT
 
     def run(self, step: Step) -> None:
-        step.emit(Fact("started"))
+        step.emit(FightStarted())
 
     def title(self, fight: Encounter) -> str:
         return "Start the fight"
 
 
 class EndFight(Action, frozen=True):
-    nature: ClassVar[str] = "event"
+    kind: ClassVar[ActionKind] = ActionKind.EVENT
 
     def run(self, step: Step) -> None:
         step.update_fight(phase="ended")
-        step.emit(Fact("ended"))
+        step.emit(FightEnded())
 
     def title(self, fight: Encounter) -> str:
         return "End the fight"
@@ -65,7 +73,7 @@ class Delay(Action, frozen=True):
         order.remove(who)
         order.insert(order.index(self.after) + 1, who)
         step.update_fight(order=tuple(order))
-        step.emit(Fact("delayed", who, self.after))
+        step.emit(Delayed(actor=who, target=self.after))
         turns.move_on(step, place)
 
     def title(self, fight: Encounter) -> str:
@@ -79,7 +87,7 @@ class GiveTurn(Action, frozen=True):
         if self.target not in step.fight.order:
             raise Refused(f"{step[self.target].name} is not on the scene.")
         turns.give_turn(step, self.target)
-        step.emit(Fact("turn_given", self.target))
+        step.emit(TurnGiven(self.target))
 
     def title(self, fight: Encounter) -> str:
         return f"Give {fight[self.target].name} the turn"
@@ -88,7 +96,7 @@ class GiveTurn(Action, frozen=True):
 class SetInitiative(Action, frozen=True):
     """Typed totals, and one roll for each group. Once the fight has begun it moves nobody until the next round."""
 
-    nature: ClassVar[str] = "edit"
+    kind: ClassVar[ActionKind] = ActionKind.EDIT
     typed: dict[str, int]
     groups: tuple[tuple[str, ...], ...] = ()
 
@@ -96,7 +104,7 @@ class SetInitiative(Action, frozen=True):
         for who, total in self.typed.items():
             if total != step[who].initiative:
                 step.update_combatant(who, initiative=total)
-                step.emit(Fact("initiative_set", who, amount=total))
+                step.emit(InitiativeSet(who=who, total=total))
         for group in self.groups:
             step.emit(PARAGRAPH)
             turns.roll_initiative(step, group)
@@ -109,13 +117,13 @@ def tied_with(fight: Encounter, who: str, earlier: bool) -> str | None:
     """The neighbour with whom someone ties when the order is next sorted."""
     order = turns.sorted_order(fight)
     place = order.index(who) + (-1 if earlier else 1) if who in order else -1
-    if 0 <= place < len(order) and fight.rules.initiative(fight[order[place]]) == fight.rules.initiative(fight[who]):
+    if 0 <= place < len(order) and fight.initiative(fight[order[place]]) == fight.initiative(fight[who]):
         return order[place]
     return None
 
 
 class BreakTie(Action, frozen=True):
-    nature: ClassVar[str] = "edit"
+    kind: ClassVar[ActionKind] = ActionKind.EDIT
     first: str
     second: str
 
@@ -132,7 +140,8 @@ class BreakTie(Action, frozen=True):
         if at_once and second < first:
             order[first], order[second] = order[second], order[first]
             step.update_fight(order=tuple(order))
-        step.emit(Fact("tie" if at_once else "tie_later", self.first, self.second))
+        kind = TieBroken if at_once else TieBrokenLater
+        step.emit(kind(first=self.first, second=self.second))
 
     def title(self, fight: Encounter) -> str:
         return f"{fight[self.first].name} before {fight[self.second].name}"

@@ -1,13 +1,13 @@
 """An action: something that the GM does to a fight, with what can be said of it beforehand."""
 
 from collections.abc import Callable, Sequence
+from enum import Enum, auto
 from typing import ClassVar, NamedTuple
 
 from msgspec import Struct
 
-from gmtracker.core.engine.step import Step
-from gmtracker.core.model.encounter import Encounter
-from gmtracker.core.model.facts import PARAGRAPH
+from gmtracker.core.engine.step import Encounter, Step
+from gmtracker.core.model.shared_facts import PARAGRAPH
 
 
 class Preview(NamedTuple):
@@ -29,9 +29,14 @@ class OddsQuery(NamedTuple):
     earlier_stages: Sequence[Callable[[Step], object]] = ()
 
 
+class ActionKind(Enum):
+    PLAY = auto()  # starts a fight that is being set up, and takes up again one that has ended
+    EVENT = auto()  # starts a fight that is being set up
+    EDIT = auto()  # does neither
+
+
 class Action(Struct, frozen=True, kw_only=True):
-    # "play" starts the fight or takes it up again, "event" only starts it, and "edit" does neither.
-    nature: ClassVar[str] = "play"
+    kind: ClassVar[ActionKind] = ActionKind.PLAY
 
     def run(self, step: Step) -> None:
         raise NotImplementedError
@@ -63,7 +68,7 @@ class Batch(Action, frozen=True):
         for action in self.actions:
             step.emit(PARAGRAPH)
             action.run(step)
-            step.fight.rules.settle(step)
+            step.fight.rules.after_action(step)
 
     def title(self, fight: Encounter) -> str:
         return self.name

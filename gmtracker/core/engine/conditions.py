@@ -2,12 +2,19 @@
 
 from msgspec.structs import replace
 
-from gmtracker.core.engine.step import Step
+from gmtracker.core.engine.step import Encounter, Step
 from gmtracker.core.model.dice import parse_dice
-from gmtracker.core.model.encounter import Combatant, Condition, Encounter
+from gmtracker.core.model.encounter import Combatant, Condition
 from gmtracker.core.model.explained import Explained
-from gmtracker.core.model.facts import PARAGRAPH, Fact
 from gmtracker.core.model.formatting import capital, signed
+from gmtracker.core.model.shared_facts import (
+    PARAGRAPH,
+    ConditionAdded,
+    ConditionDescribed,
+    ConditionEnded,
+    StillHolds,
+    WoreOff,
+)
 
 
 def add(step: Step, who: str, condition: Condition, rounds: int | None = None) -> None:
@@ -21,16 +28,16 @@ def add(step: Step, who: str, condition: Condition, rounds: int | None = None) -
             condition = replace(condition, anchor=fight.turn, to_round_end=fight.turn is None)
     others = tuple(held for held in step[who].conditions if held.name.casefold() != folded)
     step.update_combatant(who, conditions=(*others, condition))
-    step.emit(Fact("condition", who, name=condition.name))
+    step.emit(ConditionAdded(who=who, condition=condition.name))
     if terms := describe(fight, condition, name_anchor=False):
-        step.emit(Fact("condition_terms", who, name=terms))
+        step.emit(ConditionDescribed(who=who, description=terms))
 
 
 def remove(step: Step, who: str, name: str) -> None:
     for held in step[who].conditions:
         if held.name.casefold() == name.casefold():
             step.update_combatant(who, conditions=tuple(other for other in step[who].conditions if other is not held))
-            step.emit(Fact("condition_ends", who, name=held.name))
+            step.emit(ConditionEnded(who=who, condition=held.name))
 
 
 def due(fight: Encounter) -> list[tuple[str, Condition]]:
@@ -42,17 +49,20 @@ def due(fight: Encounter) -> list[tuple[str, Condition]]:
         for held in bearer.conditions
         if held.ends_round is not None and held.ends_round <= fight.round
     ]
-    return ending and sorted(ending, key=lambda pair: fight.roster.index(pair[0]))
+    if len(ending) > 1:
+        ending.sort(key=lambda pair: fight.roster.index(pair[0]))
+    return ending
 
 
 def roll_to_end(step: Step) -> None:
     for bearer in step.fight.everyone():
         for held in bearer.conditions:
-            if held.until and step.fight.rules.status(bearer) != "dead":
+            if held.until and not step.fight.is_dead(bearer):
                 roll = step.roll("expiry", parse_dice(held.until.dice), bearer.id)
                 ends = roll.total >= held.until.number if held.until.or_more else roll.total <= held.until.number
                 step.emit(PARAGRAPH)
-                step.emit(Fact("wears_off" if ends else "holds", bearer.id, name=held.name, rolls=(roll,)))
+                kind = WoreOff if ends else StillHolds
+                step.emit(kind(who=bearer.id, condition=held.name, rolls=(roll,)))
                 if ends:
                     remove(step, bearer.id, held.name)
 

@@ -7,15 +7,12 @@ from typing import Any
 from msgspec import UNSET
 from msgspec.structs import asdict, replace
 
-from gmtracker.core.model.encounter import (
-    Combatant,
-    Encounter,
-)
+from gmtracker.core.engine.step import Encounter
+from gmtracker.core.model.encounter import Combatant
 from gmtracker.core.model.entry import STATUS, CombatantPatch, Entry, EntryOf, Patch, PatchOf, ValueChange
-from gmtracker.core.model.facts import Fact
-from gmtracker.core.model.limits import (
-    Refused,
-)
+from gmtracker.core.model.facts import AttackOutcome, Fact
+from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.shared_facts import PARAGRAPH
 
 _FIGHT_FIELDS = PatchOf.__struct_fields__[:-2]
 
@@ -34,13 +31,17 @@ def _side(fight: Encounter, other: Encounter, changed: Sequence[str]) -> Patch:
     )
 
 
+def _logged_values(fight: Encounter, who: Combatant) -> dict[str, int | str]:
+    return {STATUS: fight.status(who).value, **fight.rules.logged_values(who, fight.options)}
+
+
 def _value_changes(fight: Encounter, old: Combatant, new: Combatant) -> Iterator[ValueChange]:
-    if (old.sheet, old.state, old.conditions, old.killed) != (new.sheet, new.state, new.conditions, new.killed):
-        rules = fight.rules
-        was, now = ({STATUS: rules.status(who), **rules.readings(who)} for who in (old, new))
-        yield from (
-            ValueChange(new.id, what, was[what], now[what]) for what in now if was.get(what, now[what]) != now[what]
-        )
+    if (old.sheet, old.state, old.conditions, old.killed) == (new.sheet, new.state, new.conditions, new.killed):
+        return
+    was = _logged_values(fight, old)
+    for what, now in _logged_values(fight, new).items():
+        if was.get(what, now) != now:
+            yield ValueChange(new.id, what, was[what], now)
 
 
 def make_entry(title: str, before: Encounter, after: Encounter, facts: Sequence[Fact]) -> Entry:
@@ -59,7 +60,7 @@ def make_entry(title: str, before: Encounter, after: Encounter, facts: Sequence[
 
 
 def changes_nothing(entry: Entry) -> bool:
-    return entry.before == entry.after and all(fact.kind == "paragraph" for fact in entry.facts)
+    return entry.before == entry.after and all(fact == PARAGRAPH for fact in entry.facts)
 
 
 def _patched(fight: Encounter, to: Patch, away_from: Patch) -> Encounter:
@@ -143,8 +144,8 @@ class History:
         this_round = takewhile(
             lambda entry: entry.round == self.fight.round and not entry.restarts, reversed(self.done)
         )
-        wording = self.fight.rules.wording
-        return any(fact.who == who and wording[fact.kind].tally for entry in this_round for fact in entry.facts)
+        facts = (fact for entry in this_round for fact in entry.facts)
+        return any(isinstance(fact, AttackOutcome) and fact.attacker == who for fact in facts)
 
     def resumed(self) -> bool:
         """Whether the fight was ended, and then taken up again."""

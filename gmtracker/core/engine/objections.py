@@ -1,6 +1,6 @@
 """The objections that every ruleset makes."""
 
-from gmtracker.core.model.encounter import Encounter
+from gmtracker.core.engine.step import Encounter
 
 _AWAY = {"reserve": "is in reserve", "fled": "has fled", "surrendered": "has surrendered"}
 
@@ -11,11 +11,11 @@ def if_away(fight: Encounter, who: str) -> list[str]:
 
 
 def if_dead(fight: Encounter, who: str) -> list[str]:
-    return [f"{fight[who].name} is dead."] if fight.rules.status(fight[who]) == "dead" else []
+    return [f"{fight[who].name} is dead."] if fight.is_dead(fight[who]) else []
 
 
 def to_acting(fight: Encounter, actor: str) -> list[str]:
-    hindrance = fight.rules.hindrance(fight[actor])
+    hindrance = fight.hindrance(fight[actor])
     return if_away(fight, actor) + ([f"{fight[actor].name} is {hindrance}."] if hindrance else [])
 
 

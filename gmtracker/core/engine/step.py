@@ -1,19 +1,140 @@
-"""The one pure step: an encounter, an action and dice in; the next encounter and its facts out."""
+"""A fight, its rules, and the step in which those rules make the next fight. Each of the three names the other two."""
 
-from collections.abc import Callable, Hashable
-from typing import Any, Generic
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Mapping, Set
+from typing import Any, Concatenate, Generic, ParamSpec, Unpack
 
 from msgspec.structs import replace
 
 from gmtracker.core.model.dice import Dice, DiceSource, Roll, RollRequest, roll_of
-from gmtracker.core.model.encounter import CombatantOf, EncounterOf, OptionsT, SheetT, StateT
+from gmtracker.core.model.encounter import (
+    Combatant,
+    CombatantChanges,
+    CombatantOf,
+    EncounterChanges,
+    EncounterData,
+    OptionsT,
+    SheetT,
+    Side,
+    StateT,
+    new_id,
+)
+from gmtracker.core.model.explained import Term
 from gmtracker.core.model.facts import Fact
+from gmtracker.core.model.status import DEAD, OUT_OF_THE_FIGHT, Status
+
+StateFields = ParamSpec("StateFields")
+
+
+class Rules(ABC, Generic[SheetT, StateT, OptionsT]):
+    """What the engine needs of a ruleset. Each rule is given the options, or a step whose fight has them."""
+
+    id: str
+    title: str
+    # What is stored. All are Records with a default for every field; those of sheet and options carry about().
+    sheet_type: type[SheetT]
+    state_type: type[StateT]
+    options_type: type[OptionsT]
+    health_field: str  # of the sheet: full health
+    scores: Mapping[str, str]  # what a condition can change, each with its label
+    conditions: Mapping[str, str] = {}  # names that the rules know, each with its meaning
+    initiative_dice: Dice | None = None  # rolled on joining; with none, override `initiative`
+
+    @abstractmethod
+    def status(self, who: CombatantOf[SheetT, StateT], options: OptionsT) -> Status: ...
+
+    @abstractmethod
+    def health(self, who: CombatantOf[SheetT, StateT], options: OptionsT) -> tuple[int, int]:
+        """Current, which may be negative, and full."""
+
+    @abstractmethod
+    def lose_health(self, step: "StepOf[SheetT, StateT, OptionsT]", who: str, amount: int) -> None:
+        """Only `damage.deal` calls this."""
+
+    @abstractmethod
+    def restore_health(
+        self, step: "StepOf[SheetT, StateT, OptionsT]", who: str, amount: int, by_spell: bool
+    ) -> None: ...
+
+    @abstractmethod
+    def logged_values(self, who: CombatantOf[SheetT, StateT], options: OptionsT) -> Mapping[str, int | str]:
+        """By label. The log reports each change in these."""
+
+    def is_down(self, who: CombatantOf[SheetT, StateT], options: OptionsT) -> bool:
+        return self.status(who, options) in OUT_OF_THE_FIGHT
+
+    def hindrance(self, who: CombatantOf[SheetT, StateT], options: OptionsT) -> str:
+        """Why they may not act, as in "Fenric is …", or nothing."""
+        status = self.status(who, options)
+        return status if status in OUT_OF_THE_FIGHT else ""
+
+    def takes_turn(self, who: CombatantOf[SheetT, StateT], options: OptionsT) -> bool:
+        return not self.hindrance(who, options)
+
+    def decides_death(self, options: OptionsT) -> bool:
+        """Whether wounds can kill without the GM's word."""
+        return False
+
+    def initiative(self, who: CombatantOf[SheetT, StateT], options: OptionsT) -> int:
+        return who.initiative or 0
+
+    def initiative_bonus(self, who: CombatantOf[SheetT, StateT], options: OptionsT) -> Term:
+        return "bonus", 0
+
+    def end_round(self, step: "StepOf[SheetT, StateT, OptionsT]") -> None:
+        """The ruleset's own steps at a round's end."""
+
+    def after_action(self, step: "StepOf[SheetT, StateT, OptionsT]") -> None:
+        """Ends what can no longer go on."""
+
+    def on_leaving(self, step: "StepOf[SheetT, StateT, OptionsT]", leavers: Set[str]) -> None:
+        """These are about to leave the scene."""
+
+    def undo_wound(self, step: "StepOf[SheetT, StateT, OptionsT]", who: str, earlier: StateT) -> None:
+        """A blow was taken back, and its damage restored. `earlier` is their state from before it."""
+
+    def move_remnant(self, step: "StepOf[SheetT, StateT, OptionsT]", name: str, victim: str, other: str | None) -> None:
+        """Takes what a `RemnantLeft` named off the victim, and gives it to the other if there is one."""
+
+    def revived_state(self, who: CombatantOf[SheetT, StateT], options: OptionsT) -> StateT:
+        """The nearest state that is not dead by wounds."""
+        return who.state
+
+    def state_for_next_fight(self, who: CombatantOf[SheetT, StateT], options: OptionsT, rested: bool) -> StateT:
+        return who.state
+
+
+class EncounterOf(EncounterData[SheetT, StateT, OptionsT], frozen=True, kw_only=True):
+    """It answers the common questions about a combatant under its own rules and options."""
+
+    rules: Rules[SheetT, StateT, OptionsT]
+
+    def status(self, who: CombatantOf[SheetT, StateT]) -> Status:
+        return self.rules.status(who, self.options)
+
+    def is_dead(self, who: CombatantOf[SheetT, StateT]) -> bool:
+        return self.rules.status(who, self.options) is DEAD
+
+    def is_down(self, who: CombatantOf[SheetT, StateT]) -> bool:
+        return self.rules.is_down(who, self.options)
+
+    def hindrance(self, who: CombatantOf[SheetT, StateT]) -> str:
+        return self.rules.hindrance(who, self.options)
+
+    def takes_turn(self, who: CombatantOf[SheetT, StateT]) -> bool:
+        return self.rules.takes_turn(who, self.options)
+
+    def health(self, who: CombatantOf[SheetT, StateT]) -> tuple[int, int]:
+        return self.rules.health(who, self.options)
+
+    def initiative(self, who: CombatantOf[SheetT, StateT]) -> int:
+        return self.rules.initiative(who, self.options)
 
 
 class StepOf(Generic[SheetT, StateT, OptionsT]):
     """The draft that an action works on. The encounter that it began from is never touched."""
 
-    __slots__ = ("combatants", "dice", "emit", "facts", "fight", "report")
+    __slots__ = ("combatants", "dice", "emit", "facts", "fight")
 
     def __init__(self, fight: EncounterOf[SheetT, StateT, OptionsT], dice: DiceSource) -> None:
         self.combatants = fight.combatants.copy()
@@ -21,21 +142,15 @@ class StepOf(Generic[SheetT, StateT, OptionsT]):
         self.dice = dice
         self.facts: list[Fact] = []
         self.emit = self.facts.append
-        self.report: dict[str, Any] = {}
 
     def __getitem__(self, who: str) -> CombatantOf[SheetT, StateT]:
         return self.combatants[who]
 
-    def update_fight(self, **fields: Any) -> None:
-        self.fight = replace(self.fight, **fields)
+    def update_fight(self, **changes: Unpack[EncounterChanges]) -> None:
+        self.fight = replace(self.fight, **changes)
 
-    def update_combatant(self, who: str, **fields: Any) -> None:
-        self.combatants[who] = replace(self.combatants[who], **fields)
-
-    def track(self, who: str, **state: Any) -> None:
-        """Change fields of what the ruleset keeps about someone."""
-        old: Any = self.combatants[who]
-        self.combatants[who] = replace(old, state=replace(old.state, **state))
+    def update_combatant(self, who: str, **changes: Unpack[CombatantChanges]) -> None:
+        self.combatants[who] = replace(self.combatants[who], **changes)
 
     def roll(
         self,
@@ -46,17 +161,33 @@ class StepOf(Generic[SheetT, StateT, OptionsT]):
         outcome_of: Callable[[int], Hashable] | None = None,
         at_most: int | None = None,
     ) -> Roll:
-        return (
-            self.dice.roll(RollRequest(purpose, dice, roller, about, outcome_of, at_most))
-            if dice.count
-            else roll_of(dice, ())
-        )
-
-    def harm(self, who: str, amount: int, by: str = "", remnant: str = "") -> None:
-        """`remnant` names what an earlier blow left on them, such as a dose of poison, if the harm comes from that."""
-        if amount > 0:
-            self.emit(Fact("harm", by, who, remnant, amount))
-            self.fight.rules.harm(self, who, amount)
+        if not dice.count:
+            return roll_of(dice, ())
+        return self.dice.roll(RollRequest(purpose, dice, roller, about, outcome_of, at_most))
 
 
+AnyRules = Rules[Any, Any, Any]
+Encounter = EncounterOf[Any, Any, Any]
 Step = StepOf[Any, Any, Any]
+
+
+def state_updater(
+    state_type: Callable[StateFields, StateT],
+) -> Callable[Concatenate[StepOf[Any, StateT, Any], str, StateFields], None]:
+    """Makes a ruleset's `update_state(step, who, field=value)`, whose fields mypy checks against the state's own."""
+
+    def update_state(step: Step, who: str, /, *_: StateFields.args, **changes: StateFields.kwargs) -> None:
+        old = step.combatants[who]
+        step.combatants[who] = replace(old, state=replace(old.state, **changes))
+
+    return update_state
+
+
+def new_encounter(rules: AnyRules, **settings: Any) -> Encounter:
+    return EncounterOf(**{"rules": rules, "id": new_id(), "options": rules.options_type(), **settings})
+
+
+def new_combatant(rules: AnyRules, name: str, sheet: Any, side: Side = "foes", **rest: Any) -> Combatant:
+    return CombatantOf(
+        **{"id": new_id(), "name": name, "side": side, "sheet": sheet, "state": rules.state_type(), **rest}
+    )

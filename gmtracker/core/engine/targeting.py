@@ -1,10 +1,11 @@
 """Whom an attack goes for unless the GM says otherwise, and when a fight is decided."""
 
-from gmtracker.core.model.encounter import Combatant, Encounter, Side
+from gmtracker.core.engine.step import Encounter
+from gmtracker.core.model.encounter import Combatant, Side
 
 
 def standing(fight: Encounter) -> list[Combatant]:
-    return [who for who in fight.present() if not fight.rules.is_down(who)]
+    return [who for who in fight.present() if not fight.is_down(who)]
 
 
 def enemies_of(fight: Encounter, actor: Combatant) -> list[str]:

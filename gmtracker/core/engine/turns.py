@@ -3,14 +3,13 @@
 from collections.abc import Container, Iterable, Set
 
 from gmtracker.core.engine import conditions
-from gmtracker.core.engine.step import Step
-from gmtracker.core.model.encounter import Encounter
+from gmtracker.core.engine.step import Encounter, Step
 from gmtracker.core.model.explained import explain
-from gmtracker.core.model.facts import PARAGRAPH, Fact
+from gmtracker.core.model.shared_facts import PARAGRAPH, InitiativeRolled, RoundEnded
 
 
 def sorted_order(fight: Encounter) -> tuple[str, ...]:
-    initiative, combatants = fight.rules.initiative, fight.combatants
+    initiative, combatants = fight.initiative, fight.combatants
     present = [who for who in fight.roster if combatants[who].presence == "present"]
     return tuple(sorted(present, key=lambda who: -initiative(combatants[who])))
 
@@ -18,7 +17,7 @@ def sorted_order(fight: Encounter) -> tuple[str, ...]:
 def line_up(step: Step) -> None:
     """While a fight is being set up, the order follows every change and nobody's turn is spent."""
     order = sorted_order(step.fight)
-    step.update_fight(order=order, turn=next((who for who in order if step.fight.rules.takes_turn(step[who])), None))
+    step.update_fight(order=order, turn=next((who for who in order if step.fight.takes_turn(step[who])), None))
 
 
 def start(step: Step) -> None:
@@ -36,7 +35,7 @@ def up_next(fight: Encounter, among: Container[str]) -> str | None:
     """Who would get the turn next in this round. Who opens the next is not known until this one has ended."""
     later = fight.order[fight.order.index(fight.turn) + 1 :] if fight.turn else ()
     waiting = (who for who in later if who in among and who not in fight.sitting_out)
-    return next((who for who in waiting if fight.rules.takes_turn(fight[who])), None)
+    return next((who for who in waiting if fight.takes_turn(fight[who])), None)
 
 
 def move_on(step: Step, place: int) -> None:
@@ -53,7 +52,7 @@ def offer_turn(step: Step, place: int) -> bool:
         for bearer, held in ending:
             if held.anchor == who:
                 conditions.remove(step, bearer, held.name)
-        if who not in fight.sitting_out and fight.rules.takes_turn(step.combatants[who]):
+        if who not in fight.sitting_out and fight.takes_turn(step.combatants[who]):
             give_turn(step, who)
             return True
     return False
@@ -61,7 +60,7 @@ def offer_turn(step: Step, place: int) -> bool:
 
 def end_round(step: Step) -> None:
     step.emit(PARAGRAPH)
-    step.emit(Fact("round_ends", amount=step.fight.round))
+    step.emit(RoundEnded(step.fight.round))
     for bearer, held in conditions.due(step.fight):
         conditions.remove(step, bearer, held.name)
     step.fight.rules.end_round(step)
@@ -76,18 +75,20 @@ def end_round(step: Step) -> None:
 
 def roll_initiative(step: Step, group: tuple[str, ...]) -> None:
     """One roll, to which each of the group adds their own bonus."""
-    rule = step.fight.rules.initiative_roll
-    if rule:
-        roll = step.roll("initiative", rule.dice, group[0])
+    rules = step.fight.rules
+    if rules.initiative_dice:
+        roll = step.roll("initiative", rules.initiative_dice, group[0])
         for who in group:
-            total = explain("Initiative", ("rolled", roll.total)).plus(rule.bonus(step[who]))
+            total = explain("Initiative", ("rolled", roll.total)).plus(
+                rules.initiative_bonus(step[who], step.fight.options)
+            )
             step.update_combatant(who, initiative=total.value)
-            step.emit(Fact("initiative", who, terms=total.terms, rolls=(roll,)))
+            step.emit(InitiativeRolled(who=who, terms=total.terms, rolls=(roll,)))
 
 
 def join(step: Step, newcomers: Iterable[str]) -> None:
     """Each goes before the first in the order whose initiative is lower."""
-    initiative = step.fight.rules.initiative
+    initiative = step.fight.initiative
     order, sitting_out = list(step.fight.order), step.fight.sitting_out
     scores = [initiative(step[who]) for who in order]
     for who in newcomers:
@@ -111,7 +112,7 @@ def leave(step: Step, leavers: Set[str]) -> int | None:
             step.update_combatant(other.id, foe=None)
         if other.last_target in leavers:
             step.update_combatant(other.id, last_target=None)
-    fight.rules.let_go(step, leavers)
+    fight.rules.on_leaving(step, leavers)
     step.update_fight(
         order=tuple(who for who in fight.order if who not in leavers),
         sitting_out=tuple(who for who in fight.sitting_out if who not in leavers),

@@ -7,11 +7,13 @@ that were asked for and runs the form again after each change, so what is asked 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
+from gmtracker.core.engine.step import Encounter
 from gmtracker.core.model.dice import parse_dice
-from gmtracker.core.model.encounter import Combatant, Encounter
+from gmtracker.core.model.encounter import Combatant
 from gmtracker.core.model.fields import Field
 from gmtracker.core.model.formatting import isolated, minus
 from gmtracker.core.model.limits import MAX_NAME, Refused
+from gmtracker.core.model.status import UP
 
 T = TypeVar("T")
 _USUAL_DICE = tuple((text, text) for text in (*map(str, range(1, 21)), "d4", "d6", "d8", "d10", "2d6", "3d6"))
@@ -139,6 +141,6 @@ class Asker:
 
 
 def _label(fight: Encounter, who: Combatant) -> str:
-    current, full = fight.rules.health(who)
-    status = fight.rules.status(who) if who.presence == "present" else who.presence
-    return f"{isolated(who.name)}  ({minus(current)} / {full}{'' if status == 'up' else f', {status}'})"
+    current, full = fight.health(who)
+    status = fight.status(who) if who.presence == "present" else who.presence
+    return f"{isolated(who.name)}  ({minus(current)} / {full}{'' if status is UP else f', {status}'})"

@@ -1,12 +1,16 @@
 """The forms for damage, healing, death and conditions."""
 
+from collections.abc import Callable
+from typing import Any
+
 from gmtracker.core.actions import edits
 from gmtracker.core.actions.condition_actions import AddCondition, ClearCondition
 from gmtracker.core.actions.health import DealDamage, Heal, Kill, Revive
 from gmtracker.core.engine.action import Action, Batch
+from gmtracker.core.engine.step import Encounter
 from gmtracker.core.forms.asker import Asker
 from gmtracker.core.forms.targets import for_each
-from gmtracker.core.model.encounter import LASTING, Combatant, Condition, Encounter, Expiry
+from gmtracker.core.model.encounter import LASTING, Combatant, Condition, Expiry
 from gmtracker.core.model.limits import MAX_INITIATIVE, MAX_SCORE, Refused
 
 
@@ -16,13 +20,13 @@ def damage_form(ask: Asker) -> Action:
 
 
 def _can_be_healed(fight: Encounter, who: Combatant) -> bool:
-    current, full = fight.rules.health(who)
-    return current < full and fight.rules.status(who) != "dead"
+    current, full = fight.health(who)
+    return current < full and not fight.is_dead(who)
 
 
-def heal_form(ask: Asker) -> Action:
+def heal_form(ask: Asker, spell_label: str) -> Action:
     amount = ask.dice("amount", "Healing", hint="A number, or dice such as 2d6, rolled for each.", span=3)
-    spell = bool(ask.fight.rules.spell_healing) and ask.flag("spell", ask.fight.rules.spell_healing, span=3)
+    spell = bool(spell_label) and ask.flag("spell", spell_label, span=3)
     wounded = None
     if ask.fight.phase == "ended" and not ask.selected:
         wounded = [who.id for who in ask.fight.everyone() if who.side == "party" and _can_be_healed(ask.fight, who)]
@@ -61,11 +65,11 @@ def clear_form(ask: Asker) -> Action:
     return for_each("Clear", ask.targets("From", among, default, scope=name), lambda who: ClearCondition(who, name))
 
 
-def correct_form(ask: Asker) -> Action:
+def correct_form(ask: Asker, correct_state: Callable[[Asker, Combatant], Any]) -> Action:
     who = ask.chosen()
     kept = {"killed": ask.flag("killed", "Declared dead", who.killed, scope=who.id, span=3)}
-    state = ask.fight.rules.correct(ask, who)
-    if ask.fight.rules.initiative_roll and who.initiative is not None:
+    state = correct_state(ask, who)
+    if ask.fight.rules.initiative_dice and who.initiative is not None:
         initiative = ask.number(
             "initiative", "Initiative", who.initiative, -MAX_INITIATIVE, MAX_INITIATIVE, scope=who.id, span=2
         )
@@ -74,12 +78,14 @@ def correct_form(ask: Asker) -> Action:
 
 
 def revive_form(ask: Asker) -> Action:
-    rules = ask.fight.rules
-    dead = [who for who in ask.fight.everyone() if rules.status(who) == "dead"]
+    dead = [who for who in ask.fight.everyone() if ask.fight.is_dead(who)]
     if not dead:
         raise Refused("Nobody is dead.")
     who = ask.chosen(among=dead)
-    return Batch(f"Revive {who.name}", (edits.Correct(who.id, {"state": rules.barely_alive(who)}), Revive(who.id)))
+    return Batch(
+        f"Revive {who.name}",
+        (edits.Correct(who.id, {"state": ask.fight.rules.revived_state(who, ask.fight.options)}), Revive(who.id)),
+    )
 
 
 def kill_form(ask: Asker) -> Action:

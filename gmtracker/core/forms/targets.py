@@ -31,7 +31,7 @@ def ask_attack(ask: Asker, spare_weapon: Any = None) -> tuple[Combatant, Combata
     """The attacker, target, weapon and modifier with which every attack form begins."""
     actor = ask.actor("Attacker")
     target = ask_target(ask, actor)
-    if ask.fight.rules.is_down(target) and not ask.problems:
+    if ask.fight.is_down(target) and not ask.problems:
         ask.remark("down", f"{target.name} is already down.")
     weapons = {weapon.name: weapon for weapon in actor.sheet.weapons}
     if spare_weapon:

@@ -9,21 +9,21 @@ from gmtracker.core.actions.turn_order import Delay, SetInitiative
 from gmtracker.core.engine import targeting
 from gmtracker.core.engine.action import Action
 from gmtracker.core.forms.asker import Asker
+from gmtracker.core.forms.form import Form
 from gmtracker.core.forms.targets import ask_target, for_each
 from gmtracker.core.model.encounter import SIDES, Combatant
 from gmtracker.core.model.limits import MAX_INITIATIVE, Refused
 from gmtracker.core.model.naming import split_number
 
 
-def group_attack_form(ask: Asker) -> Action:
+def group_attack_form(ask: Asker, attack: Form) -> Action:
     fight = ask.fight
-    able = [who for who in targeting.standing(fight) if not fight.rules.hindrance(who)]
+    able = [who for who in targeting.standing(fight) if not fight.hindrance(who)]
     side = fight[fight.turn].side if fight.turn else "foes"
     to_come = fight.order[fight.order.index(fight.turn) :] if fight.turn else fight.order
     default = (
         ask.selected if len(ask.selected) > 1 else [who.id for who in able if who.side == side and who.id in to_come]
     )
-    attack = next(form for form in fight.rules.forms if form.key == "attack")
     attacks: list[AttackAction] = []
     for actor in ask.targets("Attackers, each with their last weapon", able, default):
         target = ask_target(ask, actor, f"target {actor.id}", f"{actor.name} attacks", span=2)
@@ -72,7 +72,7 @@ def enter_form(ask: Asker) -> Action:
 
 def initiative_form(ask: Asker) -> Action:
     fight = ask.fight
-    assert fight.rules.initiative_roll
+    assert fight.rules.initiative_dice
     fresh = fight.phase == "setup"
     modes = {"roll": "Roll for everyone", "correct": "Correct the totals"}
     mode = ask.choice("mode", "Initiative", modes, "roll" if fresh else "correct", kind="buttons", span=4)
@@ -89,7 +89,7 @@ def initiative_form(ask: Asker) -> Action:
     for group in groups.values():
         first = group[0]
         label = first.name if len(group) == 1 else f"{split_number(first.name)[0]} × {len(group)}"
-        blank = str(replace(fight.rules.initiative_roll.dice, flat=fight.rules.initiative_roll.bonus(first)[1]))
+        blank = str(replace(fight.rules.initiative_dice, flat=fight.rules.initiative_bonus(first, fight.options)[1]))
         default = first.initiative if mode == "correct" else None
         total = ask.optional_number(
             first.id, label, -MAX_INITIATIVE, MAX_INITIATIVE, default=default, blank=blank, scope=mode

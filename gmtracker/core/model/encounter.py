@@ -1,18 +1,28 @@
 """The state of a fight. It holds causes only: every current score is derived by the ruleset."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from os import urandom
-from typing import TYPE_CHECKING, Annotated, Any, Generic, Literal, TypeVar
+from typing import Annotated, Any, Generic, Literal, Protocol, TypedDict, TypeVar
 
 from msgspec import Meta, Struct
 
 from gmtracker.core.model.dice import parse_dice
 from gmtracker.core.model.limits import MAX_LISTED, Count, Id, Initiative, Label, Modifier, Name, Notes, Record, Round
 
-if TYPE_CHECKING:
-    from gmtracker.core.ruleset import Ruleset
 
-SheetT = TypeVar("SheetT")
+class AnyWeapon(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+class AnySheet(Protocol):
+    """What the shared code needs of every ruleset's sheet."""
+
+    @property
+    def weapons(self) -> Sequence[AnyWeapon]: ...
+
+
+SheetT = TypeVar("SheetT", bound=AnySheet)
 StateT = TypeVar("StateT")
 OptionsT = TypeVar("OptionsT")
 
@@ -91,8 +101,9 @@ class CombatantOf(Record, Generic[SheetT, StateT], frozen=True, omit_defaults=Tr
         return False
 
 
-class EncounterOf(Struct, Generic[SheetT, StateT, OptionsT], frozen=True):
-    rules: "Ruleset"
+class EncounterData(Struct, Generic[SheetT, StateT, OptionsT], frozen=True):
+    """A fight without its rules. The engine's `EncounterOf` adds them."""
+
     id: str
     options: OptionsT
     title: str = DEFAULT_TITLE
@@ -122,14 +133,36 @@ class EncounterOf(Struct, Generic[SheetT, StateT, OptionsT], frozen=True):
 
 
 Combatant = CombatantOf[Any, Any]
-Encounter = EncounterOf[Any, Any, Any]
 
 
-def new_encounter(rules: "Ruleset", **settings: Any) -> Encounter:
-    return EncounterOf(rules, **{"id": new_id(), "options": rules.options_type(), **settings})
+class CombatantChanges(TypedDict, total=False):
+    """The fields that a step may set, so that a misspelt one fails the type check."""
+
+    name: str
+    side: Side
+    sheet: Any
+    state: Any
+    presence: Presence
+    hidden: bool
+    notes: str
+    conditions: Conditions
+    killed: bool
+    initiative: int | None
+    last_turn: int
+    foe: str | None
+    last_target: str | None
+    habits: Habits
+    origin: str
+    health_dice: str
 
 
-def new_combatant(rules: "Ruleset", name: str, sheet: Any, side: Side = "foes", **rest: Any) -> Combatant:
-    return CombatantOf(
-        **{"id": new_id(), "name": name, "side": side, "sheet": sheet, "state": rules.state_type(), **rest}
-    )
+class EncounterChanges(TypedDict, total=False):
+    options: Any
+    title: str
+    party: str
+    phase: Phase
+    round: int
+    turn: str | None
+    roster: tuple[str, ...]
+    order: tuple[str, ...]
+    sitting_out: tuple[str, ...]

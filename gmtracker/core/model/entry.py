@@ -1,6 +1,6 @@
 """One step of history, as it is stored."""
 
-from typing import Annotated, Any, Generic
+from typing import Annotated, Any, Generic, TypeVar
 
 from msgspec import UNSET, Meta, UnsetType, field
 
@@ -16,18 +16,7 @@ from gmtracker.core.model.encounter import (
     StateT,
 )
 from gmtracker.core.model.facts import Fact
-from gmtracker.core.model.limits import (
-    MAX_COMBATANTS,
-    Amount,
-    Count,
-    Id,
-    Initiative,
-    Label,
-    Name,
-    Notes,
-    Record,
-    Round,
-)
+from gmtracker.core.model.limits import MAX_COMBATANTS, Amount, Count, Id, Initiative, Label, Name, Notes, Record, Round
 
 Ids = Annotated[tuple[Id, ...], Meta(max_length=MAX_COMBATANTS)]
 
@@ -85,12 +74,15 @@ class ValueChange(Record, frozen=True, array_like=True):
 STATUS = "status"
 
 
-class EntryOf(Record, Generic[SheetT, StateT, OptionsT], frozen=True, omit_defaults=True):
+FactT = TypeVar("FactT")
+
+
+class EntryOf(Record, Generic[SheetT, StateT, OptionsT, FactT], frozen=True, omit_defaults=True):
     title: Label
     round: Round
     before: PatchOf[SheetT, StateT, OptionsT]
     after: PatchOf[SheetT, StateT, OptionsT]
-    facts: tuple[Fact, ...] = ()
+    facts: tuple[FactT, ...] = ()
     changes: tuple[ValueChange, ...] = field(default=(), name="shifts")
     aftermath: bool = False
 
@@ -99,4 +91,4 @@ class EntryOf(Record, Generic[SheetT, StateT, OptionsT], frozen=True, omit_defau
         return self.after.phase == "setup"
 
 
-Entry = EntryOf[Any, Any, Any]
+Entry = EntryOf[Any, Any, Any, Fact]

@@ -1,33 +1,25 @@
-"""What happened, as small data, and the templates that put it into words."""
+"""What happened, as small typed records. Each kind has a `tag`, which is stored, and a wording, which is not."""
 
-from typing import Literal, NamedTuple
+from functools import cache
+from types import ModuleType
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, NamedTuple, get_type_hints
 
 from gmtracker.core.model.dice import Roll
 from gmtracker.core.model.explained import Term
-from gmtracker.core.model.limits import Amount, Label, Notes, Record
+from gmtracker.core.model.limits import Label, Record
 
 Tone = Literal["plain", "good", "warn", "bad", "info", "faint"]
-
-
-class Fact(Record, frozen=True, omit_defaults=True):
-    """`kind` picks the wording, and the wording gives the other fields their meaning."""
-
-    kind: Label
-    who: Label = ""
-    whom: Label = ""
-    name: Notes = ""
-    amount: Amount = 0
-    limit: Amount = 0
-    terms: tuple[Term, ...] = ()
-    rolls: tuple[Roll, ...] = ()
-
-
-PARAGRAPH = Fact("paragraph")
+Who = Annotated[Label, "the id of a combatant, or empty for nobody"]
+Terms = tuple[Term, ...]
+Rolls = tuple[Roll, ...]
 SAME = "="
 
 
 class Wording(NamedTuple):
-    """Templates over a fact's fields and `{roll}`, `{sum}`, `{total}`, `{signed}` and `{weapon}`."""
+    """Templates over a fact's fields. A `Who` is filled in by name, and `{amount:+}` has its sign.
+
+    `terms` also give `{sum}` and `{total}`, `rolls` give `{roll}`, and `weapon` gives `{the_weapon}`.
+    """
 
     say: str = ""  # the sentence in the log
     detail: str = ""  # dice and arithmetic, in small print
@@ -35,62 +27,52 @@ class Wording(NamedTuple):
     tone: Tone = "plain"
     public: str = ""  # all that players may read: nothing by default, or SAME for the sentence
     several: str = ""  # one sentence for a run of these, with all their names as {who}
-    tally: Literal["", "miss", "hit", "critical"] = ""  # what it counts as in the after-action report
+    tally: Literal["", "miss", "hit", "critical"] = ""  # what an attack counts as in the after-action report
 
 
-SHARED_WORDING = {
-    "paragraph": Wording(),
-    "harm": Wording(),  # `who` cost `whom` `amount` health: kept for the report and for late corrections
-    "overruled": Wording(detail="Overruled by the GM: {name}"),
-    "note": Wording("GM: {name}"),
-    "started": Wording("The fight begins.", public=SAME),
-    "ended": Wording("The fight is over.", public=SAME),
-    "resumed": Wording("The fight goes on.", public=SAME),
-    "restarted": Wording("The encounter is back at its set-up."),
-    "round_ends": Wording("Round {amount} ends.", public=SAME),
-    "joined": Wording("{who} joins the fight.", public=SAME, several="{who} join the fight."),
-    "reserved": Wording("{who} waits in reserve.", several="{who} wait in reserve."),
-    "removed": Wording("{who} is removed."),
-    "entered": Wording("{who} enters the fight.", public=SAME, several="{who} enter the fight."),
-    "reserve": Wording("{who} goes into reserve."),
-    "fled": Wording("{who} flees.", public=SAME),
-    "surrendered": Wording("{who} surrenders.", public=SAME),
-    "delayed": Wording("{who} delays until after {whom}.", public=SAME),
-    "turn_given": Wording("The GM gives the turn to {who}."),
-    "tie": Wording("{who} goes before {whom} when they tie."),
-    "tie_later": Wording("{who} goes before {whom} when they tie, from the next round."),
-    "engaged": Wording("{who} is now fighting {whom}.", public=SAME),
-    "disengaged": Wording("{who} is fighting nobody.", public=SAME),
-    "held": Wording("{who} does not attack: {whom} is already down.", public=SAME),
-    "side": Wording("{who} changes sides: {name}.", public=SAME),
-    "hidden": Wording("{who} is hidden from the players."),
-    "shown": Wording("{who} is shown to the players."),
-    "edited": Wording("The GM edits {who}: {name}."),
-    "corrected": Wording("The GM corrects {who}."),
-    "refreshed": Wording("{who} is brought up to date from the party's record."),
-    "titled": Wording("The encounter is now called {name}."),
-    "party": Wording("The party in this encounter is {name}."),
-    "option": Wording("Option changed: {name}."),
-    "initiative": Wording("{who} has initiative {total}.", "{who}: {sum}."),
-    "health_rolled": Wording(detail="Full health of {who} is {amount}: {name} rolled {roll}."),
-    "initiative_set": Wording("{who} has initiative {amount}."),
-    "damaged": Wording("{whom} takes {amount} damage.", tone="bad", public="{whom} is hurt."),
-    "healed": Wording("{whom} is healed by {amount}.", tone="good", public="{whom} is healed."),
-    "amount_roll": Wording(detail="Rolled {roll}.", verdict="{amount} in all."),
-    "killed": Wording("The GM declares {who} dead.", tone="bad"),
-    "revived": Wording("The GM takes back the death of {who}.", tone="good"),
-    "condition": Wording("{who} is now {name}.", public=SAME),
-    "condition_terms": Wording(detail="{name}."),
-    "condition_ends": Wording("{who} is no longer {name}.", public=SAME),
-    "wears_off": Wording(detail="{who}, {name}: rolled {roll}, and it ends.", verdict="It ends.", tone="good"),
-    "holds": Wording("{who} is still {name}.", "Rolled {roll}.", "It holds.", public=SAME),
-    # `limit` is the number of the history entry that is corrected.
-    "given_back": Wording(
-        "Correction: the {amount} damage to {whom} in {name} is taken back.",
-        tone="good",
-        public="Correction: a blow to {whom} in {name} is taken back.",
-    ),
-    "moved": Wording("{whom} takes {amount} damage in their place.", tone="bad", public="It struck {whom} instead."),
-    "healed_since": Wording(detail="{amount} of it had been healed since."),
-    "remnant": Wording(),  # a blow left `name`, which is the ruleset's own, on `whom`
-}
+class Fact(Record, frozen=True, tag_field="kind", omit_defaults=True):
+    wording: ClassVar[Wording] = Wording()
+
+    if TYPE_CHECKING:  # or mypy would let a class with no fields take any arguments
+
+        def __init__(self) -> None: ...
+
+    def people(self) -> dict[str, str]:
+        """The ids in its `Who` fields, by field."""
+        return {name: getattr(self, name) for name in _who_fields(type(self))}
+
+    def dice_rolled(self) -> Rolls:
+        return getattr(self, "rolls", ())
+
+    def extra_words(self) -> dict[str, str]:
+        """Further values for its templates, worked out from its fields."""
+        return {}
+
+
+class AboutOne(Fact, frozen=True):
+    who: Who
+
+
+class AboutTwo(Fact, frozen=True):
+    actor: Who
+    target: Who
+
+
+class AttackOutcome(Fact, frozen=True):
+    """Every attack ends in exactly one of these, whose wording has a `tally`."""
+
+    attacker: Who
+    target: Who
+    weapon: Label
+
+
+@cache
+def _who_fields(kind: type) -> tuple[str, ...]:
+    return tuple(name for name, hint in get_type_hints(kind, include_extras=True).items() if hint == Who)
+
+
+def facts_in(*modules: ModuleType) -> tuple[type[Fact], ...]:
+    """The kinds of fact that these modules define. A class with no tag of its own only lends its fields."""
+    classes = [value for module in modules for value in vars(module).values() if isinstance(value, type)]
+    kinds = [kind for kind in dict.fromkeys(classes) if issubclass(kind, Fact)]
+    return tuple(kind for kind in kinds if kind.__struct_config__.tag != kind.__qualname__)

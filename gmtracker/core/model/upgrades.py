@@ -38,3 +38,17 @@ class Upgrades:
 
     def fact(self, raw: RawData, version: int) -> None:
         """One fact of an entry."""
+
+
+# Version 1 gave every fact the same fields. For some kinds: what each of those that they use is called now.
+OldFacts = dict[tuple[str, ...], dict[str, str]]
+_OLD_FACT_DEFAULTS = {"who": "", "whom": "", "name": "", "amount": 0, "limit": 0, "terms": (), "rolls": ()}
+
+
+def rename_fact_fields(raw: RawData, old_facts: OldFacts) -> None:
+    """Leaves alone a fact of a kind that is not listed."""
+    for kinds, names in old_facts.items():
+        if raw.get("kind") in kinds:
+            values = {name: raw.pop(name, default) for name, default in _OLD_FACT_DEFAULTS.items()}
+            raw.update({new: values[old] for old, new in names.items()})
+            return

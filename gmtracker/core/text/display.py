@@ -1,12 +1,16 @@
 """How a combatant is shown, as data that the list, the inspector and the printout all draw."""
 
-from typing import Literal, NamedTuple
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, Generic, Literal, NamedTuple
 
 from gmtracker.core.engine import conditions
-from gmtracker.core.model.encounter import Combatant, Encounter
+from gmtracker.core.engine.step import Encounter, EncounterOf
+from gmtracker.core.model.encounter import Combatant, CombatantOf, OptionsT, SheetT, StateT
 from gmtracker.core.model.explained import Explained
 from gmtracker.core.model.facts import Tone
 from gmtracker.core.model.formatting import capital, isolated, minus
+from gmtracker.core.model.status import DEAD, UP, Status
 
 
 class Column(NamedTuple):
@@ -48,27 +52,80 @@ class Cell(NamedTuple):
         return ", ".join(chip.text for chip in self.chips) or f"{self.text} {self.suffix}".strip()
 
 
+class Display(ABC, Generic[SheetT, StateT, OptionsT]):
+    """How a ruleset's combatants are shown."""
+
+    down_label = "to put them down"  # follows that chance in the odds
+    dice_labels: Mapping[str, str] = {}  # for purposes whose own name would not do beside a die's field
+
+    @abstractmethod
+    def health_label(self, options: OptionsT) -> str: ...
+
+    @abstractmethod
+    def health_cell(self, who: CombatantOf[SheetT, StateT], options: OptionsT) -> Cell: ...
+
+    @abstractmethod
+    def columns(self, options: OptionsT) -> Sequence[Column]: ...
+
+    @abstractmethod
+    def cells(self, fight: EncounterOf[SheetT, StateT, OptionsT], who: CombatantOf[SheetT, StateT]) -> Sequence[Cell]:
+        """One for each column."""
+
+    @abstractmethod
+    def explain(self, who: CombatantOf[SheetT, StateT], options: OptionsT) -> Sequence[Explained]:
+        """The numbers in the inspector."""
+
+    def describe(self, sheet: SheetT) -> str:
+        """In one line."""
+        return ", ".join(map(str, sheet.weapons))
+
+    def coming_up(
+        self, fight: EncounterOf[SheetT, StateT, OptionsT], who: CombatantOf[SheetT, StateT]
+    ) -> list[Upcoming]:
+        return []
+
+    def turn_reminders(self, who: CombatantOf[SheetT, StateT], options: OptionsT) -> list[str]:
+        return []
+
+    def aftermath_advice(self, who: CombatantOf[SheetT, StateT], options: OptionsT) -> list[str]:
+        return []
+
+    def sheet_warnings(self, sheet: SheetT) -> list[str]:
+        return []
+
+
+AnyDisplay = Display[Any, Any, Any]
+
+
 def score_cell(score: Explained, fresh: int) -> Cell:
-    return Cell(minus(score.value), trend=(score.value > fresh) - (score.value < fresh), explained=score)
+    trend = max(-1, min(1, score.value - fresh))
+    return Cell(minus(score.value), trend=trend, explained=score)
 
 
-def health_cell(health: Explained, full: int, remark: str = "") -> Cell:
+def _health_tone(share: float) -> Tone:
+    if share > 2 / 3:
+        return "good"
+    return "warn" if share > 1 / 3 else "bad"
+
+
+def health_gauge(health: Explained, full: int, remark: str = "") -> Cell:
     share = max(0, health.value) / full
-    gauge = Gauge(share, "good" if share > 2 / 3 else "warn" if share > 1 / 3 else "bad")
-    return Cell(minus(health.value), f"/ {full}", gauge=gauge, explained=health, remark=remark)
+    return Cell(
+        minus(health.value), f"/ {full}", gauge=Gauge(share, _health_tone(share)), explained=health, remark=remark
+    )
 
 
 def initiative_cell(who: Combatant) -> Cell:
     return Cell("–" if who.initiative is None else minus(who.initiative), remark="Rolled or typed for this fight.")
 
 
-def condition_chips(fight: Encounter, who: Combatant, *own: Chip) -> Cell:
-    """Status and conditions, followed by the ruleset's `own` chips."""
-    rules, chips = fight.rules, []
-    if (status := rules.status(who)) != "up":
-        chips.append(
-            Chip(("✖ " if status == "dead" else "") + capital(status), "bad", rules.statuses[status], capital(status))
-        )
+def condition_chips(fight: Encounter, who: Combatant, statuses: Mapping[Status, str], *own: Chip) -> Cell:
+    """Status and conditions, followed by the ruleset's `own` chips. `statuses` gives the meaning of each."""
+    rules, status, chips = fight.rules, fight.status(who), []
+    if status is not UP:
+        mark = "✖ " if status is DEAD else ""
+        chips.append(Chip(mark + capital(status), "bad", statuses[status], capital(status)))
+
     if who.presence != "present":
         chips.append(
             Chip(capital(who.presence), "faint", "Off the scene: no turn until brought in.", capital(who.presence))
@@ -79,19 +136,19 @@ def condition_chips(fight: Encounter, who: Combatant, *own: Chip) -> Cell:
         left = f" · {held.ends_round - fight.round}" if held.ends_round and held.ends_round > fight.round else ""
         name = capital(held.name) if known else held.name
         chips.append(Chip(isolated(name) + left, "warn" if known else "info", meaning, name))
-    if status != "dead":
+    if status is not DEAD:
         chips += own
     if who.hidden:
         chips.append(Chip("Hidden", "faint", "Players see nothing of them."))
     return Cell(chips=tuple(chips))
 
 
-def coming_up(fight: Encounter, who: Combatant) -> list[Upcoming]:
+def coming_up(display: AnyDisplay, fight: Encounter, who: Combatant) -> list[Upcoming]:
     """What will happen to someone that the GM would otherwise have to remember."""
-    if fight.rules.status(who) == "dead":
+    if fight.is_dead(who):
         return []
     ends = [held for held in who.conditions if held.ends_round or held.until]
-    return fight.rules.coming_up(fight, who) + [
+    return display.coming_up(fight, who) + [
         Upcoming(
             f"{capital(held.name)}: {conditions.describe(fight, held)}.", (held.ends_round or 0) <= fight.round + 1
         )

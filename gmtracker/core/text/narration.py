@@ -4,12 +4,15 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from msgspec.structs import asdict
+
 from gmtracker.core.engine.history import History
 from gmtracker.core.model.entry import STATUS, Entry, ValueChange
 from gmtracker.core.model.explained import arithmetic
-from gmtracker.core.model.facts import Fact, Tone, Wording
-from gmtracker.core.model.formatting import capital, isolated, minus, signed
-from gmtracker.core.ruleset import Ruleset
+from gmtracker.core.model.facts import Fact, Tone
+from gmtracker.core.model.formatting import capital, isolated, minus
+from gmtracker.core.model.shared_facts import PARAGRAPH
+from gmtracker.core.model.status import DEAD, UP
 
 Names = Mapping[str, str]
 _GONE = "someone"
@@ -56,39 +59,49 @@ def _name_of(who: str, names: Names) -> str:
     return isolated(names.get(who, _GONE))
 
 
-def _weapon(name: str) -> str:
-    return "bare hands" if name == "unarmed" else name if name[:1].isupper() else f"the {name}"
+class _Number(int):
+    def __format__(self, spec: str) -> str:
+        return minus(format(int(self), spec))
+
+
+def _with_article(weapon: str) -> str:
+    if weapon == "unarmed":
+        return "bare hands"
+    return isolated(weapon) if weapon[:1].isupper() else f"the {isolated(weapon)}"
+
+
+def _words(fact: Fact, names: Names) -> dict[str, object]:
+    words: dict[str, object] = {}
+    for name, value in asdict(fact).items():
+        if name == "terms":
+            words |= {"sum": arithmetic(value), "total": _Number(sum(amount for _, amount in value))}
+        elif name == "rolls":
+            words["roll"] = " and ".join(map(str, value))
+        elif isinstance(value, str):
+            words[name] = isolated(value)
+        elif isinstance(value, int):
+            words[name] = _Number(value)
+        if name == "weapon":
+            words["the_weapon"] = _with_article(value)
+    return words | {name: _name_of(who, names) for name, who in fact.people().items()} | fact.extra_words()
 
 
 def fill(template: str, fact: Fact, names: Names) -> str:
-    if "{" not in template:
-        return template
-    return template.format(
-        who=_name_of(fact.who, names),
-        whom=_name_of(fact.whom, names),
-        name=isolated(fact.name),
-        weapon=_weapon(isolated(fact.name)),
-        amount=minus(fact.amount),
-        signed=signed(fact.amount),
-        limit=minus(fact.limit),
-        sum=arithmetic(fact.terms),
-        total=minus(sum(amount for _, amount in fact.terms)),
-        roll=" and ".join(map(str, fact.rolls)),
-    )
+    return template.format_map(_words(fact, names)) if "{" in template else template
 
 
 def paragraphs_of(facts: Iterable[Fact]) -> list[list[Fact]]:
-    return [list(run) for is_break, run in groupby(facts, lambda fact: fact.kind == "paragraph") if not is_break]
+    return [list(run) for is_break, run in groupby(facts, lambda fact: fact == PARAGRAPH) if not is_break]
 
 
-def _sentences(worded: Iterable[tuple[Wording, Fact]], names: Names) -> Iterator[str]:
-    for wording, run in groupby((pair for pair in worded if pair[0].say), lambda pair: pair[0]):
-        facts = [fact for _, fact in run]
-        if wording.several and len(facts) > 1:
-            *first, last = (_name_of(fact.who, names) for fact in facts)
+def _sentences(facts: Iterable[Fact], names: Names) -> Iterator[str]:
+    for wording, run in groupby((fact for fact in facts if fact.wording.say), lambda fact: fact.wording):
+        alike = list(run)
+        if wording.several and len(alike) > 1:
+            *first, last = (fill("{who}", fact, names) for fact in alike)
             yield wording.several.format(who=f"{', '.join(first)} and {last}")
         else:
-            yield from (fill(wording.say, fact, names) for fact in facts)
+            yield from (fill(wording.say, fact, names) for fact in alike)
 
 
 def gravest(tones: Iterable[Tone]) -> Tone:
@@ -98,31 +111,29 @@ def gravest(tones: Iterable[Tone]) -> Tone:
 
 
 def tone_of_statuses(changes: Iterable[ValueChange]) -> Tone:
-    return gravest(
-        "good" if change.after == "up" or change.before == "dead" else "bad"
-        for change in changes
-        if change.what == STATUS
+    statuses = [change for change in changes if change.what == STATUS]
+    return gravest("good" if change.after == UP or change.before == DEAD else "bad" for change in statuses)
+
+
+def _paragraph(facts: Sequence[Fact], names: Names) -> Paragraph:
+    details = (fill(fact.wording.detail, fact, names) for fact in facts if fact.wording.detail)
+    unrolled = (fact for fact in facts if fact.wording.verdict and not fact.dice_rolled())
+    return Paragraph(
+        text=" ".join(_sentences(facts, names)),
+        detail=" ".join(details),
+        tone=gravest(fact.wording.tone for fact in facts if fact.wording.say),
+        verdicts=tuple(fill(fact.wording.verdict, fact, names) for fact in unrolled),
     )
 
 
-def narrate_facts(rules: Ruleset, facts: Iterable[Fact], names: Names) -> list[Paragraph]:
-    told = []
-    for run in paragraphs_of(facts):
-        worded = [(rules.wording[fact.kind], fact) for fact in run]
-        text = " ".join(_sentences(worded, names))
-        detail = " ".join(fill(wording.detail, fact, names) for wording, fact in worded if wording.detail)
-        tone = gravest(wording.tone for wording, _ in worded if wording.say)
-        verdicts = tuple(
-            fill(wording.verdict, fact, names) for wording, fact in worded if wording.verdict and not fact.rolls
-        )
-        if text or detail:
-            told.append(Paragraph(text, detail, tone, verdicts))
-    return told
+def narrate_facts(facts: Iterable[Fact], names: Names) -> list[Paragraph]:
+    paragraphs = (_paragraph(run, names) for run in paragraphs_of(facts))
+    return [paragraph for paragraph in paragraphs if paragraph.text or paragraph.detail]
 
 
 def narrate_statuses(changes: Iterable[ValueChange], names: Names) -> str:
     return " ".join(
-        f"{_name_of(change.who, names)} is {'up again' if change.after == 'up' else change.after}."
+        f"{_name_of(change.who, names)} is {'up again' if change.after == UP else change.after}."
         for change in changes
         if change.what == STATUS
     )
@@ -152,5 +163,5 @@ def with_consequences(told: list[Paragraph], changes: Sequence[ValueChange], nam
     return [*told, Paragraph(consequences)]
 
 
-def narrate(rules: Ruleset, entry: Entry, names: Names) -> list[Paragraph]:
-    return with_consequences(narrate_facts(rules, entry.facts, names), entry.changes, names)
+def narrate(entry: Entry, names: Names) -> list[Paragraph]:
+    return with_consequences(narrate_facts(entry.facts, names), entry.changes, names)

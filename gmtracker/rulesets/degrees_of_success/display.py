@@ -1,28 +1,37 @@
 """How a Degrees of Success combatant is shown."""
 
-from gmtracker.core.model.explained import Explained, explain
+from collections.abc import Sequence
+
+from gmtracker.core.model.explained import Explained
+from gmtracker.core.model.status import CRITICAL, DEAD
 from gmtracker.core.text.display import (
     Cell,
     Chip,
     Column,
+    Display,
     Upcoming,
     condition_chips,
-    health_cell,
+    health_gauge,
     initiative_cell,
     score_cell,
 )
-from gmtracker.rulesets.degrees_of_success.attack import unaware_of_all
+from gmtracker.rulesets.degrees_of_success.actions.awareness import unaware_of_all
+from gmtracker.rulesets.degrees_of_success.rules import CONDITIONS
 from gmtracker.rulesets.degrees_of_success.sheet import (
     LOCATIONS,
     SCORES,
     Combatant,
     Encounter,
+    Options,
+    Sheet,
+    State,
     armour_at,
     bonus,
     critical_damage,
+    explain_all,
+    explained_critical,
     health,
     score,
-    status,
     wounds,
 )
 
@@ -38,21 +47,9 @@ COLUMNS = (
     Column("Conditions", "chips", 24),
 )
 STATUSES = {
-    "critical": "Has critical damage: look up the effect in the rulebook, and say when they are dead.",
-    "dead": "Declared dead.",
+    CRITICAL: "Has critical damage: look up the effect in the rulebook, and say when they are dead.",
+    DEAD: "Declared dead.",
 }
-CONDITIONS = {
-    "dazed": "Half actions only: no burst, charge or aim.",
-    "stunned": "One free action only, and no reaction. Attacks on them have Advantage.",
-    "squeezing": "Shares a box, or stands in part of one: no reaction, and attacks with Disadvantage.",
-    "invisible": "Unseen through darkness, blindness or magic: attacks with Advantage, is attacked with Disadvantage.",
-    "surprised": "Ambushed: Unaware, and no turn in this round.",
-    "flanked": "Attacked from both left and right in this round: attacks on them have Advantage.",
-}
-
-
-def _critical(who: Combatant) -> Explained:
-    return explain("Critical damage", ("Damage past their Wounds", critical_damage(who)))
 
 
 def _armour_cell(who: Combatant) -> Cell:
@@ -71,34 +68,43 @@ def _chips(fight: Encounter, who: Combatant) -> list[Chip]:
     return chips
 
 
-def cells(fight: Encounter, who: Combatant) -> list[Cell]:
-    toughness = bonus(who.sheet, "toughness")
-    return [
-        initiative_cell(who),
-        health_cell(wounds(who), who.sheet.wounds, "Damage past 0 is critical damage."),
-        Cell(str(critical_damage(who) or ""), explained=_critical(who)),
-        *(score_cell(current := score(who, key), current.terms[0][1]) for key in SCORES),
-        score_cell(toughness, toughness.value),
-        _armour_cell(who),
-        condition_chips(fight, who, *_chips(fight, who)),
-    ]
+class DegreesOfSuccessDisplay(Display[Sheet, State, Options]):
+    down_label = "to do critical damage"
 
+    def health_label(self, options: Options) -> str:
+        return "Wounds"
 
-def explain_all(who: Combatant) -> list[Explained]:
-    bonuses = (bonus(who.sheet, name) for name in ("strength", "toughness", "agility"))
-    return [wounds(who), _critical(who), *(score(who, key) for key in SCORES), *bonuses]
+    def health_cell(self, who: Combatant, options: Options) -> Cell:
+        return health_gauge(wounds(who), who.sheet.wounds, "Damage past 0 is critical damage.")
 
+    def columns(self, options: Options) -> Sequence[Column]:
+        return COLUMNS
 
-def coming_up(fight: Encounter, who: Combatant) -> list[Upcoming]:
-    lines = [f"{name.capitalize()} ends with this round." for name in ("surprised", "flanked") if who.has(name)]
-    if len(who.state.attacked_from) == 1:
-        lines.append(f"Attacked from the {who.state.attacked_from[0]}: one from the other side flanks them.")
-    lines += [f"{health(who)[0] + 1} more damage is critical."] * (status(who) == "up")
-    return [Upcoming(line) for line in lines]
+    def explain(self, who: Combatant, options: Options) -> list[Explained]:
+        return explain_all(who)
 
+    def cells(self, fight: Encounter, who: Combatant) -> list[Cell]:
+        toughness = bonus(who.sheet, "toughness")
+        return [
+            initiative_cell(who),
+            self.health_cell(who, fight.options),
+            Cell(str(critical_damage(who) or ""), explained=explained_critical(who)),
+            *(score_cell(current := score(who, key), current.terms[0][1]) for key in SCORES),
+            score_cell(toughness, toughness.value),
+            _armour_cell(who),
+            condition_chips(fight, who, STATUSES, *_chips(fight, who)),
+        ]
 
-def turn_reminders(who: Combatant) -> list[str]:
-    lines = [f"{name.capitalize()}: {CONDITIONS[name]}" for name in ("stunned", "dazed") if who.has(name)]
-    if critical_damage(who):
-        lines.append(f"Critical damage {critical_damage(who)}: see the rulebook for its effect.")
-    return lines + [f"The {name} is jammed." for name in who.state.jammed]
+    def coming_up(self, fight: Encounter, who: Combatant) -> list[Upcoming]:
+        lines = [f"{name.capitalize()} ends with this round." for name in ("surprised", "flanked") if who.has(name)]
+        if len(who.state.attacked_from) == 1:
+            lines.append(f"Attacked from the {who.state.attacked_from[0]}: one from the other side flanks them.")
+        if not fight.is_down(who):
+            lines.append(f"{health(who)[0] + 1} more damage is critical.")
+        return [Upcoming(line) for line in lines]
+
+    def turn_reminders(self, who: Combatant, options: Options) -> list[str]:
+        lines = [f"{name.capitalize()}: {CONDITIONS[name]}" for name in ("stunned", "dazed") if who.has(name)]
+        if critical_damage(who):
+            lines.append(f"Critical damage {critical_damage(who)}: see the rulebook for its effect.")
+        return lines + [f"The {name} is jammed." for name in who.state.jammed]

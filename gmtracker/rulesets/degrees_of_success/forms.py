@@ -10,13 +10,15 @@ from gmtracker.core.forms.form import Form
 from gmtracker.core.forms.targets import ask_attack
 from gmtracker.core.model.fields import fields_of
 from gmtracker.core.model.limits import MAX_COUNT, MAX_SCORE
+from gmtracker.core.ruleset import Forms
 from gmtracker.core.text import notation
-from gmtracker.rulesets.degrees_of_success import attack, ranges
-from gmtracker.rulesets.degrees_of_success.d100 import TESTABLE, Edge, SkillTest, tested_score
+from gmtracker.rulesets.degrees_of_success.actions import attack, ranges
+from gmtracker.rulesets.degrees_of_success.actions.awareness import Facing, suggest_edge
+from gmtracker.rulesets.degrees_of_success.actions.d100 import TESTABLE, Edge, SkillTest, tested_score
 from gmtracker.rulesets.degrees_of_success.sheet import Combatant, Sheet, State, Weapon, critical_damage, wounds
 
 _EDGES: dict[Edge, str] = {"none": "Neither", "advantage": "Advantage", "disadvantage": "Disadvantage"}
-_FACINGS: dict[attack.Facing, str] = {"front": "Front", "left": "Left", "right": "Right", "rear": "Rear"}
+_FACINGS: dict[Facing, str] = {"front": "Front", "left": "Left", "right": "Right", "rear": "Rear"}
 
 
 def _distance(ask: Asker, actor: Combatant, target: Combatant, gun: Weapon) -> dict[str, Any]:
@@ -34,7 +36,7 @@ def _attack(ask: Asker) -> Action:
     chosen = _distance(ask, actor, target, weapon) if weapon.ranged else {}
     rates: dict[attack.Mode, int | None] = {"single": 1, "semi": weapon.semi, "full": weapon.full}
     modes = {
-        mode: attack.MODES[mode][0].capitalize() + f", {rate}" * (mode != "single")
+        mode: attack.MODES[mode][0].capitalize() + ("" if mode == "single" else f", {rate}")
         for mode, rate in rates.items()
         if rate
     }
@@ -46,7 +48,7 @@ def _attack(ask: Asker) -> Action:
     )
     side = ask.choice("side", "From the", _FACINGS, span=1, new_row=True)
     chosen["aim"] = ask.choice("aim", "Aim", {0: "None", 10: "+10", 20: "+20"}, span=1)
-    suggested = attack.suggest_edge(ask.fight, actor, target, side)[0]
+    suggested = suggest_edge(ask.fight, actor, target, side)[0]
     edges: dict[Edge | None, str] = {None: f"Suggested: {_EDGES[suggested]}"}
     chosen["edge"] = ask.choice("edge", "Edge", edges | _EDGES)
     chosen["charge"] = not weapon.ranged and ask.flag("charge", "Charge +10")
@@ -90,15 +92,12 @@ def correct(ask: Asker, who: Combatant) -> State:
     return replace(state, lost=full - left + critical, reacted=reacted, jammed=jammed, attacked_from=sides)
 
 
-FORMS = (
-    Form("attack", "Attack", _attack, "act", "A", toolbar=True, takes_turn=True),
-    Form("test", "Skill test", _test, "act", "K", toolbar=True, starts_in="score"),
-    Form(
-        "clear_jam",
-        "Clear a jam",
-        lambda ask: attack.ClearJam(ask.actor().id),
-        "act",
-        "J",
-        takes_turn=True,
+FORMS = Forms(
+    attack=Form("attack", "Attack", _attack, "act", "A", toolbar=True, takes_turn=True),
+    correct_state=correct,
+    others=(
+        Form("test", "Skill test", _test, "act", "K", toolbar=True, starts_in="score"),
+        Form("clear_jam", "Clear a jam", lambda ask: attack.ClearJam(ask.actor().id), "act", "J", takes_turn=True),
     ),
+    surprise="surprised",
 )

@@ -1,15 +1,16 @@
 """What is stored for Degrees of Success, and the scores derived from it."""
 
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, Literal
 
 from msgspec.structs import force_setattr
 
 from gmtracker.core.engine.conditions import with_changes
-from gmtracker.core.engine.step import StepOf
-from gmtracker.core.model.encounter import CombatantOf, EncounterOf
+from gmtracker.core.engine.step import EncounterOf, StepOf, state_updater
+from gmtracker.core.model.encounter import CombatantOf
 from gmtracker.core.model.explained import Explained, explain
 from gmtracker.core.model.fields import LISTED, about, between, require_unique_names
 from gmtracker.core.model.limits import MAX_SCORE, Count, Modifier, Name, Record
+from gmtracker.core.model.status import CRITICAL, DEAD, UP, Status
 from gmtracker.core.text.notation import quote, write_details
 from gmtracker.rulesets.degrees_of_success.damage_code import parse_code
 
@@ -66,14 +67,6 @@ class Weapon(Record, frozen=True, omit_defaults=True):
 
 
 class Sheet(Record, frozen=True):
-    TELLTALES: ClassVar = (
-        ("weapon_skill",),
-        ("ballistic_skill",),
-        ("toughness_bonus",),
-        ("toughness", "agility"),
-        ("toughness", "wounds"),
-    )
-
     weapon_skill: Annotated[Score, about("Weapon Skill", "WS")] = 30
     ballistic_skill: Annotated[Score, about("Ballistic Skill", "BS")] = 30
     strength: Annotated[Score, about("Strength", "S", "STR")] = 30
@@ -157,7 +150,19 @@ def wounds(who: Combatant) -> Explained:
     return left.plus(("Counted as critical damage", critical_damage(who)))
 
 
-def status(who: Combatant) -> str:
+def status(who: Combatant) -> Status:
     if who.killed:
-        return "dead"
-    return "critical" if who.state.lost > who.sheet.wounds else "up"
+        return DEAD
+    return CRITICAL if who.state.lost > who.sheet.wounds else UP
+
+
+update_state = state_updater(State)
+
+
+def explained_critical(who: Combatant) -> Explained:
+    return explain("Critical damage", ("Damage past their Wounds", critical_damage(who)))
+
+
+def explain_all(who: Combatant) -> list[Explained]:
+    bonuses = (bonus(who.sheet, name) for name in ("strength", "toughness", "agility"))
+    return [wounds(who), explained_critical(who), *(score(who, key) for key in SCORES), *bonuses]

@@ -1,68 +1,42 @@
 """Dragon Warriors (Dave Morris, Oliver Johnson) under Harkenbane's house rules, with fan-written options."""
 
-from gmtracker.core.ruleset import Ruleset
-from gmtracker.rulesets.dragon_warriors import (
-    activities,
-    aftermath,
-    aftermath_forms,
-    display,
-    equipment,
-    forms,
-    round_end,
-    scores,
-    tactics,
-    wounds,
-)
-from gmtracker.rulesets.dragon_warriors.sheet import SCORES, Options, Sheet, State
-from gmtracker.rulesets.dragon_warriors.wording import WORDING
+from gmtracker.core.model.facts import facts_in
+from gmtracker.core.ruleset import Forms, Ruleset
+from gmtracker.rulesets.dragon_warriors import facts
+from gmtracker.rulesets.dragon_warriors.display import DragonWarriorsDisplay
+from gmtracker.rulesets.dragon_warriors.equipment import DragonWarriorsEquipment
+from gmtracker.rulesets.dragon_warriors.forms.aftermath_forms import AFTERMATH_FORMS
+from gmtracker.rulesets.dragon_warriors.forms.combat_forms import ATTACK_FORM, COMBAT_FORMS
+from gmtracker.rulesets.dragon_warriors.forms.correction import correct
+from gmtracker.rulesets.dragon_warriors.forms.hazard_forms import HAZARD_FORMS
+from gmtracker.rulesets.dragon_warriors.rules import DragonWarriors
+from gmtracker.rulesets.dragon_warriors.tactics import DragonWarriorsTactics
+from gmtracker.rulesets.dragon_warriors.upgrades import DragonWarriorsUpgrades
 
-RULES = Ruleset(
-    id="dragon-warriors",
-    title="Dragon Warriors",
-    sheet_type=Sheet,
-    state_type=State,
-    options_type=Options,
-    health_field="strength",
-    status=scores.status,
-    is_down=scores.is_down,
-    hindrance=scores.hindrance,
-    takes_turn=scores.takes_turn,
-    health=scores.health,
-    harm=wounds.harm,
-    mend=wounds.mend,
-    initiative=scores.reflexes,
-    end_round=round_end.end_round,
-    settle=activities.settle,
-    let_go=activities.let_go,
-    unharm=wounds.unharm,
-    move_remnant=wounds.move_dose,
-    barely_alive=wounds.barely_alive,
-    carry=aftermath.carry,
-    decides_death=True,
-    health_label="Strength",
-    statuses=display.STATUSES,
-    conditions=display.CONDITIONS,
-    scores=SCORES,
-    wording=WORDING,
-    dice_labels={"afflicts": "Which is afflicted", "points": "Points lost", "free": "Pulling it free"},
-    columns=display.COLUMNS,
-    cells=display.cells,
-    explain=display.explain_all,
-    readings=display.readings,
-    describe=display.describe,
-    coming_up=display.coming_up,
-    turn_reminders=display.turn_reminders,
-    aftermath_advice=display.aftermath_advice,
-    sheet_warnings=scores.shortfalls,
-    forms=forms.FORMS + aftermath_forms.FORMS,
-    correct=forms.correct,
-    surprise="surprised",
-    rest_question="They have had a minute's rest",
-    spell_healing="A spell: it stabilizes the wounds too",
-    listed_weapons=equipment.listed_weapons,
-    read_weapon=equipment.read_weapon,
-    write_weapon=equipment.write_weapon,
-    tactic=tactics.tactic,
-    left_out=tactics.left_out,
-    forecast_remark="Nobody bandages, drops a load or causes fright. A shot is at its last range, or medium.",
+RULESET = Ruleset(
+    rules=DragonWarriors(),
+    facts=facts_in(facts),
+    display=DragonWarriorsDisplay(),
+    forms=Forms(
+        attack=ATTACK_FORM,
+        correct_state=correct,
+        others=(*COMBAT_FORMS, *HAZARD_FORMS, *AFTERMATH_FORMS),
+        surprise="surprised",
+        rest_question="They have had a minute's rest",
+        spell_healing="A spell: it stabilizes the wounds too",
+    ),
+    tactics=DragonWarriorsTactics(),
+    equipment=DragonWarriorsEquipment(),
+    upgrades=DragonWarriorsUpgrades(),
+    telltales=(
+        ("attack", "defence"),
+        ("profession",),
+        ("reflexes",),
+        ("psychic_talent",),
+        ("looks",),
+        ("magical_attack",),
+        ("magical_defence",),
+        ("evasion",),
+        ("armour",),  # as Armour Factor
+    ),
 )

@@ -8,9 +8,9 @@ from msgspec.structs import asdict, replace
 
 from gmtracker.core.model.dice import Dice, parse_dice, plain_signs
 from gmtracker.core.model.limits import Refused
+from gmtracker.core.ruleset import Equipment
 from gmtracker.core.text import notation
-from gmtracker.rulesets.dragon_warriors.sheet import Sheet, Weapon
-from gmtracker.rulesets.dragon_warriors.sheet import listed_weapons as listed_weapons
+from gmtracker.rulesets.dragon_warriors.sheet import Sheet, Weapon, listed_weapons
 
 _WHOLE = re.compile(r"-?[0-9]{1,4}")
 
@@ -50,3 +50,14 @@ def write_weapon(weapon: Weapon) -> str:
     """With its type and bonus written out, so that it reads back the same against any list of weapons."""
     details = [weapon.type, f"bonus {weapon.bonus}", *notation.write_details(weapon, skip=4, leave_out=["bonus"])]
     return f"{notation.quote(weapon.name)} {weapon.figures()} {', '.join(details)}"
+
+
+class DragonWarriorsEquipment(Equipment[Sheet]):
+    def listed_weapons(self) -> Sequence[Weapon]:
+        return listed_weapons()
+
+    def read_weapon(self, weapon_type: type, text: str, wielder: Sheet, known: Sequence[Weapon]) -> Weapon:
+        return read_weapon(text, wielder, known)
+
+    def write_weapon(self, weapon: Weapon) -> str:
+        return write_weapon(weapon)

@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from gmtracker.core.engine.conditions import with_changes
 from gmtracker.core.model.explained import Explained, Term, explain
+from gmtracker.core.model.status import DEAD, IMMOBILIZED, INCAPACITATED, OUT_OF_THE_FIGHT, UP, Status
 from gmtracker.rulesets.dragon_warriors.sheet import CHARACTERISTICS, SCORES, Combatant, Sheet
 
 THRESHOLDS = {"strength": (18, 15, 12, 8, 5), "psychic_talent": (18, 15, 12, 8, 5), "reflexes": (15, 12, 8, 5)}
@@ -48,7 +49,9 @@ def fatigue(who: Combatant) -> int:
     if who.sheet.tireless:
         return 0
     load, strength = exhaustion(who).value, who.sheet.strength - who.state.lost
-    return 2 if load > 2 * strength else 1 if load > strength else 0
+    if load > 2 * strength:
+        return 2
+    return 1 if load > strength else 0
 
 
 @_cached
@@ -80,32 +83,28 @@ def characteristic(who: Combatant, key: str) -> Explained:
     return _worn_down(key, getattr(who.sheet, key), "Wounds", who.state.lost if key == "strength" else 0)
 
 
-def status(who: Combatant) -> str:
+def status(who: Combatant) -> Status:
     sheet, state = who.sheet, who.state
     strength, talent = sheet.strength - state.lost, sheet.psychic_talent - state.spent
     if who.killed or strength < 0 or talent < 0:
-        return "dead"
+        return DEAD
     if (strength <= HELPLESS_AT and state.lost) or (talent <= HELPLESS_AT and state.spent):
-        return "incapacitated"
+        return INCAPACITATED
     if (tired := fatigue(who)) and _reflexes(sheet.reflexes, tired).value <= min(HELPLESS_AT, sheet.reflexes - 1):
-        return "immobilized"
-    return "up"
+        return IMMOBILIZED
+    return UP
 
 
 def is_down(who: Combatant) -> bool:
-    return status(who) in ("dead", "incapacitated")
+    return status(who) in OUT_OF_THE_FIGHT
 
 
 def hindrance(who: Combatant) -> str:
-    if (now := status(who)) in ("dead", "incapacitated"):
+    if (now := status(who)) in OUT_OF_THE_FIGHT:
         return now
     if not who.conditions:
         return ""
-    return "shocked" if who.has("shocked") else "surprised" if who.has("surprised") else ""
-
-
-def takes_turn(who: Combatant) -> bool:
-    return not hindrance(who)
+    return next((name for name in ("shocked", "surprised") if who.has(name)), "")
 
 
 def crossed(key: str, higher: int, lower: int) -> list[int]:
@@ -156,3 +155,7 @@ def shortfalls(sheet: Sheet) -> list[str]:
         for key, least in PROFESSION_NEEDS.get(sheet.profession or "", {}).items()
         if getattr(sheet, key) < least
     ]
+
+
+def is_caster(who: Combatant) -> bool:
+    return bool(who.sheet.magical_attack or who.sheet.spells or who.state.spent)

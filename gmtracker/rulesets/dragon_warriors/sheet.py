@@ -1,15 +1,15 @@
 """What is stored for Dragon Warriors: the sheet, what has happened to its owner, and the options."""
 
 from functools import cache
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta
 
 from gmtracker.core.bundled import bundled
-from gmtracker.core.engine.step import StepOf
+from gmtracker.core.engine.step import EncounterOf, StepOf, state_updater
 from gmtracker.core.model.dice import Dice, parse_dice
-from gmtracker.core.model.encounter import LASTING, CombatantOf, EncounterOf
+from gmtracker.core.model.encounter import LASTING, CombatantOf
 from gmtracker.core.model.fields import LISTED, SHORT, about, between, require_unique_names
 from gmtracker.core.model.formatting import signed
 from gmtracker.core.model.limits import MAX_COUNT, MAX_SCORE, Count, Id, Modifier, Name, Record
@@ -131,18 +131,6 @@ class Spell(Record, frozen=True, omit_defaults=True):
 
 
 class Sheet(Record, frozen=True):
-    TELLTALES: ClassVar = (
-        ("attack", "defence"),
-        ("profession",),
-        ("reflexes",),
-        ("psychic_talent",),
-        ("looks",),
-        ("magical_attack",),
-        ("magical_defence",),
-        ("evasion",),
-        ("armour",),  # as Armour Factor
-    )
-
     profession: Annotated[Profession | None, about("Profession", "class", blank="Creature", span=2)] = None
     rank: Annotated[Level, about("Rank", "level")] = 1
     experience: Annotated[Count, about("Experience", "XP", "EP", "exp")] = 0
@@ -254,3 +242,6 @@ class Options(Record, frozen=True):
 Combatant = CombatantOf[Sheet, State]
 Encounter = EncounterOf[Sheet, State, Options]
 Step = StepOf[Sheet, State, Options]
+
+
+update_state = state_updater(State)

@@ -1,11 +1,11 @@
 """What is stored for Strike Number, and the scores derived from it."""
 
-from typing import Annotated, ClassVar
+from typing import Annotated
 
 from gmtracker.core.engine.conditions import with_changes
-from gmtracker.core.engine.step import StepOf
+from gmtracker.core.engine.step import EncounterOf, StepOf, state_updater
 from gmtracker.core.model.dice import parse_dice
-from gmtracker.core.model.encounter import CombatantOf, EncounterOf
+from gmtracker.core.model.encounter import CombatantOf
 from gmtracker.core.model.explained import Explained, explain
 from gmtracker.core.model.fields import LISTED, about, between, require_unique_names
 from gmtracker.core.model.formatting import signed
@@ -30,8 +30,6 @@ class Weapon(Record, frozen=True, omit_defaults=True):
 
 class Sheet(Record, frozen=True):
     # Plain hit points count: it is the nearest of our rulesets to any other game that has them.
-    TELLTALES: ClassVar = (("strike_number",), ("protective_rating",), ("hit_points",), ("initiative_bonus",))
-
     strike_number: Annotated[Modifier, about("Strike Number", "SN", "strike", hint="A novice has 10.")] = 10
     protective_rating: Annotated[Modifier, about("Protective Rating", "PR", "protection", "armour", "armor")] = 0
     hit_points: Annotated[
@@ -69,7 +67,8 @@ def health(who: Combatant) -> tuple[int, int]:
     return who.sheet.hit_points - who.state.lost, who.sheet.hit_points
 
 
-def status(who: Combatant) -> str:
-    if who.killed:
-        return "dead"
-    return "down" if health(who)[0] <= 0 else "up"
+update_state = state_updater(State)
+
+
+def explain_all(who: Combatant) -> list[Explained]:
+    return [hit_points(who), *(score(who, key) for key in SCORES)]

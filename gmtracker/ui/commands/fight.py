@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from gmtracker.core.actions import amendments
+from gmtracker import rulesets
 from gmtracker.core.actions.attacks import GroupAttack
 from gmtracker.core.actions.edits import Restart
 from gmtracker.core.actions.turn_order import EndFight, EndRound, NextTurn, Start
@@ -12,7 +12,9 @@ from gmtracker.core.engine import targeting
 from gmtracker.core.engine.action import Action
 from gmtracker.core.engine.resolution import resolve
 from gmtracker.core.forms.form import Form
+from gmtracker.core.forms.late_correction import amend_form
 from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.shared_facts import RoundEnded
 from gmtracker.core.shared_forms import forms_of
 from gmtracker.ui.commands.command import Command, always
 from gmtracker.ui.dialogs.question import Question
@@ -44,7 +46,7 @@ class FightCommands:
             return
         from gmtracker.ui.dialogs.action import ActionDialog
 
-        ends_round = any(fact.kind == "round_ends" for fact in resolution.facts)
+        ends_round = any(isinstance(fact, RoundEnded) for fact in resolution.facts)
         form = Form("", f"End of round {fight.round}" if ends_round else action.title(fight), lambda ask: action, "act")
         follow_ups: list[FollowUp] = [("Apply and begin the next round", "N", lambda _: None)] if ends_round else []
         self._window.dialogs.open(
@@ -94,7 +96,7 @@ class FightCommands:
         if (entry := self._window.log.selected_entry()) < 0:
             self._window.log.setFocus()
             raise Refused("Select the blow in the log first, with the arrow keys or the mouse.")
-        self.open_form(amendments.amend_form(self._session.history, entry))
+        self.open_form(amend_form(self._session.history, entry))
 
     def end_fight(self) -> None:
         fight = self._session.fight
@@ -159,7 +161,7 @@ class FightCommands:
             ),
         ]
         group = ""
-        forms = sorted(forms_of(session.fight.rules), key=lambda form: list(_MENUS).index(form.menu))
+        forms = sorted(forms_of(rulesets.of(session.fight.rules)), key=lambda form: list(_MENUS).index(form.menu))
         for form in forms:
             enabled = has_combatants if form.key not in ("note", "rename", "options") else always
             new_group, group = form.menu != group and "/" not in _MENUS[form.menu], form.menu

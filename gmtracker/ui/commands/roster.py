@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 from PySide6.QtWidgets import QApplication
 
+from gmtracker import rulesets
 from gmtracker.core.actions import edits
 from gmtracker.core.actions.scene import Add, Remove, Withdraw
 from gmtracker.core.actions.turn_order import BreakTie, GiveTurn, tied_with
 from gmtracker.core.engine.action import as_one_action
-from gmtracker.core.model.encounter import Combatant, Condition, Presence, Side, new_combatant, new_id
+from gmtracker.core.engine.step import new_combatant
+from gmtracker.core.model.encounter import Combatant, Condition, Presence, Side, new_id
 from gmtracker.core.model.limits import Refused
 from gmtracker.core.model.naming import numbered
 from gmtracker.importing import roster, spreadsheets
@@ -62,7 +64,7 @@ class RosterCommands:
                 who,
                 presence="reserve" if extra["reserve"] else "present",
                 initiative=extra.get("initiative"),
-                conditions=(Condition(fight.rules.surprise),) * extra.get("surprised", False),
+                conditions=(Condition(rulesets.of(fight.rules).forms.surprise),) * extra.get("surprised", False),
             )
             self._last_side = who.side
             if who.side == "party" and extra["count"] == 1:
@@ -184,10 +186,10 @@ class RosterCommands:
 
         if not parties.stale(fight):
             raise Refused("The party here is the same as in its record.")
-        if fight.rules.rest_question:
+        if rulesets.of(fight.rules).forms.rest_question:
             answers = [("No", partial(take, False)), ("Yes", partial(take, True))]
             self._window.dialogs.open(
-                Question("Take the party from its record", f"{fight.rules.rest_question}?", answers)
+                Question("Take the party from its record", f"{rulesets.of(fight.rules).forms.rest_question}?", answers)
             )
         else:
             take(False)

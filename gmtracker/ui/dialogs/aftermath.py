@@ -5,6 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from gmtracker import rulesets
 from gmtracker.core.forms.form import Form
 from gmtracker.core.shared_forms import forms_of
 from gmtracker.core.text import narration
@@ -31,8 +32,8 @@ class Aftermath(Dialog):
         self._session = session
         self.list = InitiativeView(session.fight)
         self.list.set_compact(True)
-        forms = [form for form in forms_of(session.fight.rules) if form.menu == "aftermath"]
-        forms += [form for form in forms_of(session.fight.rules) if form.in_aftermath]
+        forms = [form for form in forms_of(rulesets.of(session.fight.rules)) if form.menu == "aftermath"]
+        forms += [form for form in forms_of(rulesets.of(session.fight.rules)) if form.in_aftermath]
         buttons = [
             Button(f"{form.title}…", partial(self.attempt, partial(self._open, open_form, form))) for form in forms
         ]
@@ -76,15 +77,14 @@ class Aftermath(Dialog):
         self._force.setVisible(bool(trouble))
         party = [who for who in fight.everyone() if who.side == "party"]
         self.advice.show_text(
-            " ".join(f"{who.name}: {line}" for who in party for line in fight.rules.aftermath_advice(who))
+            " ".join(
+                f"{who.name}: {line}"
+                for who in party
+                for line in rulesets.of(fight.rules).display.aftermath_advice(who, fight.options)
+            )
         )
         names, last = history.names(), narration.sections(history)[-1]
-        told = [
-            p
-            for index in last.entries
-            if last.aftermath
-            for p in narration.narrate(fight.rules, history.done[index], names)
-        ]
+        told = [p for index in last.entries if last.aftermath for p in narration.narrate(history.done[index], names)]
         lines = [f"{html(p.text)} {html(p.detail, 'faint', small=True)}" for p in told]
         nothing = html(
             "What happens from here on is told in this place. Select rows to aim a command at them.", "faint"

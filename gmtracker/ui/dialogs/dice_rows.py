@@ -7,9 +7,10 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
+from gmtracker import rulesets
+from gmtracker.core.engine.step import Encounter
 from gmtracker.core.engine.table_dice import RollKey, TableDice, read_faces
 from gmtracker.core.model.dice import ROLLED_ON_JOINING, Dice, Roll, RollRequest
-from gmtracker.core.model.encounter import Encounter
 from gmtracker.core.model.facts import Fact
 from gmtracker.core.model.formatting import isolated, minus, signed
 from gmtracker.core.model.limits import Refused
@@ -70,7 +71,7 @@ class DieRow(QWidget):
 
 
 def _label(fight: Encounter, request: RollRequest, name_roller: bool, name_subject: bool) -> str:
-    purpose = fight.rules.dice_labels.get(request.purpose, f"{request.purpose.capitalize()} roll")
+    purpose = rulesets.of(fight.rules).display.dice_labels.get(request.purpose, f"{request.purpose.capitalize()} roll")
     dice = str(Dice(request.dice.count, request.dice.sides)) + (
         f", then {signed(request.dice.flat)}" if request.dice.flat else ""
     )
@@ -106,7 +107,7 @@ class DiceRows(QWidget):
         if sum(self._dice.app_rolls(request) for _, (request, _) in asked) > _MOST_UNASKED:
             asked = [each for each in asked if not self._dice.app_rolls(each[1][0])]
         asked = [each for each in asked if each[1][0].purpose not in ROLLED_ON_JOINING][-_MOST_ROWS:]
-        verdicts = {id(fact.rolls[-1]): fact for fact in facts if fact.rolls}
+        verdicts = {id(fact.dice_rolled()[-1]): fact for fact in facts if fact.dice_rolled()}
         several = len({request.about for _, (request, _) in asked} - {""}) > 1
         several_rollers = len({request.roller for _, (request, _) in asked}) > 1
         names = {who.id: who.name for who in fight.combatants.values()}
@@ -140,7 +141,7 @@ class DiceRows(QWidget):
         if problem and die.field.property("wrong"):
             return
         if fact:
-            wording = fight.rules.wording[fact.kind]
+            wording = fact.wording
             die.verdict.show_text(narration.fill(wording.verdict, fact, names) or " ", wording.tone)
         else:
             die.verdict.show_text(" " if roll else _how_to(die.request), "faint")

@@ -7,11 +7,12 @@ from typing import Any
 
 from msgspec.structs import asdict, replace
 
+from gmtracker import rulesets
+from gmtracker.core.engine.step import AnyRules
 from gmtracker.core.model.encounter import SIDES, Combatant
 from gmtracker.core.model.fields import Field, fields_of
 from gmtracker.core.model.health_dice import average_health, read_health_dice
 from gmtracker.core.model.limits import MAX_COMBATANTS, MAX_INITIATIVE, MAX_NAME, MAX_NOTES, Refused
-from gmtracker.core.ruleset import Ruleset
 from gmtracker.core.text import notation
 from gmtracker.importing.items import known_weapons, read_listed
 from gmtracker.library import library
@@ -26,9 +27,9 @@ _NOTES = Field("notes", "Notes, shown on their turn", "notes", high=MAX_NOTES, o
 HIDDEN = Field("hidden", "Hidden from players", "flag", False, span=2)
 
 
-def newcomer_fields(rules: Ruleset) -> list[Field]:
+def newcomer_fields(rules: AnyRules) -> list[Field]:
     fields = [Field("count", "How many", "number", 1, 1, MAX_COMBATANTS)]
-    if rules.initiative_roll:
+    if rules.initiative_dice:
         fields.append(
             Field(
                 "initiative",
@@ -42,7 +43,9 @@ def newcomer_fields(rules: Ruleset) -> list[Field]:
             )
         )
     fields += [replace(HIDDEN, new_row=True), Field("reserve", "In reserve", "flag", False)]
-    return fields + [Field("surprised", rules.surprise.capitalize(), "flag", False)] * bool(rules.surprise)
+    return fields + [Field("surprised", rulesets.of(rules).forms.surprise.capitalize(), "flag", False)] * bool(
+        rulesets.of(rules).forms.surprise
+    )
 
 
 class Editor(DraftForm):
@@ -56,7 +59,7 @@ class Editor(DraftForm):
     def __init__(
         self,
         title: str,
-        rules: Ruleset,
+        rules: AnyRules,
         who: Combatant,
         extra: Sequence[Field],
         keep: Callable[[Combatant, dict[str, Any]], None],
@@ -127,7 +130,7 @@ class Editor(DraftForm):
         for items in self.lists.values():
             items.follow_sheet()
         with suppress(Refused):
-            self.warning.setText(" ".join(self._rules.sheet_warnings(self._sheet())))
+            self.warning.setText(" ".join(rulesets.of(self._rules).display.sheet_warnings(self._sheet())))
 
     def enter_pressed(self) -> None:
         typing = [items for items in self.lists.values() if items.picker.hasFocus() and items.typed.text().strip()]

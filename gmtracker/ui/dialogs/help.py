@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from gmtracker.core.bundled import rules_page
-from gmtracker.core.model.encounter import Encounter
+from gmtracker.core.engine.step import Encounter
 from gmtracker.core.model.fields import fields_of
 from gmtracker.ui.dialogs.base import Dialog
 from gmtracker.ui.widgets.basic import reader, row

@@ -5,9 +5,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gmtracker.core.model.encounter import Combatant, new_combatant
+from gmtracker import rulesets
+from gmtracker.core.engine.step import AnyRules, new_combatant
+from gmtracker.core.model.encounter import Combatant
 from gmtracker.core.model.limits import Refused
-from gmtracker.core.ruleset import Ruleset
 from gmtracker.importing import roster
 from gmtracker.importing.items import known_weapons, weapons_field
 from gmtracker.library import library
@@ -36,15 +37,21 @@ class _Entry(NamedTuple):
     party: str = ""
 
 
-def _template_in_brief(rules: Ruleset, template: Template) -> str:
+def _template_in_brief(rules: AnyRules, template: Template) -> str:
     if template.health_dice:
         return " · ".join(
-            filter(None, (f"{rules.health_label} {template.health_dice}", rules.describe(template.sheet)))
+            filter(
+                None,
+                (
+                    f"{rulesets.of(rules).display.health_label(rules.options_type())} {template.health_dice}",
+                    rulesets.of(rules).display.describe(template.sheet),
+                ),
+            )
         )
     return in_brief(rules, [library.combatant_from(rules, template)])
 
 
-def _all_entries(rules: Ruleset) -> Iterator[_Entry]:
+def _all_entries(rules: AnyRules) -> Iterator[_Entry]:
     for template in library.templates(rules):
         shelf, kind = ("Characters", "Character") if template.side == "party" else ("Creatures", "Creature")
         yield _Entry(shelf, kind, _template_in_brief(rules, template), template)
@@ -61,7 +68,7 @@ def _all_entries(rules: Ruleset) -> Iterator[_Entry]:
 
 
 def store_asking(
-    open_dialog: Callable[[Dialog], None], rules: Ruleset, entries: Sequence[Any], then: Callable[[], None]
+    open_dialog: Callable[[Dialog], None], rules: AnyRules, entries: Sequence[Any], then: Callable[[], None]
 ) -> None:
     """Stores entries in the library, asking first if that would replace different ones."""
 
@@ -85,7 +92,7 @@ class LibraryDialog(SearchDialog):
     width_in_ems = 62
     fills_height = True
 
-    def __init__(self, rules: Ruleset, add: Callable[[str], None], import_roster: Callable[[Path], None]) -> None:
+    def __init__(self, rules: AnyRules, add: Callable[[str], None], import_roster: Callable[[Path], None]) -> None:
         super().__init__(f"Library: {rules.title}", "Search", {"Name": 14, "Kind": 13, "Sheet": 10}, several=True)
         self._rules, self._add, self._import_roster = rules, add, import_roster
         self._entries: list[_Entry] = []

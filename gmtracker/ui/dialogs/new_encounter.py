@@ -6,8 +6,9 @@ from typing import Any
 from gmtracker import rulesets
 from gmtracker.core.actions.scene import Add
 from gmtracker.core.engine.resolution import resolve
+from gmtracker.core.engine.step import Encounter, new_encounter
 from gmtracker.core.forms.asker import Answers, Asker
-from gmtracker.core.model.encounter import DEFAULT_PARTY, DEFAULT_TITLE, Encounter, new_encounter
+from gmtracker.core.model.encounter import DEFAULT_PARTY, DEFAULT_TITLE
 from gmtracker.core.model.fields import Field
 from gmtracker.core.model.limits import Refused
 from gmtracker.session.session import Session
@@ -39,8 +40,8 @@ class NewEncounter(Dialog):
     def _fill(self) -> tuple[Encounter, list[str]]:
         session, ask = self._session, Asker(self._session.fight, answers=self._answers)
         title = ask.text("title", "Title", optional=True, blank=DEFAULT_TITLE, span=6) or DEFAULT_TITLE
-        titles = {rules.id: rules.title for rules in rulesets.RULESETS.values()}
-        rules = rulesets.find(ask.choice("ruleset", "Ruleset", titles, session.fight.rules.id, span=3))
+        titles = {rules.id: rules.title for rules in rulesets.all_rules()}
+        rules = rulesets.find(ask.choice("ruleset", "AnyRules", titles, session.fight.rules.id, span=3))
         known, members = [], []
         try:
             known = parties.names(rules)
@@ -63,7 +64,9 @@ class NewEncounter(Dialog):
         if members and ask.flag(
             "bring", "Bring them in from the record", True, hint=", ".join(who.name for who in members), span=6
         ):
-            rested = bool(rules.rest_question) and ask.flag("rested", rules.rest_question, True, span=6)
+            rested = bool(rulesets.of(rules).forms.rest_question) and ask.flag(
+                "rested", rulesets.of(rules).forms.rest_question, True, span=6
+            )
             fight = resolve(
                 fight, Add(tuple(parties.for_next_fight(rules, who, rested) for who in members)), session.random
             ).fight

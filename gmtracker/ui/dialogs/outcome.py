@@ -28,9 +28,8 @@ class Outcome(Tinted):
         self.setVisible(bool(lines))
 
     def _lines(self, history: History, entry: Entry, with_details: bool) -> list[str]:
-        rules = history.fight.rules
         names = history.names() | {who.id: who.name for who in entry.after.only_here}
-        told = narration.narrate_facts(rules, entry.facts, names)
+        told = narration.narrate_facts(entry.facts, names)
         status_tone = narration.tone_of_statuses(entry.changes)
         tone = narration.gravest([status_tone, *(paragraph.tone for paragraph in told)])
 

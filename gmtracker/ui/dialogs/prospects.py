@@ -3,9 +3,10 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
+from gmtracker import rulesets
 from gmtracker.analysis.odds import TooManyOutcomes, odds_of, percent
 from gmtracker.core.engine.action import Action, OddsQuery
-from gmtracker.core.model.encounter import Encounter
+from gmtracker.core.engine.step import Encounter
 from gmtracker.core.model.formatting import isolated
 from gmtracker.ui.widgets.basic import Label, column, row
 from gmtracker.ui.widgets.charts import BarChart
@@ -42,7 +43,10 @@ class OddsPanel(QFrame):
             return name + html("too many outcomes to work the odds out exactly", "faint")
         figures = [(percent(odds.chance), query.label)]
         if query.harms:
-            figures += [(f"{odds.mean_damage:.1f}", "damage on average"), (percent(odds.down), fight.rules.down_label)]
+            figures += [
+                (f"{odds.mean_damage:.1f}", "damage on average"),
+                (percent(odds.down), rulesets.of(fight.rules).display.down_label),
+            ]
             if alone:
                 self.chart.plot(odds.damage)
         return name + " &nbsp; ".join(

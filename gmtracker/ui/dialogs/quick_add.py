@@ -4,10 +4,12 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QCheckBox
 
+from gmtracker import rulesets
+from gmtracker.core.engine.step import AnyRules
 from gmtracker.core.model.encounter import Combatant
 from gmtracker.core.model.formatting import minus
 from gmtracker.core.model.limits import MAX_COMBATANTS, Refused
-from gmtracker.core.ruleset import Ruleset
+from gmtracker.core.model.status import UP
 from gmtracker.library import quick_add
 from gmtracker.library.quick_add import Offer
 from gmtracker.session.session import Session
@@ -16,20 +18,20 @@ from gmtracker.ui.widgets.basic import STRETCH, ElidedLabel, Label, row
 from gmtracker.ui.widgets.inputs import NumberBox
 
 
-def in_brief(rules: Ruleset, combatants: Sequence[Combatant]) -> str:
+def in_brief(rules: AnyRules, combatants: Sequence[Combatant]) -> str:
     if len(combatants) > 1:
         return ", ".join(who.name for who in combatants)
     who = combatants[0]
-    current, full = rules.health(who)
-    status = rules.status(who)
-    health = f"{rules.health_label} {minus(current)}"
+    current, full = rules.health(who, rules.options_type())
+    status = rules.status(who, rules.options_type())
+    health = f"{rulesets.of(rules).display.health_label(rules.options_type())} {minus(current)}"
     if who.health_dice and not who.origin:
-        health = f"{rules.health_label} {who.health_dice}"
+        health = f"{rulesets.of(rules).display.health_label(rules.options_type())} {who.health_dice}"
     elif current != full:
         health += f" / {full}"
-    if status != "up":
+    if status is not UP:
         health += f", {status}"
-    return " · ".join(filter(None, (health, rules.describe(who.sheet))))
+    return " · ".join(filter(None, (health, rulesets.of(rules).display.describe(who.sheet))))
 
 
 class QuickAdd(SearchDialog):
@@ -48,7 +50,7 @@ class QuickAdd(SearchDialog):
         self.count.set_value(1)
         self.count.setAccessibleName("How many")
         self.reserve = QCheckBox("Into &reserve, to enter later")
-        self.rested = QCheckBox(session.fight.rules.rest_question)
+        self.rested = QCheckBox(rulesets.of(session.fight.rules).forms.rest_question)
         self.rested.setChecked(True)
         self.preview = ElidedLabel(font="bold", tone="info")
         self.search_row.setStretch(0, 1)

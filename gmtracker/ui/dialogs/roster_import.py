@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QTreeWidgetItem
 
+from gmtracker.core.engine.step import AnyRules
 from gmtracker.core.model.encounter import SIDES, Combatant
 from gmtracker.core.model.fields import Field, fields_of
 from gmtracker.core.model.limits import Refused
-from gmtracker.core.ruleset import Ruleset
 from gmtracker.importing.exporting import cell_text
 from gmtracker.importing.roster import BadCells, Roster
 from gmtracker.ui.dialogs.base import Dialog
@@ -23,12 +23,12 @@ def refusal_text(source: str, refusal: Refused) -> str:
     return f"In {source}, {refusal}."
 
 
-def _is_used(rules: Ruleset, who: Combatant, field: Field) -> bool:
+def _is_used(rules: AnyRules, who: Combatant, field: Field) -> bool:
     has_dice = field.name == rules.health_field and bool(who.health_dice)
     return has_dice or getattr(who.sheet, field.name) != field.default
 
 
-def _cell(rules: Ruleset, who: Combatant, field: Field) -> str:
+def _cell(rules: AnyRules, who: Combatant, field: Field) -> str:
     if field.kind == "items":
         return "; ".join(map(str, getattr(who.sheet, field.name)))
     return cell_text(rules, who, field)
@@ -53,7 +53,7 @@ class RosterPreview(Dialog):
     width_in_ems = 80
 
     def __init__(
-        self, rules: Ruleset, source: str, roster: Roster, to_fight: Callable[[], None], to_library: Callable[[], None]
+        self, rules: AnyRules, source: str, roster: Roster, to_fight: Callable[[], None], to_library: Callable[[], None]
     ) -> None:
         super().__init__(f"{len(roster.combatants)} from {source}")
         used = [

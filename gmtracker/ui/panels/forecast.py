@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QProgressBar, QWidget
 
 from gmtracker.analysis.forecast import TACTICS, Forecast, forecast_of
 from gmtracker.analysis.odds import percent
-from gmtracker.core.model.encounter import Encounter
+from gmtracker.core.engine.step import Encounter
 from gmtracker.core.model.limits import Refused
 from gmtracker.session.session import Session
 from gmtracker.ui.widgets.basic import STRETCH, Button, Label, column, reader, row

@@ -4,7 +4,7 @@ from PySide6.QtCore import QItemSelectionModel, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
-from gmtracker.core.model.encounter import Encounter
+from gmtracker.core.engine.step import Encounter
 from gmtracker.ui.panels.initiative_delegate import InitiativeDelegate
 from gmtracker.ui.panels.initiative_model import InitiativeModel
 from gmtracker.ui.widgets.basic import LEFT

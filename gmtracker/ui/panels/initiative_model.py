@@ -5,7 +5,9 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 
-from gmtracker.core.model.encounter import SIDES, Combatant, Encounter
+from gmtracker import rulesets
+from gmtracker.core.engine.step import Encounter
+from gmtracker.core.model.encounter import SIDES, Combatant
 from gmtracker.core.text.display import Cell, Column
 from gmtracker.ui.widgets import text
 
@@ -25,11 +27,15 @@ class Row(NamedTuple):
     context: tuple[object, ...]
 
 
+def _columns(fight: Encounter) -> tuple[Column, ...]:
+    return _NAME, *rulesets.of(fight.rules).display.columns(fight.options)
+
+
 def _row(fight: Encounter, who: Combatant) -> Row:
     foe = fight.combatants.get(who.foe or "")
-    fighting = foe.name if foe and fight.phase != "ended" and not fight.rules.is_down(foe) else ""
+    fighting = foe.name if foe and fight.phase != "ended" and not fight.is_down(foe) else ""
     context = (fight.options, fight.phase, who.conditions and fight.round)
-    return Row(who, who.id == fight.turn and fight.phase != "ended", fight.rules.is_down(who), fighting, context)
+    return Row(who, who.id == fight.turn and fight.phase != "ended", fight.is_down(who), fighting, context)
 
 
 def _runs(marked: Sequence[bool]) -> list[tuple[int, int]]:
@@ -50,12 +56,12 @@ class InitiativeModel(QAbstractTableModel):
 
     def _load(self, fight: Encounter) -> None:
         self.fight = fight
-        self.columns = (_NAME, *fight.rules.columns)
+        self.columns = _columns(fight)
         self.rows = [_row(fight, who) for who in fight.everyone()]
         self._cells: dict[str, Sequence[Cell]] = {}
 
     def follow(self, fight: Encounter) -> None:
-        if fight.rules is not self.fight.rules or fight.id != self.fight.id:
+        if fight.id != self.fight.id or _columns(fight) != self.columns:
             self.beginResetModel()
             self._load(fight)
             self.endResetModel()
@@ -98,7 +104,10 @@ class InitiativeModel(QAbstractTableModel):
         row = self.rows[place]
         if row.who.id not in self._cells:
             about = SIDES[row.who.side] + (f" · fighting {row.foe}" if row.foe and not row.down else "")
-            self._cells[row.who.id] = (Cell(row.who.name, remark=about), *self.fight.rules.cells(self.fight, row.who))
+            self._cells[row.who.id] = (
+                Cell(row.who.name, remark=about),
+                *rulesets.of(self.fight.rules).display.cells(self.fight, row.who),
+            )
         return self._cells[row.who.id]
 
     def place_of(self, who: str | None) -> int:
@@ -132,19 +141,20 @@ class InitiativeModel(QAbstractTableModel):
         row, cell, column = self.rows[place], self.cells(place)[section], self.columns[section]
         if section:
             return f"{row.who.name}, {column.full_title or column.title}: {cell.plain() or 'none'}"
-        return f"{cell.text}, {cell.remark}, {self.fight.rules.status(row.who)}" + ", has the turn" * row.has_turn
+        return f"{cell.text}, {cell.remark}, {self.fight.status(row.who)}" + ", has the turn" * row.has_turn
 
     def _tooltip(self, who: Combatant, section: int) -> str:
         if not section:
             attackers = ", ".join(
-                other.name
-                for other in self.fight.present()
-                if other.foe == who.id and not self.fight.rules.is_down(other)
+                other.name for other in self.fight.present() if other.foe == who.id and not self.fight.is_down(other)
             )
             return text.tooltip(
-                who.name, self.fight.rules.describe(who.sheet), attackers and f"Fought by {attackers}", who.notes
+                who.name,
+                rulesets.of(self.fight.rules).display.describe(who.sheet),
+                attackers and f"Fought by {attackers}",
+                who.notes,
             )
-        cell = self.fight.rules.cells(self.fight, who)[section - 1]
+        cell = rulesets.of(self.fight.rules).display.cells(self.fight, who)[section - 1]
         table = f'<table cellpadding="1">{text.explained_rows(cell.explained)}</table>' if cell.explained else ""
         return table + text.tooltip(
             cell.remark, *(f"{chip.text}: {chip.meaning}" if chip.meaning else chip.text for chip in cell.chips)

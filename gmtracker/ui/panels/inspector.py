@@ -3,7 +3,9 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QTextBrowser
 
-from gmtracker.core.model.encounter import Combatant, Encounter
+from gmtracker import rulesets
+from gmtracker.core.engine.step import Encounter
+from gmtracker.core.model.encounter import Combatant
 from gmtracker.core.model.formatting import isolated
 from gmtracker.core.text import display
 from gmtracker.core.text.display import Upcoming
@@ -34,7 +36,7 @@ class Inspector(QTextBrowser):
         """Kept between actions, because a crowd's would take longer than a frame."""
         key = (who, fight.options, fight.phase, fight.round, fight.order)
         if who.id not in self._upcoming or self._upcoming[who.id][0] != key:
-            self._upcoming[who.id] = key, display.coming_up(fight, who)
+            self._upcoming[who.id] = key, display.coming_up(rulesets.of(fight.rules).display, fight, who)
         return self._upcoming[who.id][1]
 
     def _coming_up_box(self, fight: Encounter, who: Combatant) -> str:
@@ -64,14 +66,16 @@ class Inspector(QTextBrowser):
     def _page(self, fight: Encounter, who: Combatant) -> str:
         rules = fight.rules
         title = f'<div style="font-size: {theme.font["heading"].pointSizeF():.1f}pt">{html(who.name, bold=True)}</div>'
-        remarks = [html(rules.describe(who.sheet), "faint", small=True)]
+        remarks = [html(rulesets.of(rules).display.describe(who.sheet), "faint", small=True)]
         remarks += (
             [html(who.notes, small=True)]
             if who.notes and (who.id != fight.turn or opening(who.notes) != who.notes)
             else []
         )
         rule = f'<tr><td colspan="2" style="font-size: 2px; border-bottom: 1px solid {theme.hex["line"]}"></td></tr>'
-        numbers = rule.join(explained_rows(explained) for explained in rules.explain(who))
+        numbers = rule.join(
+            explained_rows(explained) for explained in rulesets.of(rules).display.explain(who, fight.options)
+        )
         table = (
             f'<table width="100%" cellpadding="1" style="margin-top: 8px; border-collapse: collapse">{numbers}</table>'
         )

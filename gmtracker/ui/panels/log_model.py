@@ -46,7 +46,7 @@ class LogModel(QAbstractListModel):
         for index in reversed(section.entries):
             entry, told = history.done[index], self._told.get(index)
             if told is None or told[0] is not entry:
-                paragraphs = narration.narrate(history.fight.rules, entry, self._names)
+                paragraphs = narration.narrate(entry, self._names)
                 told = self._told[index] = entry, [Line(paragraph, index) for paragraph in paragraphs]
             lines += told[1]
         return lines

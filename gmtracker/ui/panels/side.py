@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QScrollArea, QStackedWidget
 
+from gmtracker import rulesets
 from gmtracker.session.session import Session
 from gmtracker.ui.panels.inspector import Inspector, opening
 from gmtracker.ui.widgets.basic import STRETCH, Button, Label, Tinted, column, row
@@ -77,7 +78,10 @@ class SidePanel(QFrame):
         lines = []
         if fight.turn and fight.phase != "ended":
             who = fight[fight.turn]
-            lines = [*fight.rules.turn_reminders(who), *filter(None, [opening(who.notes)])]
+            lines = [
+                *rulesets.of(fight.rules).display.turn_reminders(who, fight.options),
+                *filter(None, [opening(who.notes)]),
+            ]
             lines += ["Has already attacked in this round."] * self._acted_early
             self._turn_title.setText(f"On {who.name}'s turn")
         self.turn_notes.setText("\n".join(lines))

@@ -6,30 +6,65 @@ from gmtracker.core.actions.attacks import AttackAction
 from gmtracker.core.actions.base import ActorAction
 from gmtracker.core.engine import conditions, objections
 from gmtracker.core.engine.action import OddsQuery, Preview
+from gmtracker.core.engine.damage import Damage, deal
 from gmtracker.core.model.dice import Dice, parse_dice
 from gmtracker.core.model.encounter import Condition
 from gmtracker.core.model.explained import Explained, arithmetic, explain
-from gmtracker.core.model.facts import Fact
 from gmtracker.core.model.formatting import minus
-from gmtracker.rulesets.dragon_warriors import activities, defence, equipment, knockback, rolls, scores, wounds
-from gmtracker.rulesets.dragon_warriors.sheet import Combatant, Encounter, Step, Weapon
+from gmtracker.core.model.status import DEAD, UP
+from gmtracker.rulesets.dragon_warriors import equipment, scores, wounds
+from gmtracker.rulesets.dragon_warriors.actions import activities, defence, knockback, rolls
+from gmtracker.rulesets.dragon_warriors.facts import (
+    Bruised,
+    CriticalLanded,
+    GotThrough,
+    MarginEarned,
+    Missed,
+    PulledFree,
+    Shocked,
+    StoppedByArmour,
+    WeaponStuck,
+    Wounded,
+)
+from gmtracker.rulesets.dragon_warriors.sheet import Combatant, Encounter, Step, Weapon, update_state
 
 Range = Literal["short", "medium", "long"]
 RANGES: dict[Range, int] = {"short": 7, "medium": 4, "long": 0}
 SHOT_MODIFIERS = {"small or crouching": -2, "moving slowly": -2, "moving fast": -4, "poor light": -3}
-# The multiplier of a critical by weapon type: not confirmed, confirmed, perfect.
-_BY_WEAPON = {"piercing": (2, 3, 4), "slashing": (1, 2, 4), "bludgeoning": (1, 1, 4)}
+
+
+class _Multipliers(NamedTuple):
+    unconfirmed: int
+    confirmed: int
+    perfect: int
+
+
+_BY_WEAPON = {
+    "piercing": _Multipliers(2, 3, 4),
+    "slashing": _Multipliers(1, 2, 4),
+    "bludgeoning": _Multipliers(1, 1, 4),
+}
+
+_BRUISE = explain("Damage", ("bruise", 1))
 _FREEING = Dice(2, 10)
 
 
 class Blow(NamedTuple):
-    outcome: str
+    hit: bool
     damage: int = 0
     through: bool = False
+    critical: bool = False
     confirmed: bool = False  # a critical by weapon type
 
 
-_MISS = Blow("miss")
+_MISS = Blow(hit=False)
+
+
+def _multiplier(weapon: Weapon, confirm: rolls.HitRoll) -> int:
+    multipliers = _BY_WEAPON[weapon.type]
+    if confirm.critical:
+        return multipliers.perfect
+    return multipliers.confirmed if confirm.hit else multipliers.unconfirmed
 
 
 def last_range(shooter: Combatant, target: str) -> Range:
@@ -44,8 +79,11 @@ class Attack(AttackAction, frozen=True):
     circumstances: tuple[str, ...] = ()  # keys of SHOT_MODIFIERS
 
     def weapon_of(self, actor: Combatant) -> Weapon:
-        if self.weapon in (None, "unarmed") and not any(self.weapon in (None, w.name) for w in actor.sheet.weapons):
+        if self.weapon is None and not actor.sheet.weapons:
             return equipment.unarmed()
+        if self.weapon == "unarmed" and all(weapon.name != "unarmed" for weapon in actor.sheet.weapons):
+            return equipment.unarmed()
+
         weapon: Weapon = AttackAction.weapon_of(self, actor)
         return weapon
 
@@ -55,10 +93,10 @@ class Attack(AttackAction, frozen=True):
     def to_hit(self, fight: Encounter, weapon: Weapon) -> Explained:
         actor, target = fight.combatants[self.actor], fight.combatants[self.target]
         if weapon.missile:
-            shielded = scores.status(target) == "up" and not target.has("shocked")
+            shielded = scores.status(target) is UP and not target.has("shocked")
             needed = explain("To hit", ("own DEFENCE", scores.score(actor, "defence", with_shield=False).value)).plus(
                 (f"{self.range} range", RANGES[self.range]),
-                ("their shield", -scores.SHIELD[target.sheet.shield] * shielded),
+                ("their shield", -scores.SHIELD[target.sheet.shield] if shielded else 0),
                 *((name, SHOT_MODIFIERS[name]) for name in self.circumstances),
             )
         else:
@@ -72,7 +110,7 @@ class Attack(AttackAction, frozen=True):
         needed = self.to_hit(step.fight, weapon)
         if options.split_defence and not weapon.missile:
             share = defence.meeting_blow(step.fight, actor, step[target], self.defence)[1]
-            step.track(target, shares=step[target].state.shares | {actor: share})
+            update_state(step, target, shares=step[target].state.shares | {actor: share})
         blow = self._blow(step, weapon, needed)
         activities.mark_fought(step, actor)
         if weapon.missile:
@@ -80,44 +118,63 @@ class Attack(AttackAction, frozen=True):
         else:
             self.remember(step, {"weapon": weapon.name})
             activities.mark_fought(step, target)
-        metres = self._follow_through(step, weapon, blow) if blow.damage else 0
-        step.report = {"to_hit": needed.value, "outcome": blow.outcome, "damage": blow.damage, "knockback": metres}
+        if blow.damage:
+            self._follow_through(step, weapon, blow)
 
     def _blow(self, step: Step, weapon: Weapon, needed: Explained) -> Blow:
         """From the hit roll to the damage: all that the odds cover."""
-        options = step.fight.options
-        hit = rolls.roll_to_hit(step, "hit", self.actor, self.target, needed)
-        if not hit.hit:
-            step.emit(Fact("miss", self.actor, self.target, weapon.name))
+        roll = rolls.roll_to_hit(step, self.actor, self.target, needed)
+        if not roll.hit:
+            step.emit(Missed(self.actor, self.target, weapon.name))
             return _MISS
-        margin = hit.margin // 5 if options.success_margin != "off" else 0
-        if margin:
-            step.emit(Fact("margin", self.actor, amount=margin, limit=hit.margin))
-        damage = explain("Damage", ("weapon", weapon.damage)).plus(
-            ("bonus", weapon.bonus), ("margin", margin if options.success_margin != "bypass" else 0)
-        )
+        to_damage, to_bypass = self._margin_bonuses(step, roll.margin)
+        damage = explain("Damage", ("weapon", weapon.damage)).plus(("bonus", weapon.bonus), ("margin", to_damage))
+        if roll.critical:
+            return self._critical(step, weapon, needed, damage, to_bypass)
+        through = self._bypass(step, weapon, to_bypass)
+        damage = damage.at_least(1) if through else _BRUISE
+        kind = Wounded if through else Bruised
+        step.emit(kind(self.actor, self.target, weapon.name, damage.value, damage.terms))
+        return Blow(hit=True, damage=self._deal(step, weapon, damage.value), through=through)
+
+    def _margin_bonuses(self, step: Step, margin: int) -> tuple[int, int]:
+        """To the damage, and to the bypass roll."""
+        option, bonus = step.fight.options.success_margin, margin // 5
+        if option == "off" or not bonus:
+            return 0, 0
+        step.emit(MarginEarned(self.actor, bonus, margin))
+        return (0 if option == "bypass" else bonus), (0 if option == "damage" else bonus)
+
+    def _critical(self, step: Step, weapon: Weapon, needed: Explained, damage: Explained, to_bypass: int) -> Blow:
         modifier, damage = damage.value - weapon.damage, damage.at_least(1)
-        through, confirmed, multiplier = True, False, 1
-        if not hit.critical or options.critical == "house":
-            through = self._bypass(step, weapon, margin if options.success_margin != "damage" else 0)
-            multiplier += hit.critical and through
-        elif options.critical == "escalating":
-            while (again := rolls.roll_to_hit(step, "confirm", self.actor, self.target, needed)).hit:
-                multiplier += 1
-                if not again.critical:
-                    break
-        else:
-            again = rolls.roll_to_hit(step, "confirm", self.actor, self.target, needed)
-            confirmed, multiplier = again.hit, _BY_WEAPON[weapon.type][again.hit + again.critical]
-            if weapon.type == "bludgeoning" and again.hit and not again.critical and modifier > 0:
-                damage = damage.plus(("modifier tripled", 2 * modifier))
-        outcome = "critical" if hit.critical else "wound" if through else "bruise"
-        if outcome == "bruise":
-            damage = explain("Damage", ("bruise", 1))
-        dealt = damage.value * multiplier
-        step.emit(Fact(outcome, self.actor, self.target, weapon.name, dealt, multiplier, damage.terms))
-        step.harm(self.target, dealt, self.actor)
-        return Blow(outcome, dealt, through, confirmed)
+        through, confirmed = True, False
+        match step.fight.options.critical:
+            case "house":
+                through = self._bypass(step, weapon, to_bypass)
+                multiplier = 2 if through else 1
+            case "escalating":
+                multiplier = self._escalate(step, needed)
+            case "by_weapon":
+                confirm = rolls.roll_to_confirm(step, self.actor, self.target, needed)
+                confirmed, multiplier = confirm.hit, _multiplier(weapon, confirm)
+                if weapon.type == "bludgeoning" and confirm.hit and not confirm.critical and modifier > 0:
+                    damage = damage.plus(("modifier tripled", 2 * modifier))
+        amount = damage.value * multiplier
+        step.emit(CriticalLanded(self.actor, self.target, weapon.name, amount, multiplier, damage.terms))
+        lost = self._deal(step, weapon, amount)
+        return Blow(hit=True, damage=lost, through=through, critical=True, confirmed=confirmed)
+
+    def _escalate(self, step: Step, needed: Explained) -> int:
+        """Each confirmation adds to the multiplier, and a perfect one earns another roll."""
+        multiplier = 1
+        while (confirm := rolls.roll_to_confirm(step, self.actor, self.target, needed)).hit:
+            multiplier += 1
+            if not confirm.critical:
+                break
+        return multiplier
+
+    def _deal(self, step: Step, weapon: Weapon, amount: int) -> int:
+        return deal(step, self.target, Damage(amount, self.actor, (weapon.type,)))
 
     def _bypass(self, step: Step, weapon: Weapon, margin: int) -> bool:
         armour = scores.armour(step.combatants[self.target]).value
@@ -128,38 +185,33 @@ class Attack(AttackAction, frozen=True):
         roll = step.roll("bypass", parse_dice(weapon.bypass), self.actor, self.target, beats)
         terms = explain("Bypass", ("", roll.total)).plus(("bonus", weapon.bonus), ("margin", margin)).terms
         through = beats(roll.total)
+        kind = GotThrough if through else StoppedByArmour
         step.emit(
-            Fact("through" if through else "stopped", self.actor, self.target, roll.dice, 0, armour, terms, (roll,))
+            kind(attacker=self.actor, target=self.target, dice=roll.dice, armour=armour, terms=terms, rolls=(roll,))
         )
         return through
 
-    def _follow_through(self, step: Step, weapon: Weapon, blow: Blow) -> int:
-        """Sticking, knockback and venom. Returns the metres that the target was thrown."""
+    def _follow_through(self, step: Step, weapon: Weapon, blow: Blow) -> None:
+        """Sticking, knockback and venom."""
         options = step.fight.options
-        if (
-            blow.outcome == "critical"
-            and options.critical == "by_weapon"
-            and weapon.type == "piercing"
-            and not weapon.missile
-        ):
+        if blow.critical and options.critical == "by_weapon" and weapon.type == "piercing" and not weapon.missile:
             self._stick(step, weapon)
         metres, each = knockback.distance(
             options, step[self.actor], step[self.target], weapon, blow.damage, blow.confirmed
         )
         if metres:
-            metres = knockback.throw(step, self.actor, self.target, metres, each, self.obstacle)
-        if weapon.poison and blow.through and scores.status(step[self.target]) != "dead":
+            knockback.throw(step, self.actor, self.target, metres, each, self.obstacle)
+        if weapon.poison and blow.through and scores.status(step[self.target]) is not DEAD:
             wounds.give_dose(step, self.target, weapon.poison, self.actor)
-        return metres
 
     def _stick(self, step: Step, weapon: Weapon) -> None:
         strength = scores.health(step[self.actor])[0]
         roll = step.roll("free", _FREEING, self.actor, at_most=strength)
-        kind = "pulled_free" if roll.total <= strength else "sticks"
-        step.emit(Fact(kind, self.actor, self.target, weapon.name, limit=strength, rolls=(roll,)))
-        if kind == "sticks":
+        kind = PulledFree if roll.total <= strength else WeaponStuck
+        step.emit(kind(self.actor, self.target, weapon.name, strength, (roll,)))
+        if kind is WeaponStuck:
             conditions.add(step, self.actor, Condition("stuck"))
-            step.track(self.actor, stuck=tuple(dict.fromkeys((*step[self.actor].state.stuck, weapon.name))))
+            update_state(step, self.actor, stuck=tuple(dict.fromkeys((*step[self.actor].state.stuck, weapon.name))))
 
     def objections(self, fight: Encounter) -> list[str]:
         actor = fight[self.actor]
@@ -182,7 +234,7 @@ class Attack(AttackAction, frozen=True):
 
         def play(step: Step) -> tuple[bool, int]:
             blow = self._blow(step, weapon, needed)
-            return blow.outcome != "miss", blow.damage
+            return blow.hit, blow.damage
 
         return [OddsQuery("to hit", self.target, play, harms=True)]
 
@@ -192,7 +244,7 @@ class Shock(ActorAction, frozen=True):
     target: str
 
     def run(self, step: Step) -> None:
-        step.emit(Fact("shock", self.actor, self.target))
+        step.emit(Shocked(actor=self.actor, target=self.target))
         activities.mark_fought(step, self.actor)
         conditions.add(step, self.target, Condition("shocked"))
 

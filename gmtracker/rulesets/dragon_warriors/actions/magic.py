@@ -8,14 +8,28 @@ from msgspec.structs import replace
 from gmtracker.core.actions.base import ActorAction, TargetedAction
 from gmtracker.core.actions.health import heal, roll_amount
 from gmtracker.core.engine import conditions, objections
-from gmtracker.core.engine.action import OddsQuery, Preview
+from gmtracker.core.engine.action import ActionKind, OddsQuery, Preview
+from gmtracker.core.engine.damage import Damage, deal
 from gmtracker.core.model.dice import parse_dice
 from gmtracker.core.model.encounter import Condition, Expiry
 from gmtracker.core.model.explained import Explained, arithmetic, explain
-from gmtracker.core.model.facts import PARAGRAPH, Fact
 from gmtracker.core.model.formatting import minus
-from gmtracker.rulesets.dragon_warriors import activities, rolls, scores
-from gmtracker.rulesets.dragon_warriors.sheet import Combatant, Encounter, Spell, Step
+from gmtracker.core.model.shared_facts import PARAGRAPH
+from gmtracker.core.model.status import DEAD
+from gmtracker.rulesets.dragon_warriors import scores
+from gmtracker.rulesets.dragon_warriors.actions import activities, rolls
+from gmtracker.rulesets.dragon_warriors.facts import (
+    EffectDamaged,
+    Evaded,
+    Resisted,
+    SpellCast,
+    TookEffect,
+    TriedToEvade,
+)
+from gmtracker.rulesets.dragon_warriors.sheet import Combatant, Encounter, Spell, Step, update_state
+
+# Psychic Talent, by how far the caster's Rank is above the spell's level.
+_COSTS = ((0, 3), (2, 2), (5, 1))
 
 
 def _to_hit(fight: Encounter, spell: Spell, caster: str, target: str) -> Explained:
@@ -28,7 +42,7 @@ def _to_hit(fight: Encounter, spell: Spell, caster: str, target: str) -> Explain
 def _strike(step: Step, spell: Spell, caster: str, target: str) -> tuple[bool, int]:
     """A `magical` or `evade` effect on one target. A trap has no caster."""
     needed, roller = _to_hit(step.fight, spell, caster, target), caster or target
-    hit = rolls.roll_to_hit(step, "hit", roller, target, needed, criticals=False).hit
+    hit = rolls.roll_to_hit(step, roller, target, needed, criticals=False).hit
     damage = 0
     if hit and spell.amount:
         roll = step.roll("damage", parse_dice(spell.amount), roller, target)
@@ -37,11 +51,18 @@ def _strike(step: Step, spell: Spell, caster: str, target: str) -> tuple[bool, i
             explain("Damage", (f"{roll.dice}:" if roll.faces else "", roll.total)).plus(("armour", -armour)).at_least(0)
         )
         damage = total.value
-        step.emit(Fact("effect_harms", caster, target, spell.name, damage, terms=total.terms, rolls=(roll,)))
-        step.harm(target, damage, caster)
+        step.emit(
+            EffectDamaged(
+                caster=caster, target=target, spell=spell.name, amount=damage, terms=total.terms, rolls=(roll,)
+            )
+        )
+        deal(step, target, Damage(damage, caster, ("magic",) if caster else ()))
+    elif hit:
+        step.emit(TookEffect(caster, target))
     else:
-        step.emit(Fact("effect_hits" if hit else "evaded" if spell.effect == "evade" else "resisted", caster, target))
-    step.report = {"to_hit": needed.value, "outcome": "hit" if hit else "miss", "damage": damage}
+        kind = Evaded if spell.effect == "evade" else Resisted
+        step.emit(kind(caster, target))
+
     return hit, damage
 
 
@@ -66,7 +87,7 @@ class Evade(TargetedAction, frozen=True):
         return Spell("trap", effect="evade", amount=str(self.damage), speed=self.speed, less_armour=self.less_armour)
 
     def run(self, step: Step) -> None:
-        step.emit(Fact("trap", whom=self.target))
+        step.emit(TriedToEvade(self.target))
         _strike(step, self._effect(), "", self.target)
 
     def preview(self, fight: Encounter) -> Preview:
@@ -77,7 +98,7 @@ class Evade(TargetedAction, frozen=True):
 
 
 class Cast(ActorAction, frozen=True):
-    nature: ClassVar[str] = "event"  # healing after the fight must not take it up again
+    kind: ClassVar[ActionKind] = ActionKind.EVENT  # healing after the fight must not take it up again
     verb: ClassVar[str] = "casts"
     spell: Spell
     targets: tuple[str, ...] = ()
@@ -85,23 +106,22 @@ class Cast(ActorAction, frozen=True):
 
     def cost(self, caster: Combatant) -> Explained:
         gap = max(0, caster.sheet.rank - self.spell.level)
-        base = 3 if gap == 0 else 2 if gap <= 2 else 1 if gap <= 5 else 0
+        base = next((cost for widest_gap, cost in _COSTS if gap <= widest_gap), 0)
         doubled = base if caster.sheet.profession in ("mystic", "warlock") else 0
         first = (f"level {self.spell.level} at Rank {caster.sheet.rank}:", base)
         return explain("Cost", first).plus((f"doubled for a {caster.sheet.profession}", doubled), ("boost", self.boost))
 
     def run(self, step: Step) -> None:
         cost = self.cost(step[self.actor])
-        step.emit(Fact("cast", self.actor, name=self.spell.name, amount=cost.value, terms=cost.terms))
+        step.emit(SpellCast(caster=self.actor, spell=self.spell.name, cost=cost.value, terms=cost.terms))
         activities.mark_fought(step, self.actor)
         for target in self.targets:
             if len(self.targets) > 1:
                 step.emit(PARAGRAPH)
             self._take_effect(step, target)
-        step.track(self.actor, spent=step[self.actor].state.spent + cost.value)
+        update_state(step, self.actor, spent=step[self.actor].state.spent + cost.value)
         if any(spell.name == self.spell.name for spell in step[self.actor].sheet.spells):
             step.update_combatant(self.actor, habits=step[self.actor].habits | {"spell": self.spell.name})
-        step.report["cost"] = cost.value
 
     def _take_effect(self, step: Step, target: str) -> None:
         spell = self.spell
@@ -110,7 +130,7 @@ class Cast(ActorAction, frozen=True):
         elif spell.effect and not _strike(step, spell, self.actor, target)[0]:
             return
         elif not spell.effect and not spell.condition:
-            step.emit(Fact("effect_hits", self.actor, target))
+            step.emit(TookEffect(caster=self.actor, target=target))
         if spell.condition:
             until = Expiry(spell.ends_dice, spell.ends_on) if spell.ends_dice else None
             changes = {str(key): by for key, by in spell.changes.items()}
@@ -135,9 +155,7 @@ class Cast(ActorAction, frozen=True):
             reason += f"\n{needs.headline}: {needs.reason}"
         warning = ""
         if scores.is_down(paid) and scores.status(paid) != scores.status(caster):
-            warning = (
-                f"Paying for this will {'kill' if scores.status(paid) == 'dead' else 'incapacitate'} {caster.name}."
-            )
+            warning = f"Paying for this will {'kill' if scores.status(paid) is DEAD else 'incapacitate'} {caster.name}."
         return Preview(f"Costs {cost.value} Psychic Talent", reason, warning)
 
     def odds_queries(self, fight: Encounter) -> list[OddsQuery]:

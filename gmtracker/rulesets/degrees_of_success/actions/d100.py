@@ -7,8 +7,9 @@ from gmtracker.core.actions.base import FreeAction
 from gmtracker.core.engine.action import OddsQuery, Preview
 from gmtracker.core.model.dice import D100, Roll, RollRequest
 from gmtracker.core.model.explained import Explained, Term, arithmetic, explain
-from gmtracker.core.model.facts import Fact
 from gmtracker.core.model.formatting import minus
+from gmtracker.rulesets.degrees_of_success.degrees import grade
+from gmtracker.rulesets.degrees_of_success.facts import RollFailed, RollSucceeded, SkillFailed, SkillPassed
 from gmtracker.rulesets.degrees_of_success.sheet import SCORES, Combatant, Encounter, Step, score
 
 Edge = Literal["none", "advantage", "disadvantage"]
@@ -22,20 +23,11 @@ class Result(NamedTuple):
     kept: int
     rolls: tuple[Roll, ...]
 
-    def in_words(self) -> str:
-        kind = "success" if self.success else "failure"
-        told = f"{self.degrees} degree{'s' * (self.degrees > 1)} of {kind}" if self.degrees else f"a standard {kind}"
-        return f"{told} with the {self.kept}" if len(self.rolls) > 1 else told
-
 
 def modified(score: Term, *modifiers: Term) -> Explained:
     total = explain("Needed", score).plus(*modifiers)
     held = max(-MODIFIER_LIMIT, min(MODIFIER_LIMIT, total.value - score[1]))
     return total.adjusted_to(score[1] + held, f"held to ±{MODIFIER_LIMIT} by")
-
-
-def grade(face: int, score: int) -> tuple[bool, int]:
-    return face <= score, abs(score - face) // 10
 
 
 def roll_test(
@@ -50,7 +42,8 @@ def roll_test(
     rolls = (
         (step.dice.roll(request),) if edge == "none" else step.dice.roll_twice(request, keep_lower=edge == "advantage")
     )
-    kept = (min if edge == "advantage" else max)(roll.total for roll in rolls)
+    totals = [roll.total for roll in rolls]
+    kept = min(totals) if edge == "advantage" else max(totals)
     return Result(*grade(kept, score), kept, rolls)
 
 
@@ -71,10 +64,11 @@ class SkillTest(FreeAction, frozen=True):
     def _roll(self, step: Step) -> tuple[bool, int]:
         needed = self.needed()
         result = roll_test(step, "test", self.actor, needed.value, self.edge)
-        step.emit(Fact("passes" if result.success else "fails", self.actor, name=self.skill or "skill"))
-        kind = "test_made" if result.success else "test_failed"
-        step.emit(Fact(kind, self.actor, name=result.in_words(), terms=needed.terms, rolls=result.rolls))
-        step.report = {"success": result.success, "degrees": result.degrees}
+        kind = SkillPassed if result.success else SkillFailed
+        step.emit(kind(who=self.actor, skill=self.skill or "skill"))
+        roll_kind = RollSucceeded if result.success else RollFailed
+        step.emit(roll_kind(self.actor, "", result.kept, needed.terms, result.rolls))
+
         return result.success, 0
 
     def run(self, step: Step) -> None:

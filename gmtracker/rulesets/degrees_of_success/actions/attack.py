@@ -6,14 +6,34 @@ from gmtracker.core.actions.attacks import AttackAction
 from gmtracker.core.actions.base import ActorAction
 from gmtracker.core.engine import conditions, objections
 from gmtracker.core.engine.action import OddsQuery, Preview
+from gmtracker.core.engine.damage import Damage, deal
 from gmtracker.core.model.encounter import Condition
 from gmtracker.core.model.explained import Explained, arithmetic, explain
-from gmtracker.core.model.facts import Fact
 from gmtracker.core.model.formatting import minus
-from gmtracker.rulesets.degrees_of_success import d100, ranges
-from gmtracker.rulesets.degrees_of_success.d100 import Edge
+from gmtracker.rulesets.degrees_of_success.actions import d100, ranges
+from gmtracker.rulesets.degrees_of_success.actions.awareness import Facing, flanks, no_reaction, suggest_edge
+from gmtracker.rulesets.degrees_of_success.actions.d100 import Edge
+from gmtracker.rulesets.degrees_of_success.actions.locations import locations
 from gmtracker.rulesets.degrees_of_success.damage_code import parse_code
-from gmtracker.rulesets.degrees_of_success.locations import locations
+from gmtracker.rulesets.degrees_of_success.degrees import grade
+from gmtracker.rulesets.degrees_of_success.facts import (
+    EdgeGiven,
+    Evaded,
+    HadAdvantage,
+    HadDisadvantage,
+    HadNoEdge,
+    Hit,
+    HitLanded,
+    HitSeveralTimes,
+    JamCleared,
+    Jammed,
+    Missed,
+    ReactionFailed,
+    ReactionMade,
+    RollFailed,
+    RollJammed,
+    RollSucceeded,
+)
 from gmtracker.rulesets.degrees_of_success.sheet import (
     Combatant,
     Encounter,
@@ -23,9 +43,9 @@ from gmtracker.rulesets.degrees_of_success.sheet import (
     armour_at,
     bonus,
     score,
+    update_state,
 )
 
-Facing = Literal["front", "left", "right", "rear"]
 Mode = Literal["single", "semi", "full"]
 Reaction = Literal["dodge", "parry"]
 MODES: dict[Mode, tuple[str, int]] = {
@@ -33,50 +53,11 @@ MODES: dict[Mode, tuple[str, int]] = {
     "semi": ("semi-automatic", 10),
     "full": ("full automatic", 20),
 }
-_OPPOSITE = {"left": "right", "right": "left"}
-
-
-def hindrance(who: Combatant) -> str:
-    return "dead" if who.killed else "stunned" if who.has("stunned") else "surprised" if who.has("surprised") else ""
-
-
-def unaware_of_all(fight: Encounter, who: Combatant) -> str:
-    """Why someone is Unaware of every attack, if they are."""
-    had_a_turn = who.last_turn or fight.turn == who.id  # in the set-up, the first to act counts as having it
-    return "surprised" if who.has("surprised") else "" if had_a_turn else "no turn yet"
-
-
-def _unaware(fight: Encounter, actor: Combatant, target: Combatant, side: Facing) -> str:
-    unseen = actor.has("invisible") and not actor.state.struck_unseen
-    reason = unaware_of_all(fight, target)
-    return reason or ("from the rear" if side == "rear" else "an unseen attacker" if unseen else "")
-
-
-def no_reaction(fight: Encounter, actor: Combatant, target: Combatant, side: Facing) -> str:
-    """Why the target cannot dodge or parry, if they cannot."""
-    if unaware := _unaware(fight, actor, target, side):
-        return f"is Unaware ({unaware})"
-    held = [name for name in ("stunned", "squeezing") if target.has(name)]
-    return f"is {held[0]}" if held else "has already reacted this round" if target.state.reacted else ""
-
-
-def _flanks(target: Combatant, side: Facing) -> bool:
-    return _OPPOSITE.get(side) in target.state.attacked_from
-
-
-def suggest_edge(fight: Encounter, actor: Combatant, target: Combatant, side: Facing) -> tuple[Edge, str]:
-    unaware = _unaware(fight, actor, target, side)
-    helps = {
-        "the target is flanked": target.has("flanked") or _flanks(target, side),
-        "the target is stunned": target.has("stunned"),
-        f"the target is Unaware ({unaware})": bool(unaware),
-        "the attacker is invisible": actor.has("invisible"),
-    }
-    hinders = {"the target is invisible": target.has("invisible"), "the attacker is squeezing": actor.has("squeezing")}
-    good, bad = (", ".join(reason for reason, holds in found.items() if holds) for found in (helps, hinders))
-    if good and bad:
-        return "none", f"{good}, but {bad}"
-    return ("advantage", good) if good else ("disadvantage", bad) if bad else ("none", "")
+_EDGE_FACTS: dict[Edge, type[EdgeGiven]] = {
+    "advantage": HadAdvantage,
+    "disadvantage": HadDisadvantage,
+    "none": HadNoEdge,
+}
 
 
 class Attack(AttackAction, frozen=True):
@@ -95,7 +76,7 @@ class Attack(AttackAction, frozen=True):
             (skill.label, skill.value),
             ranges.modifier(fight.options, weapon, self.boxes, self.metres),
             ("aim", self.aim),
-            ("charge", 10 * self.charge),
+            ("charge", 10 if self.charge else 0),
             MODES[self.mode],
             ("modifier", self.modifier),
         )
@@ -105,50 +86,58 @@ class Attack(AttackAction, frozen=True):
         return suggested if self.edge in (None, suggested[0]) else (self.edge or "none", "the GM's choice")
 
     def _rate(self, weapon: Weapon) -> int | None:
-        return 1 if self.mode == "single" else weapon.semi if self.mode == "semi" else weapon.full
+        return {"single": 1, "semi": weapon.semi, "full": weapon.full}[self.mode]
 
     def run(self, step: Step) -> None:
         weapon: Weapon = self.weapon_of(step[self.actor])
         actor, target = step[self.actor], step[self.target]
         needed, (edge, why) = self.to_hit(step.fight, weapon), self._edge(step.fight)
-        if _flanks(target, self.side) and not target.has("flanked"):
+        if flanks(target, self.side) and not target.has("flanked"):
             conditions.add(step, self.target, Condition("flanked"))
-        self._blow(step, weapon, needed, edge, why)
-        if self.side in _OPPOSITE and self.side not in target.state.attacked_from:
-            step.track(self.target, attacked_from=(*target.state.attacked_from, self.side))
+        if why:
+            step.emit(_EDGE_FACTS[edge](self.actor, self.target, why))
+        self._blow(step, weapon, needed, edge)
+        if self.side in ("left", "right") and self.side not in target.state.attacked_from:
+            update_state(step, self.target, attacked_from=(*target.state.attacked_from, self.side))
         if actor.has("invisible"):
-            step.track(self.actor, struck_unseen=True)
+            update_state(step, self.actor, struck_unseen=True)
         self.remember(step, {"weapon": weapon.name})
         ranges.remember_distance(step, self.actor, self.target, self.boxes, self.metres)
 
     def is_melee(self, actor: Combatant) -> bool:
         return not self.weapon_of(actor).ranged
 
-    def _blow(self, step: Step, weapon: Weapon, needed: Explained, edge: Edge, why: str) -> tuple[bool, int]:
-        actor, target = self.actor, self.target
-        if why:
-            step.emit(Fact(f"edge_{edge}", actor, target, why))
-        test = d100.roll_test(step, "hit", actor, needed.value, edge)
-        jams = weapon.ranged and test.kept >= (96 if self.mode == "single" else 94)
-        kind = "test_jams" if jams else "test_made" if test.success else "test_failed"
-        step.emit(Fact(kind, actor, target, test.in_words(), terms=needed.terms, rolls=test.rolls))
-        landed: list[Location] = []
-        if jams:
-            outcome = "jam"
-            step.track(actor, jammed=tuple(dict.fromkeys((*step[actor].state.jammed, weapon.name))))
-        elif not test.success:
-            outcome = "miss"
+    def _blow(self, step: Step, weapon: Weapon, needed: Explained, edge: Edge) -> tuple[bool, int]:
+        """From the hit roll to the damage: all that the odds cover."""
+        test = d100.roll_test(step, "hit", self.actor, needed.value, edge)
+        if weapon.ranged and test.kept >= (96 if self.mode == "single" else 94):
+            step.emit(RollJammed(self.actor, self.target, test.kept, needed.terms, test.rolls))
+            step.emit(Jammed(self.actor, self.target, weapon.name))
+            update_state(step, self.actor, jammed=tuple(dict.fromkeys((*step[self.actor].state.jammed, weapon.name))))
+            return False, 0
+        kind = RollSucceeded if test.success else RollFailed
+        step.emit(kind(self.actor, self.target, test.kept, needed.terms, test.rolls))
+        if not test.success:
+            step.emit(Missed(self.actor, self.target, weapon.name))
+            return False, 0
+        hits = self._hits(weapon, test.degrees)
+        landed = locations(test.kept, hits - self._react(step, hits))
+        if not landed:
+            step.emit(Evaded(self.actor, self.target, weapon.name))
+            return False, 0
+        return True, self._land(step, weapon, test.degrees, landed)
+
+    def _hits(self, weapon: Weapon, degrees: int) -> int:
+        extra = degrees if self.mode == "full" else degrees // 2
+        return min(1 + extra, self._rate(weapon) or 1)
+
+    def _land(self, step: Step, weapon: Weapon, degrees: int, landed: list[Location]) -> int:
+        amount = sum(self._hit(step, weapon, degrees, nth, location) for nth, location in enumerate(landed))
+        if len(landed) == 1:
+            step.emit(Hit(self.actor, self.target, weapon.name, amount))
         else:
-            extra = test.degrees if self.mode == "full" else test.degrees // 2
-            hits = min(1 + extra, self._rate(weapon) or 1)
-            landed = locations(test.kept, hits - self._react(step, hits))
-            outcome = "hit" if landed else "evaded"
-        damage = sum(self._hit(step, weapon, test.degrees, n, location) for n, location in enumerate(landed))
-        step.emit(Fact("hits" if len(landed) > 1 else outcome, actor, target, weapon.name, damage, len(landed)))
-        step.harm(target, damage, actor)
-        step.report = {"to_hit": needed.value, "outcome": outcome, "damage": damage, "edge": edge}
-        step.report |= {"degrees": test.degrees, "locations": landed}
-        return bool(landed), damage
+            step.emit(HitSeveralTimes(self.actor, self.target, weapon.name, amount, len(landed)))
+        return deal(step, self.target, Damage(amount, self.actor))
 
     def _react(self, step: Step, hits: int) -> int:
         """Returns how many hits the target's reaction cancels."""
@@ -157,13 +146,13 @@ class Attack(AttackAction, frozen=True):
         skill = score(step[self.target], "dodge" if self.reaction == "dodge" else "weapon_skill")
 
         def cancels(face: int) -> int:
-            success, degrees = d100.grade(face, skill.value)
+            success, degrees = grade(face, skill.value)
             return min(hits, 1 + degrees) if success else 0
 
         test = d100.roll_test(step, "reaction", self.target, skill.value, outcome_of=cancels)
-        step.track(self.target, reacted=True)
-        kind = "reaction_made" if test.success else "reaction_failed"
-        step.emit(Fact(kind, self.target, self.actor, self.reaction, cancels(test.kept), skill.value, rolls=test.rolls))
+        update_state(step, self.target, reacted=True)
+        kind = ReactionMade if test.success else ReactionFailed
+        step.emit(kind(self.target, self.actor, self.reaction, cancels(test.kept), skill.value, test.rolls))
         return cancels(test.kept)
 
     def _hit(self, step: Step, weapon: Weapon, degrees: int, nth: int, location: Location) -> int:
@@ -179,9 +168,7 @@ class Attack(AttackAction, frozen=True):
             ("Toughness bonus", -bonus(sheet, "toughness").value),
         )
         damage = damage.at_least(0)
-        step.emit(
-            Fact("location", self.actor, self.target, location.replace("_", " ").capitalize(), terms=damage.terms)
-        )
+        step.emit(HitLanded(attacker=self.actor, target=self.target, location=location, terms=damage.terms))
         return damage.value
 
     def objections(self, fight: Encounter) -> list[str]:
@@ -213,26 +200,12 @@ class Attack(AttackAction, frozen=True):
     def odds_queries(self, fight: Encounter) -> list[OddsQuery]:
         weapon = self.weapon_of(fight[self.actor])
         needed, edge = self.to_hit(fight, weapon), self._edge(fight)[0]
-        return [OddsQuery("to hit", self.target, lambda step: self._blow(step, weapon, needed, edge, ""), harms=True)]
+        return [OddsQuery("to hit", self.target, lambda step: self._blow(step, weapon, needed, edge), harms=True)]
 
 
 class ClearJam(ActorAction, frozen=True):
     verb: ClassVar[str] = "clears a jam"
 
     def run(self, step: Step) -> None:
-        step.track(self.actor, jammed=())
-        step.emit(Fact("jam_cleared", self.actor))
-
-
-def end_round(step: Step) -> None:
-    for who in step.fight.everyone():
-        if who.state.reacted or who.state.attacked_from:
-            step.track(who.id, reacted=False, attacked_from=())
-        for name in ("surprised", "flanked"):
-            conditions.remove(step, who.id, name)
-
-
-def settle(step: Step) -> None:
-    for who in step.combatants.values():
-        if who.state.struck_unseen and not who.has("invisible"):
-            step.track(who.id, struck_unseen=False)
+        update_state(step, self.actor, jammed=())
+        step.emit(JamCleared(self.actor))

@@ -1,6 +1,9 @@
 """Splitting DEFENCE among melee attackers."""
 
+from math import ceil
+
 from gmtracker.core.model.explained import Term
+from gmtracker.core.model.status import UP
 from gmtracker.rulesets.dragon_warriors import scores
 from gmtracker.rulesets.dragon_warriors.sheet import Combatant, Encounter
 
@@ -20,11 +23,11 @@ def meeting_blow(fight: Encounter, attacker: str, target: Combatant, typed: int 
     if len(shares) >= PLACES:
         return "DEFENCE left after three attackers", 0
     others = sum(
-        who.foe == target.id and who.id != attacker and who.id not in shares and scores.status(who) == "up"
+        who.foe == target.id and who.id != attacker and who.id not in shares and scores.status(who) is UP
         for who in fight.combatants.values()
     )
     waiting, left = min(1 + others, PLACES - len(shares)), max(0, defence - sum(shares.values()))
-    return f"DEFENCE share ({left} among {waiting})" if waiting > 1 else "DEFENCE left", -(-left // waiting)
+    return f"DEFENCE share ({left} among {waiting})" if waiting > 1 else "DEFENCE left", ceil(left / waiting)
 
 
 def if_overspent(fight: Encounter, attacker: str, target: Combatant, typed: int) -> list[str]:

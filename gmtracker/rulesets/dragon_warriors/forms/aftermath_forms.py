@@ -6,8 +6,10 @@ from gmtracker.core.forms.asker import Asker
 from gmtracker.core.forms.form import Form
 from gmtracker.core.forms.targets import for_each
 from gmtracker.core.model.limits import MAX_SCORE, Refused
-from gmtracker.rulesets.dragon_warriors import aftermath, scores
-from gmtracker.rulesets.dragon_warriors.forms import likely_patients
+from gmtracker.core.model.status import DEAD
+from gmtracker.rulesets.dragon_warriors import scores
+from gmtracker.rulesets.dragon_warriors.actions import aftermath
+from gmtracker.rulesets.dragon_warriors.forms.combat_forms import likely_patients
 from gmtracker.rulesets.dragon_warriors.sheet import CHARACTERISTICS, SCORES
 
 
@@ -22,7 +24,7 @@ def _tend(ask: Asker) -> Action:
     actor = ask.who("actor", "Healer", ask.subject or best)
     patients = likely_patients(ask, actor)
     default = [who.id for who in patients if who.side == actor.side and who.id not in actor.state.tended]
-    hurt = [who for who in ask.fight.everyone() if who.state.lost and scores.status(who) != "dead"]
+    hurt = [who for who in ask.fight.everyone() if who.state.lost and scores.status(who) is not DEAD]
     targets = ask.targets("Patients", hurt, default, scope=actor.id)
     return as_one_action(f"{actor.name} tends wounds", [aftermath.Tend(actor.id, who.id) for who in targets])
 
@@ -36,12 +38,12 @@ def _night(ask: Asker) -> Action:
 
 
 def _living_party(ask: Asker) -> list[str]:
-    return [who.id for who in ask.fight.everyone() if who.side == "party" and scores.status(who) != "dead"]
+    return [who.id for who in ask.fight.everyone() if who.side == "party" and scores.status(who) is not DEAD]
 
 
 def _experience(ask: Asker) -> Action:
     award = ask.number("award", "Award", 3, 1, 10, hint="From 1 to 10. Intelligence modifies it for each.", span=4)
-    living = [who for who in ask.fight.everyone() if scores.status(who) != "dead"]
+    living = [who for who in ask.fight.everyone() if scores.status(who) is not DEAD]
     return for_each(
         "Experience for",
         ask.targets(among=living, default=_living_party(ask)),
@@ -71,7 +73,7 @@ def _adjust_bonus(ask: Asker) -> Action:
     return aftermath.AdjustBonus(who.id, ask.flag("accept", label, True, span=6))
 
 
-FORMS = (
+AFTERMATH_FORMS = (
     Form("tend", "Tend wounds", _tend, "aftermath"),
     Form("night", "Pass nights", _night, "aftermath", asks_for="party dice", starts_in="nights"),
     Form("experience", "Award experience", _experience, "aftermath", starts_in="award"),

@@ -4,14 +4,17 @@ from msgspec.structs import replace
 
 from gmtracker.core.engine import conditions
 from gmtracker.core.model.encounter import Condition
-from gmtracker.core.model.facts import PARAGRAPH, Fact
-from gmtracker.rulesets.dragon_warriors import activities, scores, wounds
-from gmtracker.rulesets.dragon_warriors.activities import RESTING_ROUNDS
+from gmtracker.core.model.shared_facts import PARAGRAPH
+from gmtracker.core.model.status import DEAD, IMMOBILIZED, INCAPACITATED
+from gmtracker.rulesets.dragon_warriors import scores, wounds
+from gmtracker.rulesets.dragon_warriors.actions import activities
+from gmtracker.rulesets.dragon_warriors.actions.activities import RESTING_ROUNDS
+from gmtracker.rulesets.dragon_warriors.facts import Recovered
 from gmtracker.rulesets.dragon_warriors.sheet import Combatant, Options, State, Step
 
 
 def is_resting(who: Combatant) -> bool:
-    return who.state.activity == "resting" or scores.status(who) in ("immobilized", "incapacitated")
+    return who.state.activity == "resting" or scores.status(who) in (IMMOBILIZED, INCAPACITATED)
 
 
 def after_round(who: Combatant, options: Options) -> State:
@@ -23,8 +26,10 @@ def after_round(who: Combatant, options: Options) -> State:
     elif is_resting(who):
         rested = min(RESTING_ROUNDS, state.rounds_rested + 1)
         fought = 0 if rested == RESTING_ROUNDS else fought
-    elif scores.status(who) != "dead":
-        fought += state.fought if options.tiring == "fighters" else state.activity not in ("bandaging", "picking")
+    elif scores.status(who) is not DEAD:
+        tired = state.fought if options.tiring == "fighters" else state.activity not in ("bandaging", "picking")
+        if tired:
+            fought += 1
     if fought == state.rounds_fought and rested == state.rounds_rested and not state.fought and not state.shares:
         return state
     return replace(state, rounds_fought=fought, rounds_rested=rested, fought=False, shares={})
@@ -38,13 +43,13 @@ def end_round(step: Step) -> None:
         if state is not before.state:
             combatants[who] = replace(before, state=state)
             if before.state.rounds_fought and not state.rounds_fought:
-                step.emit(Fact("recovered", who))
-    activities.settle(step)
+                step.emit(Recovered(who))
+    activities.end_what_cannot_go_on(step)
     for who in everyone:
         if combatants[who].state.doses:
             step.emit(PARAGRAPH)
             wounds.work_poison(step, who)
-            activities.settle(step)
+            activities.end_what_cannot_go_on(step)
     for who in everyone:
         if combatants[who].state.activity:
             activities.advance(step, who)

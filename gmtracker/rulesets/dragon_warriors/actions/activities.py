@@ -5,23 +5,45 @@ from typing import ClassVar
 
 from gmtracker.core.actions.base import ActorAction
 from gmtracker.core.engine import conditions, objections
-from gmtracker.core.engine.action import OddsQuery, Preview
+from gmtracker.core.engine.action import ActionKind, OddsQuery, Preview
 from gmtracker.core.model.dice import D10, D20
-from gmtracker.core.model.facts import PARAGRAPH, Fact
+from gmtracker.core.model.facts import AboutOne
+from gmtracker.core.model.shared_facts import PARAGRAPH
+from gmtracker.core.model.status import DEAD, IMMOBILIZED
 from gmtracker.rulesets.dragon_warriors import scores, wounds
-from gmtracker.rulesets.dragon_warriors.sheet import Activity, Combatant, Encounter, Step
+from gmtracker.rulesets.dragon_warriors.facts import (
+    Bandaged,
+    BandageFailed,
+    BeganBandaging,
+    BeganFreeing,
+    BeganPicking,
+    BeganResting,
+    LockPicked,
+    LockResisted,
+    StoppedBandaging,
+    StoppedFreeing,
+    StoppedPicking,
+    StoppedResting,
+)
+from gmtracker.rulesets.dragon_warriors.sheet import Activity, Combatant, Encounter, Step, update_state
 
 BANDAGING_ROUNDS = 3
 RESTING_ROUNDS = 10
+_STOPPED: dict[Activity, type[AboutOne]] = {
+    "resting": StoppedResting,
+    "bandaging": StoppedBandaging,
+    "picking": StoppedPicking,
+    "freeing": StoppedFreeing,
+}
 
 
 def _clear(step: Step, who: str) -> None:
-    step.track(who, activity=None, activity_rounds=0, patient=None)
+    update_state(step, who, activity=None, activity_rounds=0, patient=None)
 
 
 def stop(step: Step, who: str) -> None:
     if activity := step.combatants[who].state.activity:
-        step.emit(Fact(f"stops_{activity}", who))
+        step.emit(_STOPPED[activity](who))
         _clear(step, who)
 
 
@@ -31,28 +53,30 @@ def mark_fought(step: Step, who: str) -> None:
     if state.activity:
         stop(step, who)
     if not state.fought:
-        step.track(who, fought=True)
+        update_state(step, who, fought=True)
 
 
 def _can_go_on(step: Step, who: Combatant) -> bool:
-    if scores.hindrance(who) or (scores.status(who) == "immobilized" and who.state.activity != "resting"):
+    if scores.hindrance(who) or (scores.status(who) is IMMOBILIZED and who.state.activity != "resting"):
         return False
     if who.state.activity != "bandaging":
         return True
     patient = step.combatants.get(who.state.patient or "")
-    return patient is not None and wounds.is_open(patient) and scores.status(patient) != "dead"
+    return patient is not None and wounds.is_open(patient) and scores.status(patient) is not DEAD
 
 
-def settle(step: Step) -> None:
+def end_what_cannot_go_on(step: Step) -> None:
     busy = [who for who in step.combatants.values() if who.state.activity or who.state.stuck]
-    for who in busy and sorted(busy, key=lambda who: step.fight.roster.index(who.id)):
+    if len(busy) > 1:
+        busy.sort(key=lambda who: step.fight.roster.index(who.id))
+    for who in busy:
         if who.state.activity and not _can_go_on(step, who):
             stop(step, who.id)
         if who.state.stuck and not who.has("stuck"):
-            step.track(who.id, stuck=())
+            update_state(step, who.id, stuck=())
 
 
-def let_go(step: Step, leavers: Set[str]) -> None:
+def stop_for_leavers(step: Step, leavers: Set[str]) -> None:
     for who in step.fight.everyone():
         if who.id in leavers or who.state.patient in leavers:
             stop(step, who.id)
@@ -61,9 +85,10 @@ def let_go(step: Step, leavers: Set[str]) -> None:
 def roll_bandage(step: Step, healer: str, patient: str) -> bool:
     rank = step[healer].sheet.rank
     roll = step.roll("bandage", D10, healer, patient, at_most=rank)
-    step.emit(Fact("bandaged" if roll.total <= rank else "bandage_fails", healer, patient, limit=rank, rolls=(roll,)))
+    kind = Bandaged if roll.total <= rank else BandageFailed
+    step.emit(kind(healer=healer, patient=patient, rank=rank, rolls=(roll,)))
     if roll.total <= rank:
-        wounds.mend(step, patient, 0, stabilizes=True)
+        wounds.regain_strength(step, patient, 0, stabilizes=True)
     return roll.total <= rank
 
 
@@ -72,7 +97,7 @@ def advance(step: Step, who: str) -> None:
     if state.activity in (None, "resting"):
         return
     rounds = state.activity_rounds + 1
-    step.track(who, activity_rounds=rounds)
+    update_state(step, who, activity_rounds=rounds)
     step.emit(PARAGRAPH)
     if state.activity == "freeing":
         _clear(step, who)
@@ -83,14 +108,15 @@ def advance(step: Step, who: str) -> None:
     elif state.activity == "picking" and rounds % 2 == 0:
         rank = step[who].sheet.rank
         roll = step.roll("lock", D20, who, at_most=rank)
-        step.emit(Fact("lock_done" if roll.total <= rank else "lock_resists", who, limit=rank, rolls=(roll,)))
+        kind = LockPicked if roll.total <= rank else LockResisted
+        step.emit(kind(who=who, rank=rank, rolls=(roll,)))
         if roll.total <= rank:
             _clear(step, who)
-    settle(step)
+    end_what_cannot_go_on(step)
 
 
 def if_immobilized(fight: Encounter, who: str) -> list[str]:
-    immobilized = scores.status(fight[who]) == "immobilized"
+    immobilized = scores.status(fight[who]) is IMMOBILIZED
     return [f"{fight[who].name} is immobilized, and can only cast or rest."] if immobilized else []
 
 
@@ -99,8 +125,7 @@ def unless_assassin(fight: Encounter, who: str) -> list[str]:
 
 
 def _begin(step: Step, who: str, activity: Activity, patient: str | None = None) -> None:
-    step.track(who, activity=activity, activity_rounds=0, patient=patient)
-    step.emit(Fact(activity, who, patient or ""))
+    update_state(step, who, activity=activity, activity_rounds=0, patient=patient)
 
 
 class Rest(ActorAction, frozen=True):
@@ -108,6 +133,7 @@ class Rest(ActorAction, frozen=True):
 
     def run(self, step: Step) -> None:
         _begin(step, self.actor, "resting")
+        step.emit(BeganResting(self.actor))
 
     def preview(self, fight: Encounter) -> Preview:
         state = fight[self.actor].state
@@ -118,7 +144,7 @@ class Rest(ActorAction, frozen=True):
 
 
 class Stop(ActorAction, frozen=True):
-    nature: ClassVar[str] = "edit"
+    kind: ClassVar[ActionKind] = ActionKind.EDIT
     verb: ClassVar[str] = "stops"
 
     def run(self, step: Step) -> None:
@@ -134,6 +160,7 @@ class Bandage(ActorAction, frozen=True):
 
     def run(self, step: Step) -> None:
         _begin(step, self.actor, "bandaging", self.target)
+        step.emit(BeganBandaging(self.actor, self.target))
 
     def objections(self, fight: Encounter) -> list[str]:
         found = objections.to_acting(fight, self.actor) + if_immobilized(fight, self.actor)
@@ -156,6 +183,7 @@ class PickLock(ActorAction, frozen=True):
 
     def run(self, step: Step) -> None:
         _begin(step, self.actor, "picking")
+        step.emit(BeganPicking(self.actor))
 
     def objections(self, fight: Encounter) -> list[str]:
         who = self.actor
@@ -171,6 +199,7 @@ class FreeWeapon(ActorAction, frozen=True):
 
     def run(self, step: Step) -> None:
         _begin(step, self.actor, "freeing")
+        step.emit(BeganFreeing(self.actor))
 
     def objections(self, fight: Encounter) -> list[str]:
         nothing = [] if fight[self.actor].has("stuck") else [f"{fight[self.actor].name} has no stuck weapon."]

@@ -5,11 +5,13 @@ from typing import ClassVar
 from msgspec.structs import replace
 
 from gmtracker.core.actions.base import FreeAction, TargetedAction
-from gmtracker.core.engine.action import OddsQuery, Preview
+from gmtracker.core.engine.action import ActionKind, OddsQuery, Preview
+from gmtracker.core.engine.damage import Damage, deal
 from gmtracker.core.model.dice import D6
 from gmtracker.core.model.explained import explain
-from gmtracker.core.model.facts import Fact
-from gmtracker.rulesets.dragon_warriors import rolls, scores, wounds
+from gmtracker.rulesets.dragon_warriors import scores, wounds
+from gmtracker.rulesets.dragon_warriors.actions import rolls
+from gmtracker.rulesets.dragon_warriors.facts import CheckFailed, CheckPassed, DiedOfFright, Dropped, FacedFright, Fell
 from gmtracker.rulesets.dragon_warriors.sheet import Encounter, Poison, Step
 
 
@@ -34,9 +36,8 @@ class Fall(TargetedAction, frozen=True):
             damage = damage.plus(("wearing armour", -2)).at_least(0)
         if damage.value and rolls.reflexes_roll(step, self.target):
             damage = damage.adjusted_to(damage.value // 2, "halved")
-        step.emit(Fact("fall", whom=self.target, amount=damage.value, limit=self.metres, terms=damage.terms))
-        step.harm(self.target, damage.value)
-        step.report = {"damage": damage.value}
+        step.emit(Fell(target=self.target, amount=damage.value, metres=self.metres, terms=damage.terms))
+        deal(step, self.target, Damage(damage.value))
 
 
 def _check(step: Step, who: str, ability: str, difficulty: int) -> bool:
@@ -44,10 +45,8 @@ def _check(step: Step, who: str, ability: str, difficulty: int) -> bool:
     made = () if score.value >= difficulty else (step.roll("check", D6, who),)
     total = explain("Check", (score.label, score.value), *(("d6:", roll.total) for roll in made))
     success = total.value >= difficulty
-    step.emit(
-        Fact("passes" if success else "fails", who, name=score.label, limit=difficulty, terms=total.terms, rolls=made)
-    )
-    step.report = {"success": success}
+    kind = CheckPassed if success else CheckFailed
+    step.emit(kind(who=who, ability=score.label, difficulty=difficulty, terms=total.terms, rolls=made))
     return success
 
 
@@ -84,10 +83,10 @@ class Fright(TargetedAction, frozen=True):
         return _check(step, self.target, "psychic_talent", self.difficulty)
 
     def run(self, step: Step) -> None:
-        step.emit(Fact("fright", self.target))
+        step.emit(FacedFright(self.target))
         if not self._withstands(step):
             step.update_combatant(self.target, killed=True)
-            step.emit(Fact("dies_of_fright", self.target))
+            step.emit(DiedOfFright(self.target))
 
     def preview(self, fight: Encounter) -> Preview:
         return _check_preview(fight, self.target, "psychic_talent", self.difficulty)._replace(
@@ -99,7 +98,7 @@ class Fright(TargetedAction, frozen=True):
 
 
 class Drop(FreeAction, frozen=True):
-    nature: ClassVar[str] = "edit"
+    kind: ClassVar[ActionKind] = ActionKind.EDIT
     verb: ClassVar[str] = "drops some load"
     items: int = 0
     shield: bool = False
@@ -108,8 +107,8 @@ class Drop(FreeAction, frozen=True):
         sheet = step[self.actor].sheet
         if dropped := min(self.items, sheet.items):
             sheet = replace(sheet, items=sheet.items - dropped)
-            step.emit(Fact("drops", self.actor, name="an item" if dropped == 1 else f"{dropped} items"))
+            step.emit(Dropped(who=self.actor, load="an item" if dropped == 1 else f"{dropped} items"))
         if self.shield and sheet.shield != "none":
-            step.emit(Fact("drops", self.actor, name=f"a {sheet.shield} shield"))
+            step.emit(Dropped(who=self.actor, load=f"a {sheet.shield} shield"))
             sheet = replace(sheet, shield="none")
         step.update_combatant(self.actor, sheet=sheet)

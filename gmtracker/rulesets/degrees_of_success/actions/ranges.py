@@ -30,9 +30,9 @@ def modifier(options: Options, gun: Weapon, boxes: int | None, metres: float | N
         return "", 0
     if 2 * metres < gun.range:
         return "short range", 10
-    return (
-        ("extreme range", -30) if metres > 3 * gun.range else ("long range", -10) if metres > 2 * gun.range else ("", 0)
-    )
+    if metres > 3 * gun.range:
+        return "extreme range", -30
+    return ("long range", -10) if metres > 2 * gun.range else ("", 0)
 
 
 def describe_zone(gun: Weapon, boxes: int | None) -> str:

@@ -7,20 +7,35 @@ from msgspec.structs import replace
 
 from gmtracker.core.actions.base import FreeAction
 from gmtracker.core.engine import conditions
-from gmtracker.core.engine.action import Action, OddsQuery, Preview
+from gmtracker.core.engine.action import Action, ActionKind, OddsQuery, Preview
 from gmtracker.core.model.dice import D3, D20
 from gmtracker.core.model.explained import explain
-from gmtracker.core.model.facts import PARAGRAPH, Fact
 from gmtracker.core.model.limits import MAX_SCORE
-from gmtracker.rulesets.dragon_warriors import activities, equipment, scores, wounds
-from gmtracker.rulesets.dragon_warriors.sheet import CHARACTERISTICS, Combatant, Encounter, State, Step
+from gmtracker.core.model.shared_facts import PARAGRAPH
+from gmtracker.core.model.status import DEAD
+from gmtracker.rulesets.dragon_warriors import equipment, scores, wounds
+from gmtracker.rulesets.dragon_warriors.actions import activities
+from gmtracker.rulesets.dragon_warriors.facts import (
+    AfflictionPicked,
+    BonusAdjusted,
+    BonusKept,
+    CharacteristicRose,
+    GainedExperience,
+    LostForGood,
+    Mended,
+    NightPassed,
+    RoseInRank,
+    WoundsClosed,
+    WoundsInfected,
+)
+from gmtracker.rulesets.dragon_warriors.sheet import CHARACTERISTICS, Combatant, Encounter, State, Step, update_state
 
 GAIN_RANKS = (4, 7, 10)
 _AFFLICTED = ("strength", "reflexes", "looks")
 
 
 def _alive(who: Combatant) -> bool:
-    return scores.status(who) != "dead"
+    return scores.status(who) is not DEAD
 
 
 def change_for_good(step: Step, who: str, key: str, by: int) -> int:
@@ -37,17 +52,17 @@ def change_for_good(step: Step, who: str, key: str, by: int) -> int:
     step.update_combatant(who, sheet=replace(sheet, **{key: new}, **moved))
     if key == "strength" and sheet.profession and any(not weapon.missile for weapon in sheet.weapons):
         due = step[who].state.bonus_due + equipment.strength_bonus(new) - equipment.strength_bonus(old)
-        step.track(who, bonus_due=due)
+        update_state(step, who, bonus_due=due)
     return new - old
 
 
 class Tend(activities.Bandage, frozen=True):
-    nature: ClassVar[str] = "event"
+    kind: ClassVar[ActionKind] = ActionKind.EVENT
     verb: ClassVar[str] = "tends wounds"
 
     def run(self, step: Step) -> None:
         activities.roll_bandage(step, self.actor, self.target)
-        step.track(self.actor, tended=tuple(dict.fromkeys((*step[self.actor].state.tended, self.target))))
+        update_state(step, self.actor, tended=tuple(dict.fromkeys((*step[self.actor].state.tended, self.target))))
 
     def objections(self, fight: Encounter) -> list[str]:
         found = activities.Bandage.objections(self, fight)
@@ -76,19 +91,22 @@ def _catches_infection(step: Step, who: str) -> bool:
         return False
     level = step[who].state.lost
     roll = step.roll("infection", D20, who, outcome_of=lambda face: face > level)
-    step.emit(Fact("closes" if roll.total > level else "festers", who, limit=level, rolls=(roll,)))
-    step.track(who, wounds="stabilized" if roll.total > level else "infected")
+    kind = WoundsClosed if roll.total > level else WoundsInfected
+    step.emit(kind(who=who, wound_level=level, rolls=(roll,)))
+    update_state(step, who, wounds="stabilized" if roll.total > level else "infected")
     return roll.total <= level
 
 
 class Night(Action, frozen=True):
-    nature: ClassVar[str] = "event"
+    kind: ClassVar[ActionKind] = ActionKind.EVENT
     rested: bool = False
     number: int = 0  # its place among several
 
     def run(self, step: Step) -> None:
-        name = ("A night" if not self.number else f"Night {self.number}") + (", after a day's rest," * self.rested)
-        step.emit(Fact("night", name=name))
+        name = f"Night {self.number}" if self.number else "A night"
+        if self.rested:
+            name += ", after a day's rest,"
+        step.emit(NightPassed(name))
         for who in step.fight.everyone():
             if _alive(who):
                 step.emit(PARAGRAPH)
@@ -103,14 +121,16 @@ class Night(Action, frozen=True):
         if _catches_infection(step, who):
             afflicts = step.roll("afflicts", D3, who)
             key = _AFFLICTED[afflicts.total - 1]
-            step.emit(Fact("afflicts", who, name=CHARACTERISTICS[key], rolls=(afflicts,)))
+            step.emit(AfflictionPicked(who=who, characteristic=CHARACTERISTICS[key], rolls=(afflicts,)))
             points = step.roll("points", D3, who)
             lost, full = -change_for_good(step, who, key, -points.total), getattr(step[who].sheet, key)
-            step.emit(Fact("lost_for_good", who, name=CHARACTERISTICS[key], amount=lost, limit=full, rolls=(points,)))
+            step.emit(
+                LostForGood(who=who, characteristic=CHARACTERISTICS[key], amount=lost, left=full, rolls=(points,))
+            )
         elif at_dusk.wounds == "stabilized" and step[who].state.lost == at_dusk.lost:
-            regained = min(at_dusk.lost, 1 + self.rested)
-            wounds.mend(step, who, regained, stabilizes=False)
-            step.emit(Fact("mends", who, amount=regained, limit=scores.health(step[who])[0]))
+            regained = min(at_dusk.lost, 2 if self.rested else 1)
+            wounds.regain_strength(step, who, regained, stabilizes=False)
+            step.emit(Mended(who=who, amount=regained, health=scores.health(step[who])[0]))
         state = step[who].state
         step.update_combatant(
             who,
@@ -145,7 +165,7 @@ class Experience(FreeAction, frozen=True):
         gain = explain("Experience", ("award", self.award)).plus(("Intelligence", modifier)).at_least(0)
         total = sheet.experience + gain.value
         step.update_combatant(self.actor, sheet=replace(sheet, experience=total))
-        step.emit(Fact("experience", self.actor, amount=gain.value, limit=total, terms=gain.terms))
+        step.emit(GainedExperience(who=self.actor, amount=gain.value, experience=total, terms=gain.terms))
 
 
 class RankUp(FreeAction, frozen=True):
@@ -156,28 +176,31 @@ class RankUp(FreeAction, frozen=True):
     def run(self, step: Step) -> None:
         sheet = step[self.actor].sheet
         step.update_combatant(self.actor, sheet=replace(sheet, rank=sheet.rank + 1, **self.new_scores))
-        step.emit(Fact("rank", self.actor, amount=sheet.rank + 1))
+        step.emit(RoseInRank(who=self.actor, rank=sheet.rank + 1))
         if self.characteristic and sheet.rank + 1 in GAIN_RANKS:
             change_for_good(step, self.actor, self.characteristic, 1)
             full = getattr(step[self.actor].sheet, self.characteristic)
-            step.emit(Fact("gain", self.actor, name=CHARACTERISTICS[self.characteristic], limit=full))
+            step.emit(
+                CharacteristicRose(who=self.actor, characteristic=CHARACTERISTICS[self.characteristic], score=full)
+            )
 
 
 class AdjustBonus(FreeAction, frozen=True):
-    nature: ClassVar[str] = "edit"
+    kind: ClassVar[ActionKind] = ActionKind.EDIT
     verb: ClassVar[str] = "has weapon bonuses reviewed"
     accept: bool = True
 
     def run(self, step: Step) -> None:
         sheet, due = step[self.actor].sheet, step[self.actor].state.bonus_due
-        step.track(self.actor, bonus_due=0)
-        step.emit(Fact("bonus_adjusted" if self.accept else "bonus_kept", self.actor, amount=due))
+        update_state(step, self.actor, bonus_due=0)
+        kind = BonusAdjusted if self.accept else BonusKept
+        step.emit(kind(who=self.actor, change=due))
         if self.accept:
             weapons = tuple(w if w.missile else replace(w, bonus=w.bonus + due) for w in sheet.weapons)
             step.update_combatant(self.actor, sheet=replace(sheet, weapons=weapons))
 
 
-def carry(who: Combatant, rested: bool) -> State:
+def state_for_next_fight(who: Combatant, rested: bool) -> State:
     state = who.state
     fought = 0 if rested else state.rounds_fought
     kept = {name: getattr(state, name) for name in ("lost", "spent", "wounds", "doses", "tended", "bonus_due")}

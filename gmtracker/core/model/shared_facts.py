@@ -1,0 +1,275 @@
+"""The facts that every ruleset has, each with its wording."""
+
+from gmtracker.core.model.facts import SAME, AboutOne, AboutTwo, Fact, Rolls, Terms, Who, Wording
+from gmtracker.core.model.limits import Amount, Label, Notes
+
+
+class ParagraphBreak(Fact, frozen=True, tag="paragraph"):
+    """Parts the facts of one entry into paragraphs."""
+
+
+class FightStarted(Fact, frozen=True, tag="started"):
+    wording = Wording("The fight begins.", public=SAME)
+
+
+class FightEnded(Fact, frozen=True, tag="ended"):
+    wording = Wording("The fight is over.", public=SAME)
+
+
+class FightResumed(Fact, frozen=True, tag="resumed"):
+    wording = Wording("The fight goes on.", public=SAME)
+
+
+class Restarted(Fact, frozen=True, tag="restarted"):
+    wording = Wording("The encounter is back at its set-up.")
+
+
+class RoundEnded(Fact, frozen=True, tag="round_ends"):
+    round: Amount
+    wording = Wording("Round {round} ends.", public=SAME)
+
+
+class Overruled(Fact, frozen=True, tag="overruled"):
+    reason: Notes
+    wording = Wording(detail="Overruled by the GM: {reason}")
+
+
+class NoteWritten(Fact, frozen=True, tag="note"):
+    text: Notes
+    wording = Wording("GM: {text}")
+
+
+class Retitled(Fact, frozen=True, tag="titled"):
+    title: Label
+    wording = Wording("The encounter is now called {title}.")
+
+
+class PartyNamed(Fact, frozen=True, tag="party"):
+    party: Label
+    wording = Wording("The party in this encounter is {party}.")
+
+
+class OptionChanged(Fact, frozen=True, tag="option"):
+    change: Label
+    wording = Wording("Option changed: {change}.")
+
+
+class Joined(AboutOne, frozen=True, tag="joined"):
+    wording = Wording("{who} joins the fight.", public=SAME, several="{who} join the fight.")
+
+
+class JoinedReserve(AboutOne, frozen=True, tag="reserved"):
+    wording = Wording("{who} waits in reserve.", several="{who} wait in reserve.")
+
+
+class Removed(AboutOne, frozen=True, tag="removed"):
+    wording = Wording("{who} is removed.")
+
+
+class Entered(AboutOne, frozen=True, tag="entered"):
+    wording = Wording("{who} enters the fight.", public=SAME, several="{who} enter the fight.")
+
+
+class WentIntoReserve(AboutOne, frozen=True, tag="reserve"):
+    wording = Wording("{who} goes into reserve.")
+
+
+class Fled(AboutOne, frozen=True, tag="fled"):
+    wording = Wording("{who} flees.", public=SAME)
+
+
+class Surrendered(AboutOne, frozen=True, tag="surrendered"):
+    wording = Wording("{who} surrenders.", public=SAME)
+
+
+class TurnGiven(AboutOne, frozen=True, tag="turn_given"):
+    wording = Wording("The GM gives the turn to {who}.")
+
+
+class Disengaged(AboutOne, frozen=True, tag="disengaged"):
+    wording = Wording("{who} is fighting nobody.", public=SAME)
+
+
+class MadeHidden(AboutOne, frozen=True, tag="hidden"):
+    wording = Wording("{who} is hidden from the players.")
+
+
+class MadeVisible(AboutOne, frozen=True, tag="shown"):
+    wording = Wording("{who} is shown to the players.")
+
+
+class Corrected(AboutOne, frozen=True, tag="corrected"):
+    wording = Wording("The GM corrects {who}.")
+
+
+class Refreshed(AboutOne, frozen=True, tag="refreshed"):
+    wording = Wording("{who} is brought up to date from the party's record.")
+
+
+class DeclaredDead(AboutOne, frozen=True, tag="killed"):
+    wording = Wording("The GM declares {who} dead.", tone="bad")
+
+
+class Revived(AboutOne, frozen=True, tag="revived"):
+    wording = Wording("The GM takes back the death of {who}.", tone="good")
+
+
+class Delayed(AboutTwo, frozen=True, tag="delayed"):
+    wording = Wording("{actor} delays until after {target}.", public=SAME)
+
+
+class Engaged(AboutTwo, frozen=True, tag="engaged"):
+    wording = Wording("{actor} is now fighting {target}.", public=SAME)
+
+
+class HeldBack(AboutTwo, frozen=True, tag="held"):
+    wording = Wording("{actor} does not attack: {target} is already down.", public=SAME)
+
+
+class _TieBreak(Fact, frozen=True):
+    first: Who
+    second: Who
+
+
+class TieBroken(_TieBreak, frozen=True, tag="tie"):
+    wording = Wording("{first} goes before {second} when they tie.")
+
+
+class TieBrokenLater(_TieBreak, frozen=True, tag="tie_later"):
+    wording = Wording("{first} goes before {second} when they tie, from the next round.")
+
+
+class ChangedSides(Fact, frozen=True, tag="side"):
+    who: Who
+    side: Label
+    wording = Wording("{who} changes sides: {side}.", public=SAME)
+
+
+class Edited(Fact, frozen=True, tag="edited"):
+    who: Who
+    changes: Notes
+    wording = Wording("The GM edits {who}: {changes}.")
+
+
+class InitiativeRolled(Fact, frozen=True, tag="initiative"):
+    who: Who
+    terms: Terms
+    rolls: Rolls
+    wording = Wording("{who} has initiative {total}.", detail="{who}: {sum}.")
+
+
+class InitiativeSet(Fact, frozen=True, tag="initiative_set"):
+    who: Who
+    total: Amount
+    wording = Wording("{who} has initiative {total}.")
+
+
+class HealthRolled(Fact, frozen=True, tag="health_rolled"):
+    who: Who
+    dice: Label
+    health: Amount
+    rolls: Rolls
+    wording = Wording(detail="Full health of {who} is {health}: {dice} rolled {roll}.")
+
+
+class AmountRolled(Fact, frozen=True, tag="amount_roll"):
+    roller: Who
+    target: Who
+    amount: Amount
+    rolls: Rolls
+    wording = Wording(detail="Rolled {roll}.", verdict="{amount} in all.")
+
+
+class HealthLost(Fact, frozen=True, tag="harm"):
+    """Kept for the after-action report and for late corrections; the log does not show it."""
+
+    source: Who
+    target: Who
+    amount: Amount
+    tags: tuple[Label, ...] = ()
+    remnant: Label = ""
+
+
+class _HealthChange(Fact, frozen=True):
+    target: Who
+    amount: Amount
+
+
+class Damaged(_HealthChange, frozen=True, tag="damaged"):
+    wording = Wording("{target} takes {amount} damage.", tone="bad", public="{target} is hurt.")
+
+
+class Healed(_HealthChange, frozen=True, tag="healed"):
+    wording = Wording("{target} is healed by {amount}.", tone="good", public="{target} is healed.")
+
+
+class HealedSince(_HealthChange, frozen=True, tag="healed_since"):
+    wording = Wording(detail="{amount} of it had been healed since.")
+
+
+class _AboutCondition(Fact, frozen=True):
+    who: Who
+    condition: Label
+
+
+class ConditionAdded(_AboutCondition, frozen=True, tag="condition"):
+    wording = Wording("{who} is now {condition}.", public=SAME)
+
+
+class ConditionEnded(_AboutCondition, frozen=True, tag="condition_ends"):
+    wording = Wording("{who} is no longer {condition}.", public=SAME)
+
+
+class ConditionDescribed(Fact, frozen=True, tag="condition_terms"):
+    who: Who
+    description: Notes
+    wording = Wording(detail="{description}.")
+
+
+class _ExpiryRoll(Fact, frozen=True):
+    who: Who
+    condition: Label
+    rolls: Rolls
+
+
+class WoreOff(_ExpiryRoll, frozen=True, tag="wears_off"):
+    wording = Wording(detail="{who}, {condition}: rolled {roll}, and it ends.", verdict="It ends.", tone="good")
+
+
+class StillHolds(_ExpiryRoll, frozen=True, tag="holds"):
+    wording = Wording("{who} is still {condition}.", detail="Rolled {roll}.", verdict="It holds.", public=SAME)
+
+
+class GivenBack(Fact, frozen=True, tag="given_back"):
+    """`entry` is the place in the history of the blow that is taken back."""
+
+    source: Who
+    target: Who
+    when: Label
+    amount: Amount
+    entry: Amount
+    wording = Wording(
+        "Correction: the {amount} damage to {target} in {when} is taken back.",
+        tone="good",
+        public="Correction: a blow to {target} in {when} is taken back.",
+    )
+
+
+class BlowMoved(Fact, frozen=True, tag="moved"):
+    source: Who
+    target: Who
+    amount: Amount
+    wording = Wording(
+        "{target} takes {amount} damage in their place.", tone="bad", public="It struck {target} instead."
+    )
+
+
+class RemnantLeft(Fact, frozen=True, tag="remnant"):
+    """A blow left something of the ruleset's own on its target, such as a dose of poison."""
+
+    source: Who
+    target: Who
+    remnant: Label
+
+
+PARAGRAPH = ParagraphBreak()

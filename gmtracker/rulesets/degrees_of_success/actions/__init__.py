@@ -1,0 +1,1 @@
+"""Degrees of Success actions, and the rules that they share."""

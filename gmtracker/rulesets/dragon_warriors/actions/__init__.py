@@ -1,0 +1,1 @@
+"""Dragon Warriors actions, and the rules that they share."""

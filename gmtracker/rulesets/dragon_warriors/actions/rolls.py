@@ -1,0 +1,90 @@
+"""The d20 rolls that several rules share."""
+
+from typing import NamedTuple
+
+from gmtracker.core.model.dice import D20, Roll, RollRequest
+from gmtracker.core.model.explained import Explained
+from gmtracker.rulesets.dragon_warriors import scores
+from gmtracker.rulesets.dragon_warriors.facts import (
+    AlwaysHits,
+    Confirmed,
+    ConfirmRolled,
+    CriticalRolled,
+    HitFailed,
+    HitMade,
+    HitRolled,
+    HitWithoutRoll,
+    NeverConfirms,
+    NeverHits,
+    NotConfirmed,
+    PerfectlyConfirmed,
+    ReflexesFailed,
+    ReflexesMade,
+)
+from gmtracker.rulesets.dragon_warriors.sheet import Options, Step
+
+
+class HitRoll(NamedTuple):
+    hit: bool
+    critical: bool
+    margin: int
+
+
+def critical_face(options: Options) -> int:
+    return 20 if options.hit_die == "twenty_is_zero" else 1
+
+
+def read_face(options: Options, face: int, to_hit: int) -> HitRoll:
+    counts_as, always_misses = (face % 20, 19) if options.hit_die == "twenty_is_zero" else (face, 20)
+    critical = face == critical_face(options)
+    return HitRoll(critical or (face != always_misses and face <= to_hit), critical, max(0, to_hit - counts_as))
+
+
+def _roll_d20(step: Step, purpose: str, roller: str, target: str, to_hit: int) -> tuple[Roll, HitRoll]:
+    options = step.fight.options
+
+    def hit_and_critical(face: int) -> tuple[bool, bool]:
+        return read_face(options, face, to_hit)[:2]
+
+    outcome_of = hit_and_critical if purpose == "confirm" else None  # only the hit roll has a margin
+    zero_is_top = options.hit_die == "twenty_is_zero"
+    roll = step.dice.roll(RollRequest(purpose, D20, roller, target, outcome_of, to_hit, zero_is_top))
+    return roll, read_face(options, roll.total, to_hit)
+
+
+def roll_to_hit(step: Step, roller: str, target: str, needed: Explained, criticals: bool = True) -> HitRoll:
+    """A shocked target takes the critical face with no roll."""
+    if step.combatants[target].has("shocked"):
+        step.emit(HitWithoutRoll(roller, target, needed.terms))
+        return read_face(step.fight.options, critical_face(step.fight.options), needed.value)
+    roll, result = _roll_d20(step, "hit", roller, target, needed.value)
+    kind: type[HitRolled]
+    if result.critical:
+        kind = CriticalRolled if criticals else AlwaysHits
+    elif result.hit:
+        kind = HitMade
+    else:
+        kind = NeverHits if roll.total <= needed.value else HitFailed
+    step.emit(kind(roller, target, needed.terms, (roll,)))
+    return result
+
+
+def roll_to_confirm(step: Step, roller: str, target: str, needed: Explained) -> HitRoll:
+    roll, result = _roll_d20(step, "confirm", roller, target, needed.value)
+    kind: type[ConfirmRolled]
+    if result.hit:
+        kind = PerfectlyConfirmed if result.critical else Confirmed
+    else:
+        kind = NeverConfirms if roll.total <= needed.value else NotConfirmed
+    step.emit(kind(roller, target, needed.terms, (roll,)))
+    return result
+
+
+def reflexes_roll(step: Step, who: str) -> bool:
+    if scores.is_down(step[who]):
+        return False
+    needed = scores.reflexes(step[who])
+    roll = step.roll("reflexes", D20, who, at_most=needed)
+    kind = ReflexesMade if roll.total <= needed else ReflexesFailed
+    step.emit(kind(who=who, needed=needed, rolls=(roll,)))
+    return roll.total <= needed

@@ -1,0 +1,523 @@
+"""What can happen under Dragon Warriors, each with its wording."""
+
+from gmtracker.core.model.facts import SAME, AboutOne, AboutTwo, AttackOutcome, Fact, Rolls, Terms, Who, Wording
+from gmtracker.core.model.limits import Amount, Label
+
+
+class HitWithoutRoll(Fact, frozen=True, tag="no_roll"):
+    roller: Who
+    target: Who
+    terms: Terms
+    wording = Wording(detail="No hit roll: {target} is shocked.")
+
+
+class HitRolled(Fact, frozen=True):
+    roller: Who
+    target: Who
+    terms: Terms
+    rolls: Rolls
+
+
+class HitMade(HitRolled, frozen=True, tag="hit_made"):
+    wording = Wording(detail="Needed {total} or less ({sum}), rolled {roll}.", verdict="A hit.", tone="good")
+
+
+class HitFailed(HitRolled, frozen=True, tag="hit_failed"):
+    wording = Wording(detail="Needed {total} or less ({sum}), rolled {roll}.", verdict="A miss.")
+
+
+class NeverHits(HitRolled, frozen=True, tag="hit_never"):
+    wording = Wording(
+        detail="Needed {total} or less ({sum}), rolled {roll}, which always misses.", verdict="A {roll} always misses."
+    )
+
+
+class CriticalRolled(HitRolled, frozen=True, tag="hit_critical"):
+    wording = Wording(
+        detail="Needed {total} or less ({sum}), rolled {roll}: a critical.", verdict="A critical!", tone="good"
+    )
+
+
+class AlwaysHits(HitRolled, frozen=True, tag="hit_always"):
+    wording = Wording(
+        detail="Needed {total} or less ({sum}), rolled {roll}, which always hits.",
+        verdict="A {roll} always hits.",
+        tone="good",
+    )
+
+
+class ConfirmRolled(Fact, frozen=True):
+    roller: Who
+    target: Who
+    terms: Terms
+    rolls: Rolls
+
+
+class Confirmed(ConfirmRolled, frozen=True, tag="confirm_made"):
+    wording = Wording(detail="Confirm roll {roll}: confirmed.", verdict="Confirmed.", tone="good")
+
+
+class NotConfirmed(ConfirmRolled, frozen=True, tag="confirm_failed"):
+    wording = Wording(detail="Confirm roll {roll}: not confirmed.", verdict="Not confirmed.")
+
+
+class NeverConfirms(ConfirmRolled, frozen=True, tag="confirm_never"):
+    wording = Wording(detail="Confirm roll {roll}: never confirms.", verdict="A {roll} never confirms.")
+
+
+class PerfectlyConfirmed(ConfirmRolled, frozen=True, tag="confirm_critical"):
+    wording = Wording(detail="Confirm roll {roll}: perfect.", verdict="Perfect!", tone="good")
+
+
+class MarginEarned(Fact, frozen=True, tag="margin"):
+    who: Who
+    bonus: Amount
+    margin: Amount
+    wording = Wording(detail="Success Margin {margin}: {bonus:+}.")
+
+
+class _BypassRolled(Fact, frozen=True):
+    attacker: Who
+    target: Who
+    dice: Label
+    armour: Amount
+    terms: Terms
+    rolls: Rolls
+
+
+class GotThrough(_BypassRolled, frozen=True, tag="through"):
+    wording = Wording(
+        detail="Bypass {dice}: {sum} against armour {armour}: through.",
+        verdict="{sum} beats armour {armour}: through.",
+        tone="good",
+    )
+
+
+class StoppedByArmour(_BypassRolled, frozen=True, tag="stopped"):
+    wording = Wording(
+        detail="Bypass {dice}: {sum} against armour {armour}: stopped.",
+        verdict="{sum} does not beat armour {armour}: stopped.",
+    )
+
+
+class Missed(AttackOutcome, frozen=True, tag="miss"):
+    wording = Wording("{attacker} misses {target} with {the_weapon}.", public=SAME, tally="miss")
+
+
+class Bruised(AttackOutcome, frozen=True, tag="bruise"):
+    amount: Amount
+    terms: Terms
+    wording = Wording(
+        "{attacker} bruises {target} with {the_weapon} for 1.",
+        tone="warn",
+        public="{attacker} bruises {target}.",
+        tally="hit",
+    )
+
+
+class Wounded(AttackOutcome, frozen=True, tag="wound"):
+    amount: Amount
+    terms: Terms
+    wording = Wording(
+        "{attacker} wounds {target} with {the_weapon} for {amount}.",
+        detail="Damage: {sum}.",
+        tone="bad",
+        public="{attacker} wounds {target}.",
+        tally="hit",
+    )
+
+
+class CriticalLanded(AttackOutcome, frozen=True, tag="critical"):
+    amount: Amount
+    multiplier: Amount
+    terms: Terms
+    wording = Wording(
+        "{attacker} lands a critical on {target} with {the_weapon} for {amount}.",
+        detail="Damage: ({sum}) × {multiplier}.",
+        tone="bad",
+        public="{attacker} lands a critical on {target}.",
+        tally="critical",
+    )
+
+
+class _FreeingRolled(Fact, frozen=True):
+    attacker: Who
+    target: Who
+    weapon: Label
+    strength: Amount
+    rolls: Rolls
+
+
+class PulledFree(_FreeingRolled, frozen=True, tag="pulled_free"):
+    wording = Wording(
+        detail="The weapon comes free: rolled {roll} against Strength {strength}.",
+        verdict="It comes free.",
+        tone="good",
+    )
+
+
+class WeaponStuck(_FreeingRolled, frozen=True, tag="sticks"):
+    wording = Wording(
+        "{attacker}'s {weapon} sticks in {target}.",
+        detail="To free it: rolled {roll} against Strength {strength}.",
+        verdict="It sticks.",
+        tone="warn",
+        public=SAME,
+    )
+
+
+class KnockedBack(Fact, frozen=True):
+    attacker: Who
+    target: Who
+    metres: Amount
+    damage_per_metre: Amount
+
+
+class Thrown(KnockedBack, frozen=True, tag="thrown"):
+    wording = Wording(
+        "{target} is thrown {metres} m.",
+        detail="1 m for every {damage_per_metre} damage.",
+        public="{target} is thrown back.",
+    )
+
+
+class ThrownIntoObstacle(KnockedBack, frozen=True, tag="thrown_into"):
+    wording = Wording(
+        "{target} is thrown {metres} m into an obstacle.",
+        detail="1 m for every {damage_per_metre} damage.",
+        public="{target} is thrown back.",
+    )
+
+
+class _ReflexesRolled(Fact, frozen=True):
+    who: Who
+    needed: Amount
+    rolls: Rolls
+
+
+class ReflexesMade(_ReflexesRolled, frozen=True, tag="reflexes_made"):
+    wording = Wording(
+        detail="Reflexes roll {roll} against {needed}: made.", verdict="Made: {needed} or less.", tone="good"
+    )
+
+
+class ReflexesFailed(_ReflexesRolled, frozen=True, tag="reflexes_failed"):
+    wording = Wording(detail="Reflexes roll {roll} against {needed}: failed.", verdict="Failed: above {needed}.")
+
+
+class ImpactTaken(Fact, frozen=True, tag="impact"):
+    attacker: Who
+    target: Who
+    amount: Amount
+    rolls: Rolls
+    wording = Wording(
+        "The impact does {amount} more.", detail="Impact roll {roll}.", verdict="{amount} damage.", tone="bad"
+    )
+
+
+class Shocked(AboutTwo, frozen=True, tag="shock"):
+    wording = Wording("{actor} makes a shock attack on {target}.", public=SAME)
+
+
+class BeganBandaging(AboutTwo, frozen=True, tag="bandaging"):
+    wording = Wording("{actor} begins to bandage {target}.", public=SAME)
+
+
+class BeganResting(AboutOne, frozen=True, tag="resting"):
+    wording = Wording("{who} rests.", public=SAME)
+
+
+class BeganPicking(AboutOne, frozen=True, tag="picking"):
+    wording = Wording("{who} begins to pick a lock.", public=SAME)
+
+
+class BeganFreeing(AboutOne, frozen=True, tag="freeing"):
+    wording = Wording("{who} works the weapon free.", public=SAME)
+
+
+class StoppedResting(AboutOne, frozen=True, tag="stops_resting"):
+    wording = Wording("{who} stops resting.", public=SAME)
+
+
+class StoppedBandaging(AboutOne, frozen=True, tag="stops_bandaging"):
+    wording = Wording("{who} stops bandaging.", public=SAME)
+
+
+class StoppedPicking(AboutOne, frozen=True, tag="stops_picking"):
+    wording = Wording("{who} stops picking the lock.", public=SAME)
+
+
+class StoppedFreeing(AboutOne, frozen=True, tag="stops_freeing"):
+    wording = Wording("{who} stops working the weapon free.", public=SAME)
+
+
+class Recovered(AboutOne, frozen=True, tag="recovered"):
+    wording = Wording("{who} has rested a minute and recovers.", public=SAME)
+
+
+class _BandageRolled(Fact, frozen=True):
+    healer: Who
+    patient: Who
+    rank: Amount
+    rolls: Rolls
+
+
+class Bandaged(_BandageRolled, frozen=True, tag="bandaged"):
+    wording = Wording(
+        "{healer} stabilizes {patient}.",
+        detail="Needed Rank {rank} or less, rolled {roll}.",
+        verdict="Stabilized.",
+        tone="good",
+        public=SAME,
+    )
+
+
+class BandageFailed(_BandageRolled, frozen=True, tag="bandage_fails"):
+    wording = Wording(
+        "{healer} fails to stabilize {patient}.",
+        detail="Needed Rank {rank} or less, rolled {roll}.",
+        verdict="Above Rank {rank}.",
+        public=SAME,
+    )
+
+
+class _LockRolled(Fact, frozen=True):
+    who: Who
+    rank: Amount
+    rolls: Rolls
+
+
+class LockPicked(_LockRolled, frozen=True, tag="lock_done"):
+    wording = Wording(
+        "{who} has the measure of the lock: the GM says whether it opens.",
+        detail="Needed Rank {rank} or less, rolled {roll}.",
+        verdict="Done.",
+        tone="good",
+        public=SAME,
+    )
+
+
+class LockResisted(_LockRolled, frozen=True, tag="lock_resists"):
+    wording = Wording(
+        "The lock still resists {who}.",
+        detail="Needed Rank {rank} or less, rolled {roll}.",
+        verdict="Above Rank {rank}.",
+        public=SAME,
+    )
+
+
+class Dropped(Fact, frozen=True, tag="drops"):
+    who: Who
+    load: Label
+    wording = Wording("{who} drops {load}.", public=SAME)
+
+
+class SpellCast(Fact, frozen=True, tag="cast"):
+    caster: Who
+    spell: Label
+    cost: Amount
+    terms: Terms
+    wording = Wording("{caster} casts {spell}.", detail="Cost {cost} ({sum}).", public="{caster} casts a spell.")
+
+
+class _AboutTarget(Fact, frozen=True):
+    target: Who
+
+
+class TriedToEvade(_AboutTarget, frozen=True, tag="trap"):
+    wording = Wording("{target} tries to evade.", public=SAME)
+
+
+class PoisonTakenBack(_AboutTarget, frozen=True, tag="unpoisoned"):
+    wording = Wording("{target} is rid of its poison.", public=SAME)
+
+
+class EffectOutcome(Fact, frozen=True):
+    caster: Who
+    target: Who
+
+
+class TookEffect(EffectOutcome, frozen=True, tag="effect_hits"):
+    wording = Wording("It takes effect on {target}.", public="{target} is affected.")
+
+
+class Evaded(EffectOutcome, frozen=True, tag="evaded"):
+    wording = Wording("{target} gets clear.", public=SAME)
+
+
+class Resisted(EffectOutcome, frozen=True, tag="resisted"):
+    wording = Wording("{target} resists.", public=SAME)
+
+
+class EffectDamaged(EffectOutcome, frozen=True, tag="effect_harms"):
+    spell: Label
+    amount: Amount
+    terms: Terms
+    rolls: Rolls
+    wording = Wording(
+        "{target} is hit for {amount}.",
+        detail="Damage: {sum}.",
+        verdict="{amount} damage.",
+        tone="bad",
+        public="{target} is hit.",
+    )
+
+
+class Poisoned(Fact, frozen=True, tag="poisoned"):
+    source: Who
+    target: Who
+    poison: Label
+    wording = Wording("{target} takes a dose of {poison} poison.", tone="bad", public="{target} is poisoned.")
+
+
+class PoisonWorked(Fact, frozen=True, tag="poison_works"):
+    who: Who
+    poison: Label
+    amount: Amount
+    rolls: Rolls
+    wording = Wording(
+        "Poison costs {who} {amount} Strength.",
+        detail="A {poison} dose: rolled {roll}.",
+        verdict="{amount} damage.",
+        tone="bad",
+        public="Poison hurts {who}.",
+    )
+
+
+class Fell(Fact, frozen=True, tag="fall"):
+    target: Who
+    amount: Amount
+    metres: Amount
+    terms: Terms
+    wording = Wording(
+        "{target} falls {metres} m and takes {amount}.", detail="Damage: {sum}.", tone="bad", public="{target} falls."
+    )
+
+
+class CheckMade(Fact, frozen=True):
+    who: Who
+    ability: Label
+    difficulty: Amount
+    terms: Terms
+    rolls: Rolls
+
+
+class CheckPassed(CheckMade, frozen=True, tag="passes"):
+    wording = Wording(
+        "{who} passes a check of {ability}.",
+        detail="{sum} against {difficulty}.",
+        verdict="{total} reaches {difficulty}.",
+        tone="good",
+        public=SAME,
+    )
+
+
+class CheckFailed(CheckMade, frozen=True, tag="fails"):
+    wording = Wording(
+        "{who} fails a check of {ability}.",
+        detail="{sum} against {difficulty}.",
+        verdict="{total} is short of {difficulty}.",
+        tone="warn",
+        public=SAME,
+    )
+
+
+class FacedFright(AboutOne, frozen=True, tag="fright"):
+    wording = Wording("{who} faces a fright.", public=SAME)
+
+
+class DiedOfFright(AboutOne, frozen=True, tag="dies_of_fright"):
+    wording = Wording("{who} dies of fright.", tone="bad", public=SAME)
+
+
+class NightPassed(Fact, frozen=True, tag="night"):
+    night: Label
+    wording = Wording("{night} passes.", public=SAME)
+
+
+class _InfectionRolled(Fact, frozen=True):
+    who: Who
+    wound_level: Amount
+    rolls: Rolls
+
+
+class WoundsClosed(_InfectionRolled, frozen=True, tag="closes"):
+    wording = Wording(
+        "{who}'s wounds stabilize.",
+        detail="Rolled {roll}, above wound level {wound_level}.",
+        verdict="Above {wound_level}: stabilized.",
+        tone="good",
+        public=SAME,
+    )
+
+
+class WoundsInfected(_InfectionRolled, frozen=True, tag="festers"):
+    wording = Wording(
+        "{who}'s wounds are infected.",
+        detail="Rolled {roll}, not above wound level {wound_level}.",
+        verdict="Not above {wound_level}: infected.",
+        tone="bad",
+        public=SAME,
+    )
+
+
+class AfflictionPicked(Fact, frozen=True, tag="afflicts"):
+    who: Who
+    characteristic: Label
+    rolls: Rolls
+    wording = Wording(detail="A {roll} picks {characteristic}.", verdict="{characteristic}.")
+
+
+class LostForGood(Fact, frozen=True, tag="lost_for_good"):
+    who: Who
+    characteristic: Label
+    amount: Amount
+    left: Amount
+    rolls: Rolls
+    wording = Wording(
+        "{who} loses {amount} {characteristic} for good, leaving {left}.",
+        detail="Rolled {roll} for the loss.",
+        verdict="{amount} lost for good.",
+        tone="bad",
+    )
+
+
+class Mended(Fact, frozen=True, tag="mends"):
+    who: Who
+    amount: Amount
+    health: Amount
+    wording = Wording("{who} regains {amount} Strength, to {health}.", tone="good")
+
+
+class GainedExperience(Fact, frozen=True, tag="experience"):
+    who: Who
+    amount: Amount
+    experience: Amount
+    terms: Terms
+    wording = Wording("{who} gains {amount} experience, to {experience}.", detail="Experience: {sum}.", tone="good")
+
+
+class RoseInRank(Fact, frozen=True, tag="rank"):
+    who: Who
+    rank: Amount
+    wording = Wording("{who} reaches Rank {rank}.", tone="good")
+
+
+class CharacteristicRose(Fact, frozen=True, tag="gain"):
+    who: Who
+    characteristic: Label
+    score: Amount
+    wording = Wording("{who}'s full {characteristic} rises to {score}.", tone="good")
+
+
+class _BonusReviewed(Fact, frozen=True):
+    who: Who
+    change: Amount
+
+
+class BonusAdjusted(_BonusReviewed, frozen=True, tag="bonus_adjusted"):
+    wording = Wording("{who}'s melee weapon bonuses change by {change:+}.")
+
+
+class BonusKept(_BonusReviewed, frozen=True, tag="bonus_kept"):
+    wording = Wording("{who}'s weapon bonuses stay as they are.")

@@ -1,0 +1,1 @@
+"""What the GM fills in under Dragon Warriors."""

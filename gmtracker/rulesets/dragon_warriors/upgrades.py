@@ -1,0 +1,92 @@
+"""Brings up to date what older releases stored for this ruleset."""
+
+from gmtracker.core.model.upgrades import OldFacts, RawData, Upgrades, rename_fact_fields
+
+_FACTS_OF_VERSION_1: OldFacts = {
+    ("no_roll",): {"who": "roller", "whom": "target", "terms": "terms"},
+    (
+        "hit_made",
+        "hit_failed",
+        "hit_never",
+        "hit_critical",
+        "hit_always",
+        "confirm_made",
+        "confirm_failed",
+        "confirm_never",
+        "confirm_critical",
+    ): {"who": "roller", "whom": "target", "terms": "terms", "rolls": "rolls"},
+    ("margin",): {"who": "who", "amount": "bonus", "limit": "margin"},
+    ("through", "stopped"): {
+        "who": "attacker",
+        "whom": "target",
+        "name": "dice",
+        "limit": "armour",
+        "terms": "terms",
+        "rolls": "rolls",
+    },
+    ("miss",): {"who": "attacker", "whom": "target", "name": "weapon"},
+    ("bruise", "wound"): {"who": "attacker", "whom": "target", "name": "weapon", "amount": "amount", "terms": "terms"},
+    ("critical",): {
+        "who": "attacker",
+        "whom": "target",
+        "name": "weapon",
+        "amount": "amount",
+        "limit": "multiplier",
+        "terms": "terms",
+    },
+    ("pulled_free", "sticks"): {
+        "who": "attacker",
+        "whom": "target",
+        "name": "weapon",
+        "limit": "strength",
+        "rolls": "rolls",
+    },
+    ("thrown", "thrown_into"): {"who": "attacker", "whom": "target", "amount": "metres", "limit": "damage_per_metre"},
+    ("reflexes_made", "reflexes_failed"): {"who": "who", "limit": "needed", "rolls": "rolls"},
+    ("impact",): {"who": "attacker", "whom": "target", "amount": "amount", "rolls": "rolls"},
+    ("shock", "bandaging"): {"who": "actor", "whom": "target"},
+    (
+        "resting",
+        "picking",
+        "freeing",
+        "stops_resting",
+        "stops_bandaging",
+        "stops_picking",
+        "stops_freeing",
+        "recovered",
+        "fright",
+        "dies_of_fright",
+    ): {"who": "who"},
+    ("bandaged", "bandage_fails"): {"who": "healer", "whom": "patient", "limit": "rank", "rolls": "rolls"},
+    ("lock_done", "lock_resists"): {"who": "who", "limit": "rank", "rolls": "rolls"},
+    ("drops",): {"who": "who", "name": "load"},
+    ("cast",): {"who": "caster", "name": "spell", "amount": "cost", "terms": "terms"},
+    ("trap",): {"whom": "target"},
+    ("effect_hits", "evaded", "resisted"): {"who": "caster", "whom": "target"},
+    ("effect_harms",): {
+        "who": "caster",
+        "whom": "target",
+        "name": "spell",
+        "amount": "amount",
+        "terms": "terms",
+        "rolls": "rolls",
+    },
+    ("poisoned",): {"who": "source", "whom": "target", "name": "poison"},
+    ("poison_works",): {"who": "who", "name": "poison", "amount": "amount", "rolls": "rolls"},
+    ("fall",): {"whom": "target", "amount": "amount", "limit": "metres", "terms": "terms"},
+    ("passes", "fails"): {"who": "who", "name": "ability", "limit": "difficulty", "terms": "terms", "rolls": "rolls"},
+    ("night",): {"name": "night"},
+    ("closes", "festers"): {"who": "who", "limit": "wound_level", "rolls": "rolls"},
+    ("afflicts",): {"who": "who", "name": "characteristic", "rolls": "rolls"},
+    ("lost_for_good",): {"who": "who", "name": "characteristic", "amount": "amount", "limit": "left", "rolls": "rolls"},
+    ("mends",): {"who": "who", "amount": "amount", "limit": "health"},
+    ("experience",): {"who": "who", "amount": "amount", "limit": "experience", "terms": "terms"},
+    ("rank",): {"who": "who", "amount": "rank"},
+    ("gain",): {"who": "who", "name": "characteristic", "limit": "score"},
+    ("bonus_adjusted", "bonus_kept"): {"who": "who", "amount": "change"},
+}
+
+
+class DragonWarriorsUpgrades(Upgrades):
+    def fact(self, raw: RawData, version: int) -> None:
+        rename_fact_fields(raw, _FACTS_OF_VERSION_1)

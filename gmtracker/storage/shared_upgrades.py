@@ -1,0 +1,60 @@
+"""Brings up to date what older releases stored for every ruleset."""
+
+from gmtracker.core.model.upgrades import OldFacts, RawData, Upgrades, rename_fact_fields
+
+_FACTS_OF_VERSION_1: OldFacts = {
+    ("paragraph", "started", "ended", "resumed", "restarted"): {},
+    ("round_ends",): {"amount": "round"},
+    ("overruled",): {"name": "reason"},
+    ("note",): {"name": "text"},
+    ("titled",): {"name": "title"},
+    ("party",): {"name": "party"},
+    ("option",): {"name": "change"},
+    (
+        "joined",
+        "reserved",
+        "removed",
+        "entered",
+        "reserve",
+        "fled",
+        "surrendered",
+        "turn_given",
+        "disengaged",
+        "hidden",
+        "shown",
+        "corrected",
+        "refreshed",
+        "killed",
+        "revived",
+    ): {"who": "who"},
+    ("delayed", "engaged", "held"): {"who": "actor", "whom": "target"},
+    ("tie", "tie_later"): {"who": "first", "whom": "second"},
+    ("side",): {"who": "who", "name": "side"},
+    ("edited",): {"who": "who", "name": "changes"},
+    ("initiative",): {"who": "who", "terms": "terms", "rolls": "rolls"},
+    ("initiative_set",): {"who": "who", "amount": "total"},
+    ("amount_roll",): {"who": "roller", "whom": "target", "amount": "amount", "rolls": "rolls"},
+    ("harm",): {"who": "source", "whom": "target", "amount": "amount"},
+    ("damaged", "healed"): {"whom": "target", "amount": "amount"},
+    ("condition", "condition_ends"): {"who": "who", "name": "condition"},
+    ("condition_terms",): {"who": "who", "name": "description"},
+    ("wears_off", "holds"): {"who": "who", "name": "condition", "rolls": "rolls"},
+    ("given_back",): {"who": "source", "whom": "target", "name": "when", "amount": "amount", "limit": "entry"},
+    ("moved",): {"who": "source", "whom": "target", "amount": "amount"},
+}
+
+
+class SharedUpgrades(Upgrades):
+    """Changes to what all rulesets store. Override a method of `Upgrades` here; it runs before the ruleset's own."""
+
+    def fact(self, raw: RawData, version: int) -> None:
+        rename_fact_fields(raw, _FACTS_OF_VERSION_1)
+
+    def encounter(self, raw: RawData, version: int) -> None:
+        """The top level of an encounter file."""
+
+    def about(self, raw: RawData, version: int) -> None:
+        """What a working copy says about its fight."""
+
+    def settings(self, raw: RawData, version: int) -> None:
+        """The top level of the settings."""
