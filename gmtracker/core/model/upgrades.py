@@ -42,7 +42,7 @@ class Upgrades:
 
 # Version 1 gave every fact the same fields. For some kinds: what each of those that they use is called now.
 OldFacts = dict[tuple[str, ...], dict[str, str]]
-_OLD_FACT_DEFAULTS = {"who": "", "whom": "", "name": "", "amount": 0, "limit": 0, "terms": (), "rolls": ()}
+_OLD_FACT_DEFAULTS = {"who": "", "whom": "", "name": "", "amount": 0, "limit": 0, "terms": [], "rolls": []}
 
 
 def rename_fact_fields(raw: RawData, old_facts: OldFacts) -> None:
