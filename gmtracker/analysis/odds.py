@@ -114,8 +114,10 @@ def odds_of(fight: Encounter, query: OddsQuery) -> Odds:
     damage: dict[int, float] = defaultdict(float)
     for weight, start in starts:
         for chance, (succeeded, dealt), step in walker.walk(start, query.play):
-            success += weight * chance * succeeded
-            down += weight * chance * fight.is_down(step[query.subject])
+            if succeeded:
+                success += weight * chance
+            if fight.is_down(step[query.subject]):
+                down += weight * chance
             damage[dealt] += weight * chance
     return Odds(success, sum(dealt * chance for dealt, chance in damage.items()), down, dict(sorted(damage.items())))
 

@@ -7,8 +7,7 @@ from pathlib import Path
 
 from gmtracker.core.model.limits import Refused
 from gmtracker.importing import markdown
-from gmtracker.importing.grid import Grid as Grid
-from gmtracker.importing.grid import make_grid
+from gmtracker.importing.grid import Grid, make_grid
 from gmtracker.storage import files
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")

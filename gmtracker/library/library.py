@@ -157,5 +157,7 @@ def read_export(rules: AnyRules, path: Path) -> list[Any]:
 @cache
 def bestiary(rules: AnyRules) -> list[Template]:
     path = bundled("bestiary", f"{rules.id}.csv")
+    if not path.exists():
+        return []
     grids = spreadsheets.from_text(path.read_text(encoding="utf-8"))
     return [template_of(who) for who in roster.read(rules, grids).combatants]
