@@ -32,7 +32,7 @@ def main() -> None:
     press("A", "5", "Return", "6", "Return")
     take(window.dialogs.top, "attack")
     press("Esc", "F8")
-    take(window.view.players.window, "players")
+    take(window.players.window, "players")
     window.run_command("dark")
     window.run_command("forecast")
     while (panel := window.side.forecast) and panel.button.title == "Stop":

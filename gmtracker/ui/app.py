@@ -42,16 +42,16 @@ def open_window(file: Path | None) -> MainWindow:
     with news.collected() as early_news:
         preferences = settings.load()
         window = MainWindow(Session(open_fight.resume(file), preferences))
-    notices.follow_storage(window, early_news)
+    notices.follow_storage(window.banners, early_news)
     window.show()
     window.activateWindow()
-    window.files.remember()
+    window.session.add_to_recent_files()
     return window
 
 
 def warm_up() -> None:
     """Loads what the first attack needs while the GM is still reading the screen."""
-    import_module("gmtracker.ui.dialogs.action")
+    import_module("gmtracker.ui.dialogs.actions.action")
     QImage(str(bundled("icons", "down-light.svg")))
 
 

@@ -1,94 +1,69 @@
-"""Decides which banners are up."""
+"""Puts up the banners about the open fight, each with the buttons that deal with it."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from gmtracker.core.engine import targeting
-from gmtracker.core.engine.step import Encounter
-from gmtracker.core.model.limits import Refused
-from gmtracker.storage import news, open_fight, parties
-
-if TYPE_CHECKING:
-    from gmtracker.ui.window import MainWindow
-
-_SIDE_LEFT = {"party": "Only the party is left standing.", "foes": "Only the foes are left standing."}
-_RESUMED = "The fight has been taken up again. The party's record stays as it was until you end it."
+from gmtracker.session import notice_texts
+from gmtracker.session.session import Session
+from gmtracker.storage import news
+from gmtracker.storage.open_fight import OpenFight
+from gmtracker.ui.commands.fight import FightCommands
+from gmtracker.ui.commands.files import FileCommands
+from gmtracker.ui.panels.banners import Banners
 
 
-def follow_storage(window: "MainWindow", early_news: list[str]) -> None:
+def follow_storage(banners: Banners, early_news: list[str]) -> None:
     """Each piece of news from storage gets a banner of its own, which stays until it is dismissed."""
 
     def post(message: str) -> None:
-        window.banners.post(f"news: {message}", message, "bad")
+        banners.post(f"news: {message}", message, "bad")
 
     for message in early_news:
         post(message)
     news.listeners.append(post)
-    window.destroyed.connect(lambda: news.listeners.remove(post))
+    banners.destroyed.connect(lambda: news.listeners.remove(post))
 
 
-def _recovered(opened: open_fight.OpenFight) -> str:
-    if not opened.recovered:
-        return ""
-    if opened.path:
-        return f"This fight is back as you left it, with changes that are not in {opened.path.name}."
-    return "This fight is back as you left it, and has never been saved."
+class Notices:
+    def __init__(
+        self,
+        session: Session,
+        banners: Banners,
+        run_command: Callable[[str], None],
+        files: FileCommands,
+        fight: FightCommands,
+    ) -> None:
+        self._session, self._banners, self._run_command = session, banners, run_command
+        self._file_commands, self._fight_commands = files, fight
+        self._last_opened: OpenFight | None = None
 
+    def follow(self) -> None:
+        if self._session.opened is not self._last_opened:
+            self._last_opened = self._session.opened
+            self._post_on_opening()
+        self._post_on_change()
 
-def _waiting() -> str:
-    titles = [each.about.title for each in open_fight.unsaved_work()]
-    if not titles:
-        return ""
-    others = f" and {len(titles) - 3} more" if len(titles) > 3 else ""
-    return f"Unsaved work is waiting: {', '.join(titles[:3])}{others}."
+    def _post_on_opening(self) -> None:
+        opened, files = self._session.opened, self._file_commands
+        choices = [("Open the saved version…", files.open_saved_version)] if opened.path else []
+        self._banners.announce("recovered", notice_texts.recovered(opened), "info", choices)
+        self._banners.announce("waiting", notice_texts.unsaved_work(), "info", [("Show…", files.choose_unsaved_work)])
 
-
-def post_on_opening(window: "MainWindow") -> None:
-    opened, banners, files = window.session.opened, window.banners, window.files
-    choices = [("Open the saved version…", files.open_saved_version)] if opened.path else []
-    banners.announce("recovered", _recovered(opened), "info", choices)
-    show = partial(files.choose, "Unsaved work", files.unsaved)
-    banners.announce("waiting", _waiting(), "info", [("Show…", show)])
-
-
-def _stale_party(fight: Encounter) -> str:
-    try:
-        stale = parties.stale(fight) if fight.phase == "setup" else []
-    except Refused as refusal:
-        return str(refusal)
-    return f"The party's record has a different {', '.join(who.name for who, _ in stale)}." if stale else ""
-
-
-def _copy_problem(opened: open_fight.OpenFight) -> str:
-    if not opened.copy_problem:
-        return ""
-    return f"The working copy cannot be written ({opened.copy_problem}): a crash now would lose what is not saved."
-
-
-def _side_left(fight: Encounter, side: str | None) -> str:
-    if not side:
-        return ""
-    reserves = sum(who.presence == "reserve" and who.side not in (side, "neutral") for who in fight.everyone())
-    return f"{_SIDE_LEFT[side]} The other side has {reserves} in reserve." if reserves else _SIDE_LEFT[side]
-
-
-def post_on_change(window: "MainWindow") -> None:
-    session, banners = window.session, window.banners
-    opened, run = session.opened, window.run_command
-    banners.post("hint", "")
-    if not opened.recovered:
-        banners.post("recovered", "")
-
-    def retry() -> None:
-        opened.rewrite_copy()
-        session.notify()
-
-    end_fight = [("End fight", partial(run, "end_fight"))]
-    banners.post("copy", _copy_problem(opened), "bad", [("Try again", retry), ("Save…", partial(run, "save"))])
-    side = targeting.side_left(session.fight)
-    banners.post("side", _side_left(session.fight, side), "good" if side == "party" else "bad", end_fight)
-    refresh = [("Take them from the record", partial(run, "refresh_party"))]
-    banners.post("stale", _stale_party(session.fight), "warn", refresh)
-    resumed = session.fight.phase == "fighting" and not side and session.history.resumed()
-    banners.post("resumed", _RESUMED if resumed else "", "warn", end_fight)
-    banners.post("record", session.record_trouble, "warn", [("Overwrite the record…", window.play.force_record)])
+    def _post_on_change(self) -> None:
+        session, fight, post = self._session, self._session.fight, self._banners.post
+        post("hint", "")
+        if not session.opened.recovered:
+            post("recovered", "")
+        save = ("Save…", partial(self._run_command, "save"))
+        end_fight = ("End fight", partial(self._run_command, "end_fight"))
+        refresh_party = ("Take them from the record", partial(self._run_command, "refresh_party"))
+        overwrite = ("Overwrite the record…", self._fight_commands.overwrite_record)
+        side = targeting.side_left(fight)
+        post(
+            "copy", notice_texts.copy_problem(session.opened), "bad", [("Try again", session.retry_working_copy), save]
+        )
+        post("side", notice_texts.side_left(fight, side), "good" if side == "party" else "bad", [end_fight])
+        post("stale", notice_texts.outdated_party(fight), "warn", [refresh_party])
+        post("resumed", notice_texts.resumed(session.history, side), "warn", [end_fight])
+        post("record", session.record_problem, "warn", [overwrite])

@@ -62,7 +62,7 @@ def play(gm, path):
         assert gm.dialog is None
         keys += [key_press(gm, key) for key in ("Ctrl+Z", "Ctrl+Z", "N")] if turn % 4 else []
     spare = Path(shutil.copy(path, path.with_name("spare.encounter")))
-    gm.window.session.opened.save(spare)
+    gm.window.session.save(spare)
     saves = [timed(gm.press, "Ctrl+S") for _ in range(9)]
     opens = [timed(gm.window.files.open, (path, spare)[n % 2]) for n in range(9)]
     wait(500)

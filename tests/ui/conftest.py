@@ -18,7 +18,7 @@ def start(qtbot):
     yield start
     for gm in started:
         if isValid(gm.window):
-            gm.window._giving_up = True
+            gm.window._quit_without_saving = True
             gm.quit()
 
 

@@ -163,7 +163,7 @@ def test_a_right_to_left_name_is_isolated_from_the_numbers_beside_it(fight):
 def test_the_players_view_goes_with_its_screen_and_comes_back_with_it(fight, monkeypatch):
     gm = fight(DW, Balin=KNIGHT)
     gm.press("F8")
-    players, television = gm.window.view.players, QGuiApplication.primaryScreen()
+    players, television = gm.window.players, QGuiApplication.primaryScreen()
     monkeypatch.setattr(gm.window, "screen", lambda: "the laptop's own")
     QGuiApplication.instance().screenRemoved.emit(television)
     assert not players.is_open

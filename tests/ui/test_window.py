@@ -144,7 +144,7 @@ def test_theme_and_text_size_apply_at_once(start):
     gm.menu("dark")
     gm.press("Ctrl+=", "Ctrl+=")
     assert gm.window.grab().toImage().pixelColor(3, 300).name() == theme.SCHEMES["dark"]["window"]
-    assert gm.window.status.palette().windowText().color().name() == theme.SCHEMES["dark"]["faint"]
+    assert gm.window.footer.status.palette().windowText().color().name() == theme.SCHEMES["dark"]["faint"]
     assert gm.window.list.rowHeight(0) > height
 
 
@@ -170,7 +170,7 @@ def test_the_players_screen_follows_the_fight_and_keeps_secrets(fight):
         DW, Balin=KNIGHT, Orc=ORC | {"notes": "a coward"}, Lurker=ORC | {"hidden": True}, Wolf=ORC | {"reserve": True}
     )
     gm.press("F8")
-    screen = gm.window.view.players.window
+    screen = gm.window.players.window
     gm.window.activateWindow()
     assert QTest.qWaitForWindowActive(gm.window)
     gm.press("A")

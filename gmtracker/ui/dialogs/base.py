@@ -57,9 +57,9 @@ class Dialog(QDialog):
     fitted = Signal()
     open_another: Callable[["Dialog"], None]  # set when it is opened
 
-    def __init__(self, title: str, stage: QWidget | None = None) -> None:
-        """Given its `stage` now, a dialog need not be styled a second time when it opens."""
-        super().__init__(stage)
+    def __init__(self, title: str, host: QWidget | None = None) -> None:
+        """Given its `host` now, a dialog need not be styled a second time when it opens."""
+        super().__init__(host)
         self.setWindowFlags(Qt.WindowType.Widget)
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)

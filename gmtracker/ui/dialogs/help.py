@@ -2,17 +2,14 @@
 
 from collections.abc import Iterable
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from gmtracker.core.bundled import rules_page
 from gmtracker.core.engine.step import Encounter
 from gmtracker.core.model.fields import fields_of
+from gmtracker.ui.command import Command
 from gmtracker.ui.dialogs.base import Dialog
 from gmtracker.ui.widgets.basic import reader, row
 from gmtracker.ui.widgets.text import html
-
-if TYPE_CHECKING:
-    from gmtracker.ui.commands.command import Command
 
 DIALOG_KEYS = (
     ("Enter", "In a die's field: take the roll, or if it is empty roll the rest. Once resolved: apply."),
@@ -33,7 +30,7 @@ class Help(Dialog):
     width_in_ems = 80
     fills_height = True
 
-    def __init__(self, fight: Encounter, commands: Iterable["Command"]) -> None:
+    def __init__(self, fight: Encounter, commands: Iterable[Command]) -> None:
         super().__init__("Keys and rules")
         self.keys, self.rules = reader("Keys"), reader("Rules")
         keyed = [command for command in commands if command.shortcut]

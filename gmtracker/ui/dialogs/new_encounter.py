@@ -41,7 +41,7 @@ class NewEncounter(Dialog):
         session, ask = self._session, Asker(self._session.fight, answers=self._answers)
         title = ask.text("title", "Title", optional=True, blank=DEFAULT_TITLE, span=6) or DEFAULT_TITLE
         titles = {rules.id: rules.title for rules in rulesets.all_rules()}
-        rules = rulesets.find(ask.choice("ruleset", "AnyRules", titles, session.fight.rules.id, span=3))
+        rules = rulesets.find(ask.choice("ruleset", "Rules", titles, session.fight.rules.id, span=3))
         known, members = [], []
         try:
             known = parties.names(rules)

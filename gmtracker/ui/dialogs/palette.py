@@ -1,18 +1,15 @@
 """The command palette."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
+from gmtracker.ui.command import Command
 from gmtracker.ui.dialogs.searching import SearchDialog
-
-if TYPE_CHECKING:
-    from gmtracker.ui.commands.command import Command
 
 
 class Palette(SearchDialog):
     width_in_ems = 46
 
-    def __init__(self, commands: Sequence["Command"]) -> None:
+    def __init__(self, commands: Sequence[Command]) -> None:
         super().__init__("Find a command", "Type any part of its name", {"Name": 22, "Menu": 13, "Key": 7})
         self._commands = [command for command in commands if command.enabled() and command.key != "palette"]
         self._found: list[Command] = []

@@ -20,14 +20,14 @@ _SHADOW = 12
 class _Backdrop(QWidget):
     """Dims all that is behind a dialog, or only casts its shadow."""
 
-    def __init__(self, stage: QWidget, dialog: Dialog, dims: bool) -> None:
-        super().__init__(stage)
-        self._stage, self._dialog, self._dims = stage, dialog, dims
+    def __init__(self, host: QWidget, dialog: Dialog, dims: bool) -> None:
+        super().__init__(host)
+        self._host, self._dialog, self._dims = host, dialog, dims
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
 
     def fit(self) -> None:
         around = self._dialog.geometry().adjusted(-_SHADOW, -_SHADOW, _SHADOW, _SHADOW)
-        self.setGeometry(self._stage.rect() if self._dims else around)
+        self.setGeometry(self._host.rect() if self._dims else around)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -52,22 +52,22 @@ class _Layer(NamedTuple):
 class DialogStack(QObject):
     changed = Signal()
 
-    def __init__(self, stage: QWidget, scene: QWidget, home: Callable[[], QWidget]) -> None:
-        """Dialogs open on `stage`, over `scene`. The cursor goes `home` if it has nowhere else to return to."""
-        super().__init__(stage)
-        self.stage, self._scene, self._home = stage, scene, home
+    def __init__(self, host: QWidget, content: QWidget, default_focus: Callable[[], QWidget]) -> None:
+        """Dialogs open on `host`, over `content`. `default_focus` gets the cursor if nothing else does."""
+        super().__init__(host)
+        self.host, self._content, self._default_focus = host, content, default_focus
         self._layers: list[_Layer] = []
-        stage.installEventFilter(self)
+        host.installEventFilter(self)
 
     @property
     def top(self) -> Dialog | None:
         return self._layers[-1].dialog if self._layers else None
 
     def open(self, dialog: Dialog) -> None:
-        backdrop = _Backdrop(self.stage, dialog, dims=dialog.dims_the_fight or bool(self._layers))
-        self._layers.append(_Layer(dialog, backdrop, self.stage.window().focusWidget()))
-        if dialog.parentWidget() is not self.stage:
-            dialog.setParent(self.stage, Qt.WindowType.Widget)
+        backdrop = _Backdrop(self.host, dialog, dims=dialog.dims_the_fight or bool(self._layers))
+        self._layers.append(_Layer(dialog, backdrop, self.host.window().focusWidget()))
+        if dialog.parentWidget() is not self.host:
+            dialog.setParent(self.host, Qt.WindowType.Widget)
         dialog.open_another = self.open
         dialog.finished.connect(lambda: self._closed(dialog))
         dialog.fitted.connect(backdrop.fit)
@@ -80,9 +80,9 @@ class DialogStack(QObject):
         self._give_the_mouse_to_the_top()
 
     def _give_the_mouse_to_the_top(self) -> None:
-        for widget in (self._scene, *(layer.dialog for layer in self._layers)):
+        for widget in (self._content, *(layer.dialog for layer in self._layers)):
             widget.setAttribute(
-                Qt.WidgetAttribute.WA_TransparentForMouseEvents, widget is not (self.top or self._scene)
+                Qt.WidgetAttribute.WA_TransparentForMouseEvents, widget is not (self.top or self._content)
             )
         self.changed.emit()
 
@@ -98,12 +98,12 @@ class DialogStack(QObject):
             self._give_the_mouse_to_the_top()
 
     def _return_the_cursor(self, widget: QWidget | None) -> None:
-        if widget and isValid(widget) and (self.top or self._scene).isAncestorOf(widget) and widget.isVisible():
+        if widget and isValid(widget) and (self.top or self._content).isAncestorOf(widget) and widget.isVisible():
             widget.setFocus()
         elif self.top:
             self.top.take_focus()
         else:
-            self._home().setFocus()
+            self._default_focus().setFocus()
 
     def close_all(self) -> None:
         while self.top:

@@ -91,7 +91,7 @@ class InitiativeView(RowsView):
         places = [index.row() for index in self.selectionModel().selectedRows()]
         return [self.rows.rows[place].who.id for place in sorted(places)]
 
-    def pointed(self) -> str | None:
+    def current_id(self) -> str | None:
         """Of those selected, the one that the cursor is on."""
         selected, place = self.selected(), self.currentIndex().row()
         current = self.rows.rows[place].who.id if 0 <= place < len(self.rows.rows) else None

@@ -14,9 +14,9 @@ if TYPE_CHECKING:
 
 
 class PlayersScreen(QObject):
-    def __init__(self, gm_window: QWidget, session: Session, tell: Callable[[str], None]) -> None:
+    def __init__(self, gm_window: QWidget, session: Session, show_status: Callable[[str], None]) -> None:
         super().__init__(gm_window)
-        self._gm_window, self._session, self._tell = gm_window, session, tell
+        self._gm_window, self._session, self._show_status = gm_window, session, show_status
         self.window: PlayersWindow | None = None
         self._awaits_screen = False
         app = QGuiApplication.instance()
@@ -49,7 +49,9 @@ class PlayersScreen(QObject):
             window.setScreen(screen)
             window.setGeometry(screen.geometry())
         else:
-            self._tell("Drag the players' screen to where they can see it. A double click there fills that screen.")
+            self._show_status(
+                "Drag the players' screen to where they can see it. A double click there fills that screen."
+            )
         # Not showFullScreen(), which would take the keyboard from the GM.
         window.setWindowState(Qt.WindowState.WindowFullScreen if screen else Qt.WindowState.WindowNoState)
         window.show()
@@ -60,7 +62,7 @@ class PlayersScreen(QObject):
         if self.window and self.is_open and self.window.screen() in (screen, self._gm_window.screen()):
             self.close()
             self._awaits_screen = True
-            self._tell("The players' screen was unplugged. Their view comes back with it.")
+            self._show_status("The players' screen was unplugged. Their view comes back with it.")
 
     def _screen_added(self, screen: QScreen) -> None:
         if self._awaits_screen and screen is not self._gm_window.screen():

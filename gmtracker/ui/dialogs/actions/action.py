@@ -20,10 +20,10 @@ from gmtracker.core.forms.form import Form
 from gmtracker.core.model.fields import Field
 from gmtracker.core.model.limits import Refused
 from gmtracker.session.session import Session
+from gmtracker.ui.dialogs.actions.dice_rows import DiceRows, put_cursor_in
+from gmtracker.ui.dialogs.actions.odds_panel import OddsPanel
+from gmtracker.ui.dialogs.actions.outcome import Outcome
 from gmtracker.ui.dialogs.base import Dialog
-from gmtracker.ui.dialogs.dice_rows import DiceRows, put_cursor_in
-from gmtracker.ui.dialogs.outcome import Outcome
-from gmtracker.ui.dialogs.prospects import OddsPanel
 from gmtracker.ui.forms.field_grid import FieldGrid
 from gmtracker.ui.widgets.basic import Label, Tinted, column
 from gmtracker.ui.widgets.theme import theme
@@ -37,7 +37,7 @@ class ActionDialog(Dialog):
 
     def __init__(
         self,
-        stage: QWidget,
+        host: QWidget,
         session: Session,
         form: Form,
         selected: Sequence[str] = (),
@@ -47,7 +47,7 @@ class ActionDialog(Dialog):
     ) -> None:
         self._ask = partial(Asker, session.fight, selected, subject)
         form.fill(self._ask())  # refuses before anything is built, if it cannot be done at all
-        super().__init__(form.title, stage)
+        super().__init__(form.title, host)
         self._session, self._form = session, form
         self._answers: Answers = {}
         self._values: dict[str, Any] = {}
@@ -56,13 +56,13 @@ class ActionDialog(Dialog):
         self._resolution: Resolution | None = None
         self._objections: list[str] = []
         self._problems: list[str] = []
-        self.grid, self.prospects = FieldGrid(self._answered), OddsPanel()
+        self.grid, self.odds_panel = FieldGrid(self._answered), OddsPanel()
         self.dice_rows, self.outcome = DiceRows(self._dice, self._refresh), Outcome()
         self.objections = Label()
         self.overrule = QCheckBox("&Overrule, and go ahead anyway")
         self.overrule.toggled.connect(self._offer_buttons)
         self._objection_box = Tinted(column(self.objections, self.overrule, spacing=0.1, margin=0.5), "warn")
-        for widget in (self.grid, self._objection_box, self.prospects, self.dice_rows, self.outcome):
+        for widget in (self.grid, self._objection_box, self.odds_panel, self.dice_rows, self.outcome):
             self.body.addWidget(widget)
         self.body.setStretchFactor(self.outcome, 1)
         self.body.addStretch(0)
@@ -111,7 +111,7 @@ class ActionDialog(Dialog):
             self.overrule.setChecked(False)
         self.objections.setText("\n".join(self._objections[:8]))
         self._objection_box.setVisible(bool(self._objections))
-        self.prospects.show_odds(fight, action)
+        self.odds_panel.show_odds(fight, action)
         self.dice_rows.show_rolls(fight, resolution.facts if resolution else (), self._values.get("actor"))
         entry = (
             make_entry("", fight, resolution.fight, resolution.facts) if resolution and resolution.complete else None

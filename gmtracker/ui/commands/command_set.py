@@ -1,12 +1,13 @@
-"""Each command is declared once. Menus, buttons, the context menu, the palette and the key reference come from here."""
+"""Turns declared commands into a window's actions and menus."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from functools import partial
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMainWindow, QMenu
 
+from gmtracker.ui.command import Command, Items
 from gmtracker.ui.widgets.text import for_menu
 
 MENUS = {
@@ -19,33 +20,6 @@ MENUS = {
     "View": "&View",
     "Help": "&Help",
 }
-Items = Callable[[], Sequence[tuple[str, Callable[[], object]]]]
-
-
-def always() -> bool:
-    return True
-
-
-class Command(NamedTuple):
-    key: str
-    title: str
-    menu: str  # "File", or "File/Examples" for a submenu
-    run: Callable[[], object]
-    shortcut: str = ""  # several are parted by " | "
-    enabled: Callable[[], object] = always
-    checked: Callable[[], bool] | None = None
-    toolbar: bool = False
-    starts_group: bool = False
-    repeats: bool = False  # while its key is held down
-    detail: Callable[[], str] | None = None  # follows the title in the menu
-    items: Items | None = None  # makes it a submenu, filled as it opens
-
-    def sequences(self) -> list[QKeySequence]:
-        return [QKeySequence(keys) for keys in self.shortcut.split(" | ") if keys]
-
-    @property
-    def shown_key(self) -> str:
-        return self.sequences()[0].toString(QKeySequence.SequenceFormat.NativeText) if self.shortcut else ""
 
 
 def _place_for(command: Command, menus: dict[str, QMenu]) -> QMenu:
@@ -62,12 +36,12 @@ class CommandSet(QObject):
     """The actions and menus of a list of commands, in a window."""
 
     def __init__(
-        self, window: QMainWindow, commands: Iterable[Command], guard: Callable[[Callable[[], object]], None]
+        self, window: QMainWindow, commands: Iterable[Command], run_safely: Callable[[Callable[[], object]], None]
     ) -> None:
         super().__init__(window)
-        self._window, self._guard = window, guard
+        self._window, self._run_safely = window, run_safely
         ordered = sorted(commands, key=lambda command: list(MENUS).index(command.menu.partition("/")[0]))
-        self.commands = [command._replace(run=lambda run=command.run: guard(run)) for command in ordered]  # type: ignore[misc]
+        self.commands = [command._replace(run=partial(run_safely, command.run)) for command in ordered]
         self.actions: dict[str, QAction] = {}
         self.menus = {name: window.menuBar().addMenu(title) for name, title in MENUS.items()}
         self._pop_ups: list[QMenu] = []
@@ -76,7 +50,8 @@ class CommandSet(QObject):
 
     def _install(self, command: Command) -> None:
         menu = _place_for(command, self.menus)
-        if items := command.items:
+        items = command.items
+        if items:
             submenu = self.menus[f"{command.menu}/{command.title}"] = menu.addMenu(for_menu(command.title))
             submenu.aboutToShow.connect(lambda: self._fill(submenu, items))
             return
@@ -88,6 +63,12 @@ class CommandSet(QObject):
         action.setMenuRole(QAction.MenuRole.NoRole)
         action.triggered.connect(lambda: command.run())
         menu.addAction(action)
+
+    def toolbar(self) -> list[tuple[QAction, Callable[[], object]]]:
+        """Next turn, then the Act menu's, then the rest; each with its test of whether it can be used."""
+        shown = [command for command in self.commands if command.toolbar]
+        shown.sort(key=lambda command: (command.key != "next_turn", command.menu != "Act"))
+        return [(self.actions[command.key], command.enabled) for command in shown]
 
     def pop_up(self, *parts: str) -> QMenu:
         """A menu of command keys, "-" for a line, "Name" for that menu's commands, and "Name ▸" for it as a submenu.
@@ -115,7 +96,7 @@ class CommandSet(QObject):
     def _fill(self, menu: QMenu, items: Items) -> None:
         menu.clear()
         for title, run in items():
-            menu.addAction(for_menu(title)).triggered.connect(lambda *_, run=run: self._guard(run))
+            menu.addAction(for_menu(title)).triggered.connect(lambda *_, run=run: self._run_safely(run))
         if menu.isEmpty():
             menu.addAction("Nothing here").setEnabled(False)
 

@@ -26,7 +26,7 @@ class Aftermath(Dialog):
         session: Session,
         open_form: Callable[[Form, Sequence[str]], None],
         print_it: Callable[[], None],
-        force_record: Callable[[], None],
+        overwrite_record: Callable[[], None],
     ) -> None:
         super().__init__("Aftermath")
         self._session = session
@@ -38,7 +38,7 @@ class Aftermath(Dialog):
             Button(f"{form.title}…", partial(self.attempt, partial(self._open, open_form, form))) for form in forms
         ]
         self.record, self.advice = Label(), Label()
-        self._force = Button("Overwrite the record…", force_record)
+        self._force = Button("Overwrite the record…", overwrite_record)
         self.story = reader("What has happened since the fight")
         self.story.setMinimumHeight(theme.px(8))
         per_row = 4 if theme.px(self.width_in_ems) > self.screen().availableGeometry().width() else len(buttons)
@@ -70,7 +70,7 @@ class Aftermath(Dialog):
         party_first = tuple(sorted(fight.order, key=lambda who: fight[who].side != "party"))
         self.list.follow(replace(fight, order=party_first))
         self.undo.setEnabled(bool(history.done))
-        trouble = self._session.record_trouble
+        trouble = self._session.record_problem
         self.record.show_text(
             trouble or f"All of this goes into the party's record ({fight.party}).", "bad" if trouble else "faint"
         )

@@ -16,8 +16,8 @@ from gmtracker.core.model.limits import MAX_COMBATANTS, MAX_INITIATIVE, MAX_NAME
 from gmtracker.core.text import notation
 from gmtracker.importing.items import known_weapons, read_listed
 from gmtracker.library import library
-from gmtracker.ui.dialogs.item_list import ItemList
 from gmtracker.ui.dialogs.record_form import DraftForm
+from gmtracker.ui.dialogs.roster.item_list import ItemList
 from gmtracker.ui.forms.field_grid import FieldGrid
 from gmtracker.ui.widgets.basic import Label, row
 

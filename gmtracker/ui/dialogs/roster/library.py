@@ -17,10 +17,10 @@ from gmtracker.library.quick_add import BESTIARY, fold
 from gmtracker.storage import parties
 from gmtracker.ui.dialogs import file_choosers
 from gmtracker.ui.dialogs.base import Dialog
-from gmtracker.ui.dialogs.editor import Editor
 from gmtracker.ui.dialogs.question import Question
-from gmtracker.ui.dialogs.quick_add import in_brief
 from gmtracker.ui.dialogs.record_form import ItemDialog
+from gmtracker.ui.dialogs.roster.editor import Editor
+from gmtracker.ui.dialogs.roster.quick_add import in_brief
 from gmtracker.ui.dialogs.searching import SearchDialog
 from gmtracker.ui.widgets.basic import STRETCH, Button, row
 from gmtracker.ui.widgets.inputs import Combo

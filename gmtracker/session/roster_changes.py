@@ -1,0 +1,106 @@
+"""Works out what a change to the roster comes to. Each function returns an action or combatants, or refuses."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from gmtracker import rulesets
+from gmtracker.core.actions import edits
+from gmtracker.core.actions.scene import Withdraw
+from gmtracker.core.actions.turn_order import BreakTie, tied_with
+from gmtracker.core.engine.action import Action, as_one_action
+from gmtracker.core.engine.history import History
+from gmtracker.core.engine.step import Encounter
+from gmtracker.core.model.encounter import Combatant, Condition, Presence, new_id
+from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.naming import numbered
+from gmtracker.library import library
+from gmtracker.storage import parties
+
+
+def selected_or_acting(fight: Encounter, selected: Sequence[str]) -> list[Combatant]:
+    if selected:
+        return [fight[who] for who in selected]
+    if fight.turn:
+        return [fight[fight.turn]]
+    raise Refused("Select someone in the list first.")
+
+
+def _require_unused_name(fight: Encounter, who: Combatant) -> None:
+    if any(other.id != who.id and other.name.casefold() == who.name.casefold() for other in fight.everyone()):
+        raise Refused(f"There is already a {who.name} in this encounter")
+
+
+def _numbered_copies(who: Combatant, count: int, taken_names: Sequence[str]) -> list[Combatant]:
+    return [replace(who, id=new_id(), name=name) for name in numbered(who.name, count, taken_names)]
+
+
+def newcomers(
+    history: History, who: Combatant, count: int, *, in_reserve: bool, initiative: int | None, surprised: bool
+) -> list[Combatant]:
+    """Those who join from one new sheet. A single party member keeps their name as it was typed."""
+    who = replace(
+        who,
+        presence="reserve" if in_reserve else "present",
+        initiative=initiative,
+        conditions=(Condition(rulesets.of(history.fight.rules).forms.surprise),) if surprised else (),
+    )
+    if who.side == "party" and count == 1:
+        _require_unused_name(history.fight, who)
+        return [who]
+    return _numbered_copies(who, count, list(history.taken_names()))
+
+
+def duplicates(history: History, originals: Sequence[Combatant]) -> list[Combatant]:
+    taken_names = list(history.taken_names())
+    copies = []
+    for who in originals:
+        presence = "present" if who.presence == "present" else "reserve"
+        fresh = library.combatant_from(
+            history.fight.rules, library.template_of(who), hidden=who.hidden, presence=presence
+        )
+        (copy,) = _numbered_copies(fresh, 1, taken_names)
+        copies.append(copy)
+        taken_names.append(copy.name)
+    return copies
+
+
+def edit(fight: Encounter, edited: Combatant, rolls_health: bool) -> Action:
+    if edited.name != fight[edited.id].name:
+        _require_unused_name(fight, edited)
+    return edits.Edit(edited, rolls_health)
+
+
+def withdraw(combatants: Sequence[Combatant], presence: Presence) -> Action:
+    leaving = tuple(who.id for who in combatants if presence == "reserve" or who.presence != "reserve")
+    if not leaving:
+        raise Refused("Someone in reserve is already off the scene.")
+    return Withdraw(leaving, presence)
+
+
+def toggle_hidden(combatants: Sequence[Combatant]) -> Action:
+    hide = not all(who.hidden for who in combatants)
+    return as_one_action("Hide" if hide else "Show", [edits.Hide(who.id, hide) for who in combatants])
+
+
+def break_tie(fight: Encounter, who: Combatant, earlier: bool) -> Action:
+    other = tied_with(fight, who.id, earlier)
+    if not other:
+        raise Refused(
+            f"{who.name} does not tie with anyone {'before' if earlier else 'after'} them. "
+            "To act later in one round, use Delay."
+        )
+    return BreakTie(who.id, other) if earlier else BreakTie(other, who.id)
+
+
+def require_outdated_party(fight: Encounter) -> None:
+    if not parties.stale(fight):
+        raise Refused("The party here is the same as in its record.")
+
+
+def refresh_party(fight: Encounter, rested: bool) -> Action:
+    updates = [
+        edits.Refresh(who.id, parties.for_next_fight(fight.rules, recorded, rested))
+        for who, recorded in parties.stale(fight)
+    ]
+    return as_one_action("Update the party", updates)

@@ -1,0 +1,57 @@
+"""Gets an action into the session, through the action dialog where the GM is needed."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from gmtracker import rulesets
+from gmtracker.core.engine.action import Action
+from gmtracker.core.forms.form import Form
+from gmtracker.core.model.shared_facts import RoundEnded
+from gmtracker.session import turn_flow
+from gmtracker.session.session import Session
+from gmtracker.ui.commands.messages import Messages
+from gmtracker.ui.dialogs.stack import DialogStack
+from gmtracker.ui.panels.selection import Selection
+
+if TYPE_CHECKING:
+    from gmtracker.ui.dialogs.actions.action import FollowUp
+
+
+class ActionRunner:
+    def __init__(self, session: Session, dialogs: DialogStack, selection: Selection, messages: Messages) -> None:
+        self._session, self._dialogs, self._selection, self._messages = session, dialogs, selection, messages
+
+    def perform(self, action: Action) -> None:
+        """At once if it can be; through a dialog if it needs the party's dice or the rules object."""
+        fight, dice = self._session.fight, self._session.dice("party dice")
+        unsettled = self._session.commit_if_settled(action, dice)
+        if unsettled is None:
+            return
+        from gmtracker.ui.dialogs.actions.action import ActionDialog
+
+        ends_round = any(isinstance(fact, RoundEnded) for fact in unsettled.facts)
+        form = Form("", f"End of round {fight.round}" if ends_round else action.title(fight), lambda ask: action, "act")
+        follow_ups: list[FollowUp] = [("Apply and begin the next round", "N", lambda _: None)] if ends_round else []
+        self._dialogs.open(ActionDialog(self._dialogs.host, self._session, form, dice=dice, follow_ups=follow_ups))
+
+    def open_form(self, form: Form, selected: Sequence[str] | None = None, subject: str | None = None) -> None:
+        from gmtracker.ui.dialogs.actions.action import ActionDialog
+
+        follow_ups: list[FollowUp] = []
+        if form is rulesets.of(self._session.fight.rules).forms.attack:
+            follow_ups.append(("Apply and attack again", "A", partial(self._open_again, form)))
+        if turn_flow.can_pass_turn_after(self._session.fight, form):
+            follow_ups.append(("Apply and next turn", "N", self._pass_turn))
+        if selected is None:
+            selected = self._selection.ids()
+        subject = subject or self._selection.right_clicked
+        self._dialogs.open(
+            ActionDialog(self._dialogs.host, self._session, form, selected, subject, follow_ups=follow_ups)
+        )
+
+    def _open_again(self, form: Form, applied: Action) -> None:
+        self._messages.catch_refusal(partial(self.open_form, form, subject=getattr(applied, "actor", None)))
+
+    def _pass_turn(self, applied: Action) -> None:
+        self._messages.catch_refusal(partial(self.perform, turn_flow.next_turn_after(applied)))

@@ -1,0 +1,1 @@
+"""The dialogs that add and edit combatants, and the library that they come from."""

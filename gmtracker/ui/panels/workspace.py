@@ -1,0 +1,92 @@
+"""Arranges the list, the log and the side panel, and shares the room between them."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
+
+from gmtracker.session.session import Session
+from gmtracker.ui.panels.initiative import InitiativeView
+from gmtracker.ui.panels.log import LogView
+from gmtracker.ui.panels.side import SidePanel
+from gmtracker.ui.widgets.basic import card, column
+from gmtracker.ui.widgets.theme import theme
+
+_LIST_PAGE, _EMPTY_PAGE = 0, 1
+
+
+def _splitter(orientation: Qt.Orientation, first: QWidget, second: QWidget) -> QSplitter:
+    splitter = QSplitter(orientation)
+    splitter.addWidget(first)
+    splitter.addWidget(second)
+    splitter.setChildrenCollapsible(False)
+    splitter.setHandleWidth(theme.px(0.5))
+    splitter.setStretchFactor(0, 1)
+    return splitter
+
+
+class Workspace:
+    def __init__(self, session: Session, initiative: InitiativeView, log: LogView, side: SidePanel) -> None:
+        self._session = session
+        self.list, self.log, self.side = initiative, log, side
+        self.list.set_compact(session.settings.compact)
+        self.log.setMinimumHeight(theme.px(3))
+        self._pages = QStackedWidget()
+        self._pages.setMinimumWidth(theme.px(20))
+        self._pages.addWidget(self.list)
+        self._list_and_log = _splitter(
+            Qt.Orientation.Vertical, card(column(self._pages, margin=0.2)), card(column(self.log, margin=0.2))
+        )
+        self.widget = _splitter(Qt.Orientation.Horizontal, self._list_and_log, self.side)
+        self.divider_dragged = False
+        self._list_and_log.splitterMoved.connect(self._divider_moved)
+        self.list.selectionModel().selectionChanged.connect(lambda: self.side.inspect(self.list.current_id()))
+
+    def set_empty_page(self, page: QWidget) -> None:
+        """What stands in for the list while nobody is in it."""
+        if old := self._pages.widget(_EMPTY_PAGE):
+            old.setParent(None)
+            old.deleteLater()
+        self._pages.addWidget(page)
+
+    def default_focus(self) -> QWidget:
+        return self._pages.currentWidget() or self.list
+
+    def focus_next_pane(self) -> None:
+        pane = self.log if self.list.hasFocus() else self.default_focus()
+        pane.setFocus()
+
+    def follow(self, may_take_focus: bool) -> None:
+        fight = self._session.fight
+        self.list.follow(fight)
+        self.log.lines.follow(self._session.history)
+        self.side.follow(self.list.current_id())
+        page = _LIST_PAGE if fight.roster else _EMPTY_PAGE
+        if self._pages.currentIndex() != page:
+            self._pages.setCurrentIndex(page)
+            if may_take_focus:
+                self.default_focus().setFocus()
+
+    def _divider_moved(self) -> None:
+        self.divider_dragged = True
+
+    def share_height(self) -> None:
+        """The list takes the room that it needs from the log, unless the GM has dragged the divider."""
+        if self.divider_dragged:
+            return
+        sizes = self._list_and_log.sizes()
+        wanted = self.list.height_for(max(6, len(self._session.fight.roster))) + theme.px(0.6)
+        wanted = min(wanted, sum(sizes) - theme.px(4 if self._session.settings.compact else 9))
+        if wanted != sizes[0]:
+            self._list_and_log.setSizes([wanted, sum(sizes) - wanted])
+
+    def restore_layout(self, layout: Mapping[str, bytes], window_width: int) -> None:
+        if not self.widget.restoreState(layout.get("across", b"")):
+            self.widget.setSizes([window_width - theme.px(22.5), theme.px(20.5)])
+        self.divider_dragged = self._list_and_log.restoreState(layout.get("down", b""))
+
+    def saved_layout(self) -> dict[str, bytes]:
+        layout = {"across": bytes(self.widget.saveState().data())}
+        if self.divider_dragged:
+            layout["down"] = bytes(self._list_and_log.saveState().data())
+        return layout
