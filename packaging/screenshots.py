@@ -21,7 +21,9 @@ def press(*keys: str) -> None:
 
 def take(widget: QWidget | None, name: str) -> None:
     QTest.qWait(100)
-    assert widget and widget.grab().save(str(IMAGES / f"{name}.png"))
+    assert widget is not None
+    if not widget.grab().save(str(IMAGES / f"{name}.png")):
+        raise OSError(f"{name}.png could not be written")
 
 
 def main() -> None:
@@ -35,7 +37,8 @@ def main() -> None:
     take(window.players.window, "players")
     window.run_command("dark")
     window.run_command("forecast")
-    while (panel := window.side.forecast) and panel.button.title == "Stop":
+    panel = window.side.forecast
+    while panel and panel.button.title == "Stop":
         QApplication.processEvents()
     take(window, "forecast")
     window.close()

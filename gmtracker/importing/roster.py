@@ -13,7 +13,6 @@ from gmtracker.core.model.naming import Namer
 from gmtracker.core.text import notation
 from gmtracker.importing.cells import cleaned
 from gmtracker.importing.columns import SIDE
-from gmtracker.importing.exporting import export as export
 from gmtracker.importing.grid import Grid
 from gmtracker.importing.rows import RowReader
 from gmtracker.importing.tables import Table, find_tables

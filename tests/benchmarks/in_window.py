@@ -28,14 +28,16 @@ class Repaints(QObject):
     seen = False
 
     def eventFilter(self, watched, event):
-        self.seen |= event.type() == QEvent.Type.Paint
+        if event.type() == QEvent.Type.Paint:
+            self.seen = True
         return False
 
 
 def key_press(gm, key):
     """The time until the list is repainted, and until the inspector too is done and the app is idle."""
     view = gm.window.list.viewport()
-    view.installEventFilter(repaints := Repaints())
+    repaints = Repaints()
+    view.installEventFilter(repaints)
     pressed, began = QKeySequence(key)[0], time.perf_counter()
     QTest.keyClick(QApplication.focusWidget(), pressed.key(), pressed.keyboardModifiers())
     QApplication.sendPostedEvents()
@@ -47,7 +49,8 @@ def key_press(gm, key):
 
 
 def wait(milliseconds):
-    QTimer.singleShot(milliseconds, (loop := QEventLoop()).quit)
+    loop = QEventLoop()
+    QTimer.singleShot(milliseconds, loop.quit)
     loop.exec()
 
 
@@ -60,7 +63,8 @@ def play(gm, path):
             gm.press("Space")
         keys.append(key_press(gm, "N"))
         assert gm.dialog is None
-        keys += [key_press(gm, key) for key in ("Ctrl+Z", "Ctrl+Z", "N")] if turn % 4 else []
+        if turn % 4 != 0:
+            keys += [key_press(gm, key) for key in ("Ctrl+Z", "Ctrl+Z", "N")]
     spare = Path(shutil.copy(path, path.with_name("spare.encounter")))
     gm.window.session.save(spare)
     saves = [timed(gm.press, "Ctrl+S") for _ in range(9)]
@@ -82,7 +86,7 @@ def play(gm, path):
 
 
 def costliest(gm, path):
-    """Opening, and then the change that asks for the dearest odds: a dodged full burst with Advantage."""
+    """Opening, and then the change that asks for the slowest odds: a dodged full burst with Advantage."""
     times = []
     for _ in range(7):
         opening = timed(gm.press, "A")
@@ -91,6 +95,15 @@ def costliest(gm, path):
         times.append(opening + timed(gm.click, "Dodge"))
         gm.press("Esc")
     return {"The same, costliest options": median(times)}
+
+
+def remove_crowd(gm, path):
+    """Del with all but two selected."""
+    gm.press("Ctrl+A")
+    gm.select(*gm.names()[:2], toggle=True)
+    seconds = timed(gm.press, "Del")
+    assert len(gm.fight.roster) == 2
+    return {"remove": seconds}
 
 
 def forecast(gm, path):
@@ -103,9 +116,11 @@ def forecast(gm, path):
 
 if __name__ == "__main__":
     app = QApplication([])
-    gm = Gm(path := Path(sys.argv[2]))
+    path = Path(sys.argv[2])
+    gm = Gm(path)
     gc.freeze()  # as app.run() does
     warm_up()
     wait(500)  # a GM reads the screen before the first key
-    print(json.dumps({"play": play, "costliest": costliest, "forecast": forecast}[sys.argv[1]](gm, path)))
+    measurements = {"play": play, "costliest": costliest, "remove_crowd": remove_crowd, "forecast": forecast}
+    print(json.dumps(measurements[sys.argv[1]](gm, path)))
     gm.quit()

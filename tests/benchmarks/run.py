@@ -73,21 +73,21 @@ def long_fight(ruleset, combatants, entries, **options):
     rules, random = rulesets.find(ruleset), Random(1)
     history, dice = History(new_encounter(rules, options=rules.options_type(**options))), RandomDice(random)
     kinds = library.bestiary(rules)[3:11] if ruleset == DW else library.bestiary(rules)[4:5]
-    cast = [
+    roster = [
         library.combatant_from(rules, kinds[n % len(kinds)], side=("party", "foes")[n % 2]) for n in range(combatants)
     ]
-    cast = [
+    roster = [
         replace(
             who, name=f"{who.name} {n}", sheet=replace(who.sheet, tireless=n % 4 > 0) if ruleset == DW else who.sheet
         )
-        for n, who in enumerate(cast)
+        for n, who in enumerate(roster)
     ]
-    history.add(entry_for(history, Add(tuple(cast)), dice)[0])
+    history.add(entry_for(history, Add(tuple(roster)), dice)[0])
     while len(history.done) < entries:
         fight = history.fight
         target = random.choice([who for who in fight.present() if who.side != fight[fight.turn].side])
         attack = rulesets.of(rules).forms.attack.fill(Asker(fight, answers={("target", fight.turn): target.id}))
-        healing = [Heal(target.id, 99)] * (target.state.lost > 3)
+        healing = [Heal(target.id, 99)] if target.state.lost > 3 else []
         for action in [*healing, attack, NextTurn()]:
             history.add(entry_for(history, action, dice)[0])
     return history
@@ -140,7 +140,11 @@ def main(folder):
     print(f"| Peak memory | {' | '.join(memory)} |")
     idle = (f"{size['idle'] * 1000:.1f} ms | none" for size in sizes)
     print(f"| Processor time in 3 idle seconds | {' | '.join(idle)} |")
-    timed("-m", "gmtracker", "import", AMBUSH_ROSTER, "-o", ambush := folder / "ambush.encounter")
+    crowd, ambush = folder / "crowd.encounter", folder / "ambush.encounter"
+    encounter_file.write(crowd, long_fight(DW, combatants=1000, entries=1))
+    removing = json.loads(timed("-m", "tests.benchmarks.in_window", "remove_crowd", crowd)[1])["remove"]
+    print(f"| Del, with 998 of 1,000 selected | {cell(removing, unit, None)} | | | |")
+    timed("-m", "gmtracker", "import", AMBUSH_ROSTER, "-o", ambush)
     whole = median(timed("-m", "gmtracker", "forecast", ambush)[0] for _ in range(3))
     first = json.loads(timed("-m", "tests.benchmarks.in_window", "forecast", ambush)[1])["first figures"]
     print(f"| Forecast, whole command | {cell(whole, unit, 25)} | 25 B | | |")

@@ -10,7 +10,7 @@ from gmtracker import rulesets
 from gmtracker.cli import main
 from gmtracker.core.model.limits import Refused
 from gmtracker.core.model.shared_facts import HealthRolled
-from gmtracker.importing import roster, spreadsheets, tables
+from gmtracker.importing import exporting, roster, spreadsheets, tables
 from gmtracker.storage import encounter_file
 from tests.helpers import DOS, DW, SN
 
@@ -198,5 +198,5 @@ def test_health_dice_are_rolled_for_each_copy_and_logged(tmp_path):
     assert [fact.health for fact in history.done[0].facts if isinstance(fact, HealthRolled)] == rolled
     assert main(words) == 0 and path.read_bytes() == first
 
-    roster.export(history.fight.rules, map(history.fight.__getitem__, history.fight.roster), source)
+    exporting.export(history.fight.rules, map(history.fight.__getitem__, history.fight.roster), source)
     assert [who.health_dice for who in read(source).combatants] == ["3d6+10"] * 8

@@ -105,11 +105,12 @@ class Gm:
         self.window.activateWindow()
         settle()
 
-    def select(self, *names):
+    def select(self, *names, toggle=False):
+        """With `toggle`, the first is clicked with Ctrl too, so what was selected before stays."""
         view = self.window.list
         for number, name in enumerate(names):
             spot = view.visualRect(view.rows.index(view.rows.place_of(self.who(name).id), 1)).center()
-            held = Qt.KeyboardModifier.ControlModifier if number else Qt.KeyboardModifier.NoModifier
+            held = Qt.KeyboardModifier.ControlModifier if number > 0 or toggle else Qt.KeyboardModifier.NoModifier
             QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, held, spot)
         settle()
 

@@ -229,6 +229,6 @@ def test_another_attacker_is_a_key_away_and_keeps_the_dice(gm):
 
 def test_the_buttons_stay_under_the_mouse_when_the_dice_are_in(gm):
     gm.press("A")
-    before = gm.dialog.go.mapTo(gm.window, gm.dialog.go.rect().center())
+    before = gm.dialog.main_button.mapTo(gm.window, gm.dialog.main_button.rect().center())
     gm.roll(20, 8)
-    assert gm.dialog.go.mapTo(gm.window, gm.dialog.go.rect().center()) == before
+    assert gm.dialog.main_button.mapTo(gm.window, gm.dialog.main_button.rect().center()) == before

@@ -111,7 +111,8 @@ class CommandSet(QObject):
             if command.checked:
                 action.setChecked(command.checked())
             if command.detail:
-                action.setText(for_menu(": ".join(filter(None, (command.title, command.detail())))))
+                detail = command.detail()
+                action.setText(for_menu(f"{command.title}: {detail}" if detail else command.title))
 
     def remove(self) -> None:
         self._window.menuBar().clear()

@@ -75,7 +75,10 @@ class FileCommands:
 
     def ask_before_losing_changes(self, quit_anyway: Callable[[], object]) -> None:
         message = "The working copy cannot be written, so unsaved changes would be lost."
-        answers = [("Quit and lose them", quit_anyway), ("Save", partial(self.save, self._close_window))]
+        answers: list[tuple[str, Callable[[], object]]] = [
+            ("Quit and lose them", quit_anyway),
+            ("Save", partial(self.save, self._close_window)),
+        ]
         self._dialogs.open(Question("Save before quitting?", message, answers))
 
     def _write(self, then: Callable[[], object] | None, path: Path, overwrite: bool = False) -> None:

@@ -13,7 +13,7 @@ from gmtracker.core.actions.turn_order import GiveTurn
 from gmtracker.core.engine.step import new_combatant
 from gmtracker.core.model.encounter import Combatant, Presence, Side
 from gmtracker.core.model.limits import Refused
-from gmtracker.importing import roster, spreadsheets
+from gmtracker.importing import exporting, roster, spreadsheets
 from gmtracker.importing.grid import Grid
 from gmtracker.library import library
 from gmtracker.session import roster_changes
@@ -122,7 +122,7 @@ class RosterCommands:
         fight = self._session.fight
 
         def write(path: Path) -> None:
-            roster.export(fight.rules, [fight[who] for who in fight.roster], path)
+            exporting.export(fight.rules, [fight[who] for who in fight.roster], path)
             self._messages.show_status(f"{path.name} has been written.")
 
         file_choosers.to_save(

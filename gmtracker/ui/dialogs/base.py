@@ -17,8 +17,8 @@ ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 def _reading_order(one: QWidget, other: QWidget) -> int:
-    level = one.y() < other.geometry().bottom() and other.y() < one.geometry().bottom()
-    return one.x() - other.x() if level else one.y() - other.y()
+    same_row = one.y() < other.geometry().bottom() and other.y() < one.geometry().bottom()
+    return one.x() - other.x() if same_row else one.y() - other.y()
 
 
 def _tab_stops(parent: QWidget) -> Iterator[QWidget]:
@@ -63,7 +63,7 @@ class Dialog(QDialog):
         self.setWindowFlags(Qt.WindowType.Widget)
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self._least_height = 0
+        self._minimum_height = 0
         self.title = ElidedLabel(font="heading")
         self.set_title(title)
         self.problem = Label(tone="bad")
@@ -119,14 +119,16 @@ class Dialog(QDialog):
             self.show_problem(str(refusal))
 
     def show_problem(self, problem: str) -> None:
-        self.problem.show_text(problem and problem.rstrip(".") + ".")
+        self.problem.show_text(problem.rstrip(".") + "." if problem else "")
 
     def take_focus(self) -> None:
-        (next(_tab_stops(self._page), None) or self.default or self.cancel).setFocus(Qt.FocusReason.TabFocusReason)
+        first = next(_tab_stops(self._page), None) or self.default or self.cancel
+        first.setFocus(Qt.FocusReason.TabFocusReason)
 
     def fit(self) -> None:
         """As tall as its contents, up to the window's height; it grows downwards, so nothing in it jumps."""
-        if (room := self.parentWidget()) is None:
+        room = self.parentWidget()
+        if room is None:
             return
         margin, pad = theme.px(0.6), theme.px(1) + 1
         width = min(theme.px(self.width_in_ems), room.width() - 2 * margin)
@@ -137,11 +139,12 @@ class Dialog(QDialog):
             else self.body.totalSizeHint().height()
         )
         parts = [self.title.sizeHint().height(), page, self.footer.sizeHint().height()]
-        parts += [] if self.problem.isHidden() else [self.problem.heightForWidth(inner)]
+        if not self.problem.isHidden():
+            parts.append(self.problem.heightForWidth(inner))
         wanted = sum(parts) + 2 * pad + self._frame.spacing() * (len(parts) - 1)
-        if self.room_to_grow and self.isVisible():  # kept for good, so the buttons stay under the mouse
-            self._least_height = self._least_height or wanted + theme.px(self.room_to_grow)
-        wanted = max(wanted, self._least_height)
+        if self.room_to_grow and self.isVisible():  # never given back, so the buttons stay under the mouse
+            self._minimum_height = self._minimum_height or wanted + theme.px(self.room_to_grow)
+        wanted = max(wanted, self._minimum_height)
         height = min(room.height() if self.fills_height else wanted, room.height() - 2 * margin)
         top = max(margin, min(theme.px(3.4), room.height() - margin - height))
         self.setGeometry(self.left_edge(room.width(), width), top, width, height)
@@ -180,4 +183,7 @@ class Dialog(QDialog):
         if event.key() == Qt.Key.Key_Escape:
             self.cancel_pressed()
         elif event.key() in ENTER_KEYS and not event.isAutoRepeat():
-            focused.click() if isinstance(focused, Button) and not focused.isCheckable() else self.enter_pressed()
+            if isinstance(focused, Button) and not focused.isCheckable():
+                focused.click()
+            else:
+                self.enter_pressed()

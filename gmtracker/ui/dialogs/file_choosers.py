@@ -29,7 +29,7 @@ def _usual_folder(parent: QWidget) -> Path:
     return documents if documents.is_dir() else Path.home()
 
 
-def _come_back(parent: QWidget, chosen: str) -> None:
+def _after_choosing(parent: QWidget, chosen: str) -> None:
     parent.activateWindow()  # not every window system gives the keyboard back
     if chosen:
         parent.window().setProperty("last file", chosen)
@@ -37,7 +37,7 @@ def _come_back(parent: QWidget, chosen: str) -> None:
 
 def to_open(parent: QWidget, title: str, kinds: str) -> Path | None:
     name, _ = QFileDialog.getOpenFileName(parent.window(), title, str(_usual_folder(parent)), f"{kinds};;All files (*)")
-    _come_back(parent, name)
+    _after_choosing(parent, name)
     return Path(name) if name else None
 
 
@@ -52,7 +52,7 @@ def to_save(
     suffixes = re.findall(r"\*(\.\w+)", kinds)
     suggested = _usual_folder(parent) / (re.sub(r'[\\/:*?"<>|]', "", name).strip() + suffixes[0])
     chosen, kind = QFileDialog.getSaveFileName(parent.window(), title, str(suggested), kinds)
-    _come_back(parent, chosen)
+    _after_choosing(parent, chosen)
     if not chosen:
         return
     if Path(chosen).suffix.lower() in suffixes:

@@ -43,9 +43,12 @@ class Help(Dialog):
             f"- **{field.label}: {field.show(value)}.** {field.meanings.get(value, field.hint)}\n"
             for field, value in chosen
         )
-        page = rules_page(fight.rules.id).read_text(encoding="utf-8")
-        self.rules.setMarkdown(f"## Options in this encounter\n\n{in_force}\n" * bool(in_force) + page)
-        self.body.addLayout(layout := row(self.keys, self.rules))
+        page = rules_page(fight.rules.id)
+        options = f"## Options in this encounter\n\n{in_force}\n" if in_force else ""
+        self.rules.setMarkdown(options + (page.read_text(encoding="utf-8") if page.exists() else ""))
+        layout = row(self.keys, self.rules)
+        self.body.addLayout(layout)
+
         layout.setStretch(0, 2)
         layout.setStretch(1, 3)
         self.cancel.retitle("Close", "Esc")

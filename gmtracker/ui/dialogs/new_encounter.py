@@ -41,7 +41,7 @@ class NewEncounter(Dialog):
         session, ask = self._session, Asker(self._session.fight, answers=self._answers)
         title = ask.text("title", "Title", optional=True, blank=DEFAULT_TITLE, span=6) or DEFAULT_TITLE
         titles = {rules.id: rules.title for rules in rulesets.all_rules()}
-        rules = rulesets.find(ask.choice("ruleset", "Rules", titles, session.fight.rules.id, span=3))
+        rules = rulesets.find(ask.choice("ruleset", "Ruleset", titles, session.fight.rules.id, span=3))
         known, members = [], []
         try:
             known = parties.names(rules)
@@ -61,15 +61,13 @@ class NewEncounter(Dialog):
             party = DEFAULT_PARTY
             ask.remark("library", str(refusal))
         fight = new_encounter(rules, title=title, party=party, options=session.settings.options_for(rules))
-        if members and ask.flag(
-            "bring", "Bring them in from the record", True, hint=", ".join(who.name for who in members), span=6
-        ):
-            rested = bool(rulesets.of(rules).forms.rest_question) and ask.flag(
-                "rested", rulesets.of(rules).forms.rest_question, True, span=6
-            )
-            fight = resolve(
-                fight, Add(tuple(parties.for_next_fight(rules, who, rested) for who in members)), session.random
-            ).fight
+        names = ", ".join(who.name for who in members)
+        if members and ask.flag("bring", "Bring them in from the record", True, hint=names, span=6):
+            rest_question = rulesets.of(rules).forms.rest_question
+            rested = ask.flag("rested", rest_question, True, span=6) if rest_question else False
+            joining = tuple(parties.for_next_fight(rules, who, rested) for who in members)
+            fight = resolve(fight, Add(joining), session.random).fight
+
         self.grid.show_fields(ask.fields)
         return fight, ask.problems
 

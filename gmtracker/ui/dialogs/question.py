@@ -20,7 +20,7 @@ class Question(Dialog):
         self.body.addWidget(self.message)
         for place, (answer, run) in enumerate(answers or [("OK", lambda: None)], 1):
             is_default = place >= len(answers) and not safe
-            self.add_button(answer, partial(self._answer, run), "Enter" * is_default)
+            self.add_button(answer, partial(self._answer, run), "Enter" if is_default else "")
         if not answers:
             self.cancel.hide()
 

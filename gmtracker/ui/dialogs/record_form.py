@@ -39,7 +39,7 @@ class RecordForm(Dialog):
     def changed(self) -> None:
         pass
 
-    def checked(self, names: Sequence[str] | None = None, point: bool = True) -> dict[str, Any]:
+    def checked(self, names: Sequence[str] | None = None, focus_on_fault: bool = True) -> dict[str, Any]:
         """The values, or a refusal with the cursor put on the field at fault."""
         found = {}
         for field in self._fields:
@@ -47,7 +47,7 @@ class RecordForm(Dialog):
                 try:
                     found[field.name] = _checked(field, self.values[field.name])
                 except Refused:
-                    if point:
+                    if focus_on_fault:
                         self.grid.focus(field.name)
                     raise
         return found
@@ -83,10 +83,10 @@ class DraftForm(RecordForm):
 class ItemDialog(DraftForm):
     width_in_ems = 48
 
-    def __init__(self, item_type: type, item: Any, keep: Callable[[Any], None]) -> None:
+    def __init__(self, item_type: type, item: Any, on_accept: Callable[[Any], None]) -> None:
         title = f"{'Edit' if item else 'New'} {item_type.__name__.lower()}"
         super().__init__(title, fields_of(item_type), asdict(item) if item else {})
-        self._type, self._keep = item_type, keep
+        self._type, self._on_accept = item_type, on_accept
         self.preview = Label(font="bold", tone="info")
         self.body.addWidget(self.preview)
         self.add_button("OK", self._finish, "Enter")
@@ -94,10 +94,10 @@ class ItemDialog(DraftForm):
 
     def changed(self) -> None:
         try:
-            self.preview.setText(str(notation.build(self._type, self.checked(point=False))))
+            self.preview.setText(str(notation.build(self._type, self.checked(focus_on_fault=False))))
         except Refused:
             self.preview.setText(" ")
 
     def _finish(self) -> None:
-        self._keep(notation.build(self._type, self.checked()))
+        self._on_accept(notation.build(self._type, self.checked()))
         self.accept()

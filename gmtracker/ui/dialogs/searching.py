@@ -65,4 +65,5 @@ class Chooser(SearchDialog):
     def _open(self) -> None:
         if picked := self.picked():
             self.accept()
-            self._found[picked[0]][1]()
+            _, open_it = self._found[picked[0]]
+            open_it()

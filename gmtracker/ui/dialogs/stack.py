@@ -77,9 +77,9 @@ class DialogStack(QObject):
         dialog.show()
         dialog.fit()  # again, now that its fields have their sizes
         dialog.take_focus()
-        self._give_the_mouse_to_the_top()
+        self._route_mouse_to_top()
 
-    def _give_the_mouse_to_the_top(self) -> None:
+    def _route_mouse_to_top(self) -> None:
         for widget in (self._content, *(layer.dialog for layer in self._layers)):
             widget.setAttribute(
                 Qt.WidgetAttribute.WA_TransparentForMouseEvents, widget is not (self.top or self._content)
@@ -94,10 +94,10 @@ class DialogStack(QObject):
                 widget.hide()
                 widget.deleteLater()
             if was_top:
-                self._return_the_cursor(layer.had_focus)
-            self._give_the_mouse_to_the_top()
+                self._restore_focus(layer.had_focus)
+            self._route_mouse_to_top()
 
-    def _return_the_cursor(self, widget: QWidget | None) -> None:
+    def _restore_focus(self, widget: QWidget | None) -> None:
         if widget and isValid(widget) and (self.top or self._content).isAncestorOf(widget) and widget.isVisible():
             widget.setFocus()
         elif self.top:

@@ -21,6 +21,7 @@ from gmtracker.ui.widgets.inputs import Combo, NumberBox, TickList
 from gmtracker.ui.widgets.theme import theme
 
 Changed = Callable[[], None]
+_NOTHING_CHECKED = object()  # not None, which can be one of the choices
 
 
 class Editor:
@@ -103,7 +104,8 @@ class _Buttons(Editor):
         self._group.idClicked.connect(changed)
 
     def value(self) -> Any:
-        return self._values[self._group.checkedId()] if self._group.checkedId() >= 0 else self
+        checked = self._group.checkedId()
+        return self._values[checked] if checked >= 0 else _NOTHING_CHECKED
 
     def set_value(self, value: Any) -> None:
         button = self._group.button(self._values.index(value))

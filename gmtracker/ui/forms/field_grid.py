@@ -15,7 +15,8 @@ _COLUMNS = 6
 
 
 def _shape(field: Field) -> tuple[object, ...]:
-    return field.kind, field.low, field.high, field.kind != "choice" and field.choices
+    """An editor is kept while this stays the same. A drop-down list can take new choices."""
+    return field.kind, field.low, field.high, None if field.kind == "choice" else field.choices
 
 
 class _Cell(QWidget):
@@ -64,7 +65,8 @@ class FieldGrid(QWidget):
             self._grid.removeWidget(cell)
             cell.hide()
             cell.deleteLater()
-        if (arranged := [(cell, cell.field.span) for cell in self._cells.values()]) != self._arranged:
+        arranged = [(cell, cell.field.span) for cell in self._cells.values()]
+        if arranged != self._arranged:
             self._arranged = arranged
             self._arrange()
 
@@ -91,7 +93,8 @@ class FieldGrid(QWidget):
         return self._cells[name].editor.widget if name in self._cells else None
 
     def focus(self, name: str) -> bool:
-        if (widget := self.widget(name)) is None:
+        widget = self.widget(name)
+        if widget is None:
             return False
         widget.setFocus(Qt.FocusReason.TabFocusReason)
         line = widget.lineEdit() if isinstance(widget, QComboBox) else widget
@@ -101,6 +104,7 @@ class FieldGrid(QWidget):
 
     def step(self, name: str, by: int) -> None:
         """Move a choice on to its neighbour, without taking the cursor."""
-        if isinstance(box := self.widget(name), QComboBox):
+        box = self.widget(name)
+        if isinstance(box, QComboBox):
             box.setCurrentIndex((box.currentIndex() + by) % box.count())
             self._edited(name)

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from gmtracker.analysis.runner import Runner
 
 _POLL_MS = 80
-_SETTLE_MS = 250  # a run of quick changes starts one forecast, not one each
+_DEBOUNCE_MS = 250  # a run of quick changes starts one forecast, not one each
 _SEED = 1  # as on the command line; the same dice also make two set-ups easier to compare
 
 
@@ -37,8 +37,8 @@ class ForecastPanel(QWidget):
         for count in (200, 1_000, 5_000, 20_000):
             self.fights.addItem(f"{count:,} fights", count)
         self.fights.setCurrentIndex(1)
-        self.fights.activated.connect(self.ask)
-        self.button = Button("Run", lambda: self.stop() if self._busy() else self.ask())
+        self.fights.activated.connect(self.run)
+        self.button = Button("Run", self._run_or_stop)
         self._progress = QProgressBar()
         self._progress.setTextVisible(False)
         self._progress.setAccessibleName("Forecast progress")
@@ -55,29 +55,35 @@ class ForecastPanel(QWidget):
         self.setLayout(column(top, *parts, spacing=0.35, margin=0.6))
         self._poll = QTimer(self)
         self._poll.timeout.connect(self._collect)
-        self._settle = QTimer(self)
-        self._settle.setSingleShot(True)
-        self._settle.timeout.connect(self._start)
-        self._before = ""
+        self._debounce = QTimer(self)
+        self._debounce.setSingleShot(True)
+        self._debounce.timeout.connect(self._start)
+        self._comparison = ""
 
     def _busy(self) -> bool:
-        return self._runner is not None or self._settle.isActive()
+        return self._runner is not None or self._debounce.isActive()
+
+    def _run_or_stop(self) -> None:
+        if self._busy():
+            self.stop()
+        else:
+            self.run()
 
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous():
-            self.ask()
+            self.run()
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():
             self.stop()
 
-    def ask(self) -> None:
-        self._wanted, self._before = True, ""
+    def run(self) -> None:
+        self._wanted, self._comparison = True, ""
         self._start()
 
     def stop(self) -> None:
         if self._busy():
-            self._halt()
+            self._cancel_run()
             self.status.show_text(f"Stopped. {self._basis()}")
         self._wanted = False
 
@@ -86,29 +92,31 @@ class ForecastPanel(QWidget):
         if self._fight is None or fight == self._fight:
             return
         if self.figures and not self._busy():
-            same = fight.id == self._fight.id
-            self._before = f" Before the last change the party won {percent(self.figures.wins['party'])}." * same
-        self._halt()
+            self._comparison = ""
+            if fight.id == self._fight.id:
+                self._comparison = f" Before the last change the party won {percent(self.figures.wins['party'])}."
+
+        self._cancel_run()
         self._fight = fight
         self._show(None)
         self.status.show_text("The fight has changed." + ("" if self._wanted else " Run it again for new figures."))
         if self._wanted:
             self.button.retitle("Stop")
-            self._settle.start(_SETTLE_MS)
+            self._debounce.start(_DEBOUNCE_MS)
 
-    def _halt(self) -> None:
+    def _cancel_run(self) -> None:
         if self._runner:
             self._runner.cancel()
         self._runner = None
         self._poll.stop()
-        self._settle.stop()
+        self._debounce.stop()
         self._progress.setValue(0)
         self.button.retitle("Run")
 
     def _start(self) -> None:
         from gmtracker.analysis.runner import Runner
 
-        self._halt()
+        self._cancel_run()
         self._fight = self._session.fight
         self._show(None)
         try:
@@ -125,7 +133,9 @@ class ForecastPanel(QWidget):
     def _basis(self) -> str:
         figures = self.figures
         return (
-            f"From {figures.fights:,} fights: margin of error ±{figures.margin:.1%}.{self._before}" if figures else ""
+            f"From {figures.fights:,} fights: margin of error ±{figures.margin:.1%}.{self._comparison}"
+            if figures
+            else ""
         )
 
     def _collect(self) -> None:
@@ -136,7 +146,7 @@ class ForecastPanel(QWidget):
                 self._progress.setValue(tally.fights)
                 self.status.show_text(self._basis())
             if finished:
-                self._halt()
+                self._cancel_run()
                 if tally.fights < runner.fights:
                     self.status.show_text(f"The forecast broke off. {self._basis()}")
 
@@ -157,22 +167,21 @@ class ForecastPanel(QWidget):
             lines.append(f"Someone in the party dies: {percent(figures.party_death)}.")
         self._summary.show_text("\n".join([*lines, f"It lasts {figures.mean_rounds:.1f} more rounds on average:"]))
         self._chart.plot(figures.rounds)
-        deadly = figures.party_death is not None
-        rows = [
-            '<tr><td></td><td align="right"><b>Down</b></td>'
-            + '<td align="right"><b>&nbsp;Dead</b></td>' * deadly
-            + "</tr>"
-        ]
-        for fate in figures.outlooks:
+        dead_heading = "" if figures.party_death is None else '<td align="right"><b>&nbsp;Dead</b></td>'
+        rows = [f'<tr><td></td><td align="right"><b>Down</b></td>{dead_heading}</tr>']
+
+        for outlook in figures.outlooks:
             shares = "".join(
                 f'<td align="right">{html(percent(share))}</td>'
-                for share in (fate.down, fate.dead)
+                for share in (outlook.down, outlook.dead)
                 if share is not None
             )
-            rows.append(f"<tr><td>{html(fate.name)} {html(fate.side, 'faint', small=True)}</td>{shares}</tr>")
-        left_out = f"<p>{html('Left out. ', bold=True, small=True)}{html(figures.left_out, 'faint', small=True)}</p>"
+            rows.append(f"<tr><td>{html(outlook.name)} {html(outlook.side, 'faint', small=True)}</td>{shares}</tr>")
+        left_out = ""
+        if figures.left_out:
+            left_out = (
+                f"<p>{html('Left out. ', bold=True, small=True)}{html(figures.left_out, 'faint', small=True)}</p>"
+            )
         scrolled = self._details.verticalScrollBar().value()
-        self._details.setHtml(
-            f'<table width="100%" cellspacing="0">{"".join(rows)}</table>{left_out * bool(figures.left_out)}{tactics}'
-        )
+        self._details.setHtml(f'<table width="100%" cellspacing="0">{"".join(rows)}</table>{left_out}{tactics}')
         self._details.verticalScrollBar().setValue(scrolled)

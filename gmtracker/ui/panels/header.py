@@ -43,7 +43,7 @@ class Header(QWidget):
         super().__init__()
         self.round, self.turn = ElidedLabel(font="large"), ElidedLabel(font="name", tone="info")
         self._next = ElidedLabel(font="small", tone="faint")
-        self.buttons = [button_for(action, primary=not index) for index, (action, _) in enumerate(actions)]
+        self.buttons = [button_for(action, primary=index == 0) for index, (action, _) in enumerate(actions)]
         self._usable = [usable for _, usable in actions]
         self.more = Button("More ▾", lambda: more.popup(self.more.mapToGlobal(self.more.rect().bottomLeft())))
         self.more.setFocusPolicy(Qt.FocusPolicy.NoFocus)

@@ -88,7 +88,10 @@ class InitiativeView(RowsView):
         self.scrollTo(self.rows.index(self.rows.place_of(who), 0))
 
     def selected(self) -> list[str]:
-        places = [index.row() for index in self.selectionModel().selectedRows()]
+        # From the ranges, because selectedRows() asks the model about every cell.
+        ranges = [part for part in self.selectionModel().selection() if part.isValid()]  # type: ignore[attr-defined]
+        places = {place for part in ranges for place in range(part.top(), part.bottom() + 1)}
+
         return [self.rows.rows[place].who.id for place in sorted(places)]
 
     def current_id(self) -> str | None:

@@ -18,7 +18,7 @@ _PADDING = 6
 _SELECTED = QStyle.StateFlag.State_Selected
 
 
-class _Look(NamedTuple):
+class _RowStyle(NamedTuple):
     side: str  # only for the name's cell
     has_turn: bool
     selected: bool
@@ -26,7 +26,13 @@ class _Look(NamedTuple):
     away: bool
 
 
-def _triangle(painter: QPainter, tone: str, *corners: tuple[float, float]) -> None:
+def _background(style: _RowStyle) -> str:
+    if style.has_turn:
+        return "turn"
+    return "selected" if style.selected else "card"
+
+
+def _draw_triangle(painter: QPainter, tone: str, *corners: tuple[float, float]) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(theme.colour[tone])
@@ -56,45 +62,46 @@ class InitiativeDelegate(QStyledItemDelegate):
         place, section = index.row(), index.column()
         row, rect = self._model.rows[place], option.rect  # type: ignore[attr-defined]
         selected = bool(option.state & _SELECTED)  # type: ignore[attr-defined]
-        look = _Look("" if section else row.who.side, row.has_turn, selected, row.down, row.who.presence != "present")
+        style = _RowStyle(
+            "" if section else row.who.side, row.has_turn, selected, row.down, row.who.presence != "present"
+        )
         size = rect.width(), rect.height(), painter.device().devicePixelRatioF()
-        painter.drawPixmap(rect.topLeft(), self._picture(self._model.cells(place)[section], look, *size))
+        painter.drawPixmap(rect.topLeft(), self._picture(self._model.cells(place)[section], style, *size))
 
-    def _draw(self, cell: Cell, look: _Look, width: int, height: int, scale: float) -> QPixmap:
+    def _draw(self, cell: Cell, style: _RowStyle, width: int, height: int, scale: float) -> QPixmap:
         picture = QPixmap(ceil(width * scale), ceil(height * scale))
         picture.setDevicePixelRatio(scale)
-        picture.fill(theme.colour["turn" if look.has_turn else "selected" if look.selected else "card"])
-        rect, tone = (
-            QRectF(_PADDING, 0, width - 2 * _PADDING, height - 1),
-            "faint" if look.down or look.away else "plain",
-        )
+        picture.fill(theme.colour[_background(style)])
+        rect = QRectF(_PADDING, 0, width - 2 * _PADDING, height - 1)
+        tone = "faint" if style.down or style.away else "plain"
+
         with QPainter(picture) as painter:
-            for top in (0, height - 1) if look.selected else (height - 1,):
-                painter.fillRect(QRectF(0, top, width + 1, 1), theme.colour["faint" if look.selected else "line"])
-            if look.side:
-                self._name(painter, rect, look, cell, tone)
+            for top in (0, height - 1) if style.selected else (height - 1,):
+                painter.fillRect(QRectF(0, top, width + 1, 1), theme.colour["faint" if style.selected else "line"])
+            if style.side:
+                self._draw_name(painter, rect, style, cell, tone)
             elif cell.chips:
-                self._chips(painter, rect, cell.chips, look.has_turn or look.selected)
+                self._draw_chips(painter, rect, cell.chips, style.has_turn or style.selected)
             elif cell.gauge:
-                self._gauge(painter, rect, cell, cell.gauge, tone)
+                self._draw_gauge(painter, rect, cell, cell.gauge, tone)
             elif cell.text:
-                self._number(painter, rect, cell, tone, "body" if self.compact else "figure")
+                self._draw_number(painter, rect, cell, tone, "body" if self.compact else "figure")
         return picture
 
-    def _name(self, painter: QPainter, rect: QRectF, look: _Look, cell: Cell, tone: str) -> None:
+    def _draw_name(self, painter: QPainter, rect: QRectF, style: _RowStyle, cell: Cell, tone: str) -> None:
         size, middle = theme.px(0.4), rect.center().y()
-        if look.has_turn:
-            _triangle(
+        if style.has_turn:
+            _draw_triangle(
                 painter, "info", (rect.x(), middle - size), (rect.x() + 1.8 * size, middle), (rect.x(), middle + size)
             )
-        elif look.down:
+        elif style.down:
             draw_text(painter, QRectF(rect.x() - 2, rect.y(), theme.em, rect.height()), "✖", "body", "faint", CENTRE)
         bar = QRectF(rect.x() + theme.px(1.1), rect.y() + rect.height() * 0.2, 4, rect.height() * 0.6)
-        draw_pill(painter, bar, SIDE_TONES[look.side], 2)
+        draw_pill(painter, bar, SIDE_TONES[style.side], 2)
         rect = rect.adjusted(theme.px(1.1) + 10, 0, _PADDING, 0)
         top, bottom = (rect, rect) if self.compact else _halves(rect)
         width = draw_text(painter, top, cell.text, "bold" if self.compact else "name", tone)
-        if look.down:
+        if style.down:
             painter.fillRect(QRectF(top.x(), top.center().y(), width, 1), theme.colour[tone])
         below = bottom.adjusted(width + _PADDING, 1, 0, 0) if self.compact else bottom
         if below.width() > 2 * theme.em:
@@ -106,7 +113,7 @@ class InitiativeDelegate(QStyledItemDelegate):
                 "faint",
             )
 
-    def _number(self, painter: QPainter, rect: QRectF, cell: Cell, tone: str, font: str) -> None:
+    def _draw_number(self, painter: QPainter, rect: QRectF, cell: Cell, tone: str, font: str) -> None:
         if cell.trend and tone == "plain":
             tone = "good" if cell.trend > 0 else "bad"
         rect = rect.adjusted(0, 0, _PADDING, 0)
@@ -114,14 +121,14 @@ class InitiativeDelegate(QStyledItemDelegate):
         if cell.trend:
             size, middle = theme.px(0.2), rect.center().y() + 1
             base, tip = middle + cell.trend * size * 0.8, middle - cell.trend * size * 0.8
-            _triangle(painter, tone, (left, base), (left + 2 * size, base), (left + size, tip))
+            _draw_triangle(painter, tone, (left, base), (left + 2 * size, base), (left + size, tip))
             left += 2 * size + 3
         if cell.suffix:
             draw_text(
                 painter, QRectF(left, rect.y() + 1, rect.right() - left, rect.height()), cell.suffix, "small", "faint"
             )
 
-    def _gauge(self, painter: QPainter, rect: QRectF, cell: Cell, gauge: Gauge, tone: str) -> None:
+    def _draw_gauge(self, painter: QPainter, rect: QRectF, cell: Cell, gauge: Gauge, tone: str) -> None:
         if self.compact:
             figures = theme.metrics["bold"].horizontalAdvance(cell.text) + theme.metrics["small"].horizontalAdvance(
                 cell.suffix
@@ -129,7 +136,7 @@ class InitiativeDelegate(QStyledItemDelegate):
             top, bottom = rect, rect.adjusted(min(rect.width() - 8, max(theme.px(3.7), figures + 8)), 0, 0, 0)
         else:
             top, bottom = _halves(rect)
-        self._number(painter, top, cell, tone, "bold" if self.compact else "number")
+        self._draw_number(painter, top, cell, tone, "bold" if self.compact else "number")
         thick = theme.px(0.42)
         bar = QRectF(bottom.x(), bottom.center().y() - thick / 2, bottom.width(), thick)
         draw_pill(painter, bar, "track")
@@ -142,20 +149,20 @@ class InitiativeDelegate(QStyledItemDelegate):
                 QRectF(round(bar.x() + bar.width() * gauge.mark), bar.y() - 3, 2, thick + 6), theme.colour["plain"]
             )
 
-    def _chips(self, painter: QPainter, rect: QRectF, chips: Sequence[Chip], on_tint: bool) -> None:
+    def _draw_chips(self, painter: QPainter, rect: QRectF, chips: Sequence[Chip], on_tint: bool) -> None:
         """In as many lines as fit; what is left over is counted, and the tooltip has it all."""
         metrics, gap = theme.metrics["small"], 3
         tall, pad = metrics.height() + 3, theme.px(0.4)
-        most_lines = max(1, int(rect.height() + gap) // (tall + gap))
+        max_lines = max(1, int(rect.height() + gap) // (tall + gap))
         counter = metrics.horizontalAdvance("+9") + 2 * pad + gap
         lines: list[list[tuple[Chip, float]]] = [[]]
         free = rect.width()
         for number, chip in enumerate(chips):
             wide = metrics.horizontalAdvance(chip.text) + 2 * pad
-            if wide > free and lines[-1] and len(lines) < most_lines:
+            if wide > free and lines[-1] and len(lines) < max_lines:
                 lines.append([])
                 free = rect.width()
-            room = free - (counter if len(lines) == most_lines and number < len(chips) - 1 else 0)
+            room = free - (counter if len(lines) == max_lines and number < len(chips) - 1 else 0)
             if wide > room and lines[-1]:
                 lines[-1].append((Chip(f"+{len(chips) - number}", "faint"), counter - gap))
                 break

@@ -34,7 +34,7 @@ def _columns(fight: Encounter) -> tuple[Column, ...]:
 def _row(fight: Encounter, who: Combatant) -> Row:
     foe = fight.combatants.get(who.foe or "")
     fighting = foe.name if foe and fight.phase != "ended" and not fight.is_down(foe) else ""
-    context = (fight.options, fight.phase, who.conditions and fight.round)
+    context = (fight.options, fight.phase, fight.round if who.conditions else None)
     return Row(who, who.id == fight.turn and fight.phase != "ended", fight.is_down(who), fighting, context)
 
 
@@ -71,7 +71,8 @@ class InitiativeModel(QAbstractTableModel):
         if wanted != tuple(row.who.id for row in self.rows):
             self._rearrange(wanted)
         for place, who in enumerate(wanted):
-            if (row := _row(fight, fight[who])) != self.rows[place]:
+            row = _row(fight, fight[who])
+            if row != self.rows[place]:
                 self.rows[place] = row
                 self._cells.pop(who, None)
                 self.dataChanged.emit(self.index(place, 0), self.index(place, len(self.columns) - 1))
@@ -92,10 +93,12 @@ class InitiativeModel(QAbstractTableModel):
             held[first:first] = wanted[first : last + 1]
             self.endInsertRows()
         for place, who in enumerate(wanted):
-            while (now := held.index(who, place)) != place:
+            while held[place] != who:
+                now = held.index(who, place)
                 # One who has slowed sinks in one move, rather than all the others rising past them.
                 source, target = (place, min(places[held[place]], len(held) - 1)) if now == place + 1 else (now, place)
-                self.beginMoveRows(ROOT, source, source, ROOT, target + (target > source))
+                before_row = target + 1 if target > source else target  # Qt counts with the row still in place
+                self.beginMoveRows(ROOT, source, source, ROOT, before_row)
                 self.rows.insert(target, self.rows.pop(source))
                 held.insert(target, held.pop(source))
                 self.endMoveRows()
@@ -134,14 +137,15 @@ class InitiativeModel(QAbstractTableModel):
         if role == _ROLE.DisplayRole:
             return self.cells(index.row())[index.column()].plain()
         if role == _ROLE.AccessibleTextRole:
-            return self._spoken(index.row(), index.column())
+            return self._accessible_text(index.row(), index.column())
         return self._tooltip(self.rows[index.row()].who, index.column()) if role == _ROLE.ToolTipRole else None
 
-    def _spoken(self, place: int, section: int) -> str:
+    def _accessible_text(self, place: int, section: int) -> str:
         row, cell, column = self.rows[place], self.cells(place)[section], self.columns[section]
         if section:
             return f"{row.who.name}, {column.full_title or column.title}: {cell.plain() or 'none'}"
-        return f"{cell.text}, {cell.remark}, {self.fight.status(row.who)}" + ", has the turn" * row.has_turn
+        turn = ", has the turn" if row.has_turn else ""
+        return f"{cell.text}, {cell.remark}, {self.fight.status(row.who)}{turn}"
 
     def _tooltip(self, who: Combatant, section: int) -> str:
         if not section:
@@ -151,7 +155,7 @@ class InitiativeModel(QAbstractTableModel):
             return text.tooltip(
                 who.name,
                 rulesets.of(self.fight.rules).display.describe(who.sheet),
-                attackers and f"Fought by {attackers}",
+                f"Fought by {attackers}" if attackers else "",
                 who.notes,
             )
         cell = rulesets.of(self.fight.rules).display.cells(self.fight, who)[section - 1]

@@ -12,10 +12,10 @@ from gmtracker.core.text.display import Upcoming
 from gmtracker.ui.widgets.text import explained_rows, html
 from gmtracker.ui.widgets.theme import theme
 
-_MOST_OTHERS = 6
+_MAX_OTHERS = 6
 
 
-def opening(notes: str) -> str:
+def notes_excerpt(notes: str) -> str:
     """As much of someone's notes as is shown on their turn. The inspector has the rest."""
     start = "\n".join(notes[:300].splitlines()[:6])
     return notes if start == notes else f"{start}…"
@@ -50,15 +50,17 @@ class Inspector(QTextBrowser):
         ]
         lines += [
             html(f"{isolated(other.name)}: ", bold=True, small=True) + html(each.text, small=True)
-            for other, each in others[:_MOST_OTHERS]
+            for other, each in others[:_MAX_OTHERS]
         ]
-        if len(others) > _MOST_OTHERS:
+        if len(others) > _MAX_OTHERS:
             lines.append(
-                html(f"And {len(others) - _MOST_OTHERS} more: select someone to see theirs.", "faint", small=True)
+                html(f"And {len(others) - _MAX_OTHERS} more: select someone to see theirs.", "faint", small=True)
             )
         body = "".join(f'<p style="margin: 3px 0 0 0">{line}</p>' for line in lines)
         tint = theme.hex["warn_tint"]
-        return body and (
+        if not body:
+            return ""
+        return (
             f'<table width="100%" cellpadding="8" cellspacing="0" bgcolor="{tint}" style="margin-top: 8px">'
             f"<tr><td>{html('Coming up', 'warn', bold=True)}{body}</td></tr></table>"
         )
@@ -67,11 +69,10 @@ class Inspector(QTextBrowser):
         rules = fight.rules
         title = f'<div style="font-size: {theme.font["heading"].pointSizeF():.1f}pt">{html(who.name, bold=True)}</div>'
         remarks = [html(rulesets.of(rules).display.describe(who.sheet), "faint", small=True)]
-        remarks += (
-            [html(who.notes, small=True)]
-            if who.notes and (who.id != fight.turn or opening(who.notes) != who.notes)
-            else []
-        )
+        shown_in_turn_box = who.id == fight.turn and notes_excerpt(who.notes) == who.notes
+        if who.notes and not shown_in_turn_box:
+            remarks.append(html(who.notes, small=True))
+
         rule = f'<tr><td colspan="2" style="font-size: 2px; border-bottom: 1px solid {theme.hex["line"]}"></td></tr>'
         numbers = rule.join(
             explained_rows(explained) for explained in rulesets.of(rules).display.explain(who, fight.options)

@@ -24,14 +24,15 @@ class LogModel(QAbstractListModel):
         self.lines: list[Line] = []
         self._history: History | None = None
         self._names: dict[str, str] = {}
-        self._told: dict[int, tuple[Entry, list[Line]]] = {}
+        self._narrated: dict[int, tuple[Entry, list[Line]]] = {}
         self._folded: dict[int, bool] = {}  # the GM's own choices, by section
 
     def follow(self, history: History) -> None:
         if history is not self._history:
-            self._history, self._folded, self._told = history, {}, {}
-        if (names := history.names()) != self._names:
-            self._names, self._told = names, {}
+            self._history, self._folded, self._narrated = history, {}, {}
+        names = history.names()
+        if names != self._names:
+            self._names, self._narrated = names, {}
         lines: list[Line] = []
         for age, section in enumerate(reversed(narration.sections(history))):
             # The round just ended stays open: it holds what happened at its end.
@@ -39,19 +40,19 @@ class LogModel(QAbstractListModel):
             lines.append(Line(Paragraph(section.title), section=section.entries.start, is_open=is_open))
             if is_open:
                 lines += self._lines_of(history, section)
-        self._become(lines)
+        self._replace_lines(lines)
 
     def _lines_of(self, history: History, section: Section) -> list[Line]:
         lines = []
         for index in reversed(section.entries):
-            entry, told = history.done[index], self._told.get(index)
-            if told is None or told[0] is not entry:
+            entry, cached = history.done[index], self._narrated.get(index)
+            if cached is None or cached[0] is not entry:
                 paragraphs = narration.narrate(entry, self._names)
-                told = self._told[index] = entry, [Line(paragraph, index) for paragraph in paragraphs]
-            lines += told[1]
+                cached = self._narrated[index] = entry, [Line(paragraph, index) for paragraph in paragraphs]
+            lines += cached[1]
         return lines
 
-    def _become(self, lines: list[Line]) -> None:
+    def _replace_lines(self, lines: list[Line]) -> None:
         old, start, end = self.lines, 0, 0
         shared = min(len(old), len(lines))
         while start < shared and old[start] == lines[start]:
@@ -68,7 +69,8 @@ class LogModel(QAbstractListModel):
             self.endInsertRows()
 
     def toggle(self, row: int) -> None:
-        if self._history and (line := self.lines[row]).entry < 0:
+        line = self.lines[row]
+        if self._history and line.entry < 0:
             self._folded[line.section] = line.is_open
             self.follow(self._history)
 

@@ -7,12 +7,15 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QStackedWidget
 
 from gmtracker import rulesets
 from gmtracker.session.session import Session
-from gmtracker.ui.panels.inspector import Inspector, opening
+from gmtracker.ui.panels.inspector import Inspector, notes_excerpt
 from gmtracker.ui.widgets.basic import STRETCH, Button, Label, Tinted, column, row
 from gmtracker.ui.widgets.theme import theme
 
 if TYPE_CHECKING:
     from gmtracker.ui.panels.forecast import ForecastPanel
+
+
+_INSPECTOR_PAGE, _FORECAST_PAGE = 0, 1
 
 
 class SidePanel(QFrame):
@@ -37,7 +40,8 @@ class SidePanel(QFrame):
         self._turn_box = Tinted(column(self._turn_title, self.turn_notes, spacing=0.15, margin=0.5), "info")
         top = column(row(*self._tabs, STRETCH, spacing=0.3), self._turn_box, spacing=0.4, margin=0.5)
         top.setContentsMargins(theme.px(0.55), theme.px(0.5), theme.px(0.55), 0)
-        self.setLayout(layout := column(top, self._pages, spacing=0, margin=0.15))
+        layout = column(top, self._pages, spacing=0, margin=0.15)
+        self.setLayout(layout)
         layout.setStretch(1, 1)
         self.setMinimumWidth(theme.px(14))
         self._acted_early = False
@@ -45,7 +49,7 @@ class SidePanel(QFrame):
 
     @property
     def forecasting(self) -> bool:
-        return self._pages.currentIndex() == 1
+        return self._pages.currentIndex() == _FORECAST_PAGE
 
     def show_forecast(self, shown: bool) -> None:
         if shown and not self.forecast:
@@ -59,9 +63,10 @@ class SidePanel(QFrame):
             scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             self.forecast.setAutoFillBackground(False)
             self._pages.addWidget(scroller)
-        self._pages.setCurrentIndex(int(shown))
+        page = _FORECAST_PAGE if shown else _INSPECTOR_PAGE
+        self._pages.setCurrentIndex(page)
         for index, tab in enumerate(self._tabs):
-            tab.setChecked(index == shown)
+            tab.setChecked(index == page)
 
     def inspect(self, selected: str | None) -> None:
         """Whoever is selected, or else has the turn: the same one that Edit would take."""
@@ -75,14 +80,15 @@ class SidePanel(QFrame):
         if turn != self._turn:  # asked as the turn begins, so their own attack is no news
             self._turn = turn
             self._acted_early = bool(fight.turn and self._session.history.has_attacked(fight.turn))
-        lines = []
+        lines: list[str] = []
         if fight.turn and fight.phase != "ended":
             who = fight[fight.turn]
-            lines = [
-                *rulesets.of(fight.rules).display.turn_reminders(who, fight.options),
-                *filter(None, [opening(who.notes)]),
-            ]
-            lines += ["Has already attacked in this round."] * self._acted_early
+            lines += rulesets.of(fight.rules).display.turn_reminders(who, fight.options)
+            if who.notes:
+                lines.append(notes_excerpt(who.notes))
+            if self._acted_early:
+                lines.append("Has already attacked in this round.")
+
             self._turn_title.setText(f"On {who.name}'s turn")
         self.turn_notes.setText("\n".join(lines))
         self._turn_box.setVisible(bool(lines))

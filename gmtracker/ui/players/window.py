@@ -1,5 +1,7 @@
 """The players' screen, for a television or projector. It is only ever given what the players' filter lets through."""
 
+from math import ceil
+
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
@@ -10,10 +12,10 @@ from gmtracker.ui.widgets.basic import LEFT, RIGHT, draw_pill
 from gmtracker.ui.widgets.theme import SIDE_TONES, theme
 
 _ROWS_IN_A_COLUMN = 12
-_MOST_ROWS = 36
+_MAX_ROWS = 36
 
 
-def _write(
+def _draw_text(
     painter: QPainter,
     rect: QRectF,
     text: str,
@@ -52,8 +54,10 @@ class PlayersWindow(QWidget):
     def present(self, heading: str, rows: list[PlayerRow]) -> None:
         if (heading, rows) != (self.heading, self.rows):
             self.heading, self.rows = heading, rows
-            told = (" ".join((row.name, row.health, row.numbers, *(chip.text for chip in row.chips))) for row in rows)
-            self.setAccessibleDescription(". ".join((heading, self._turns(), *told)))
+            descriptions = (
+                " ".join((row.name, row.health, row.numbers, *(chip.text for chip in row.chips))) for row in rows
+            )
+            self.setAccessibleDescription(". ".join((heading, self._turns(), *descriptions)))
             self.update()
 
     def _turns(self) -> str:
@@ -77,15 +81,15 @@ class PlayersWindow(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         margin, head = self.height() * 0.025, self.height() * 0.12
         turn = next((place for place, row in enumerate(self.rows) if row.has_turn), 0)
-        first = turn // _MOST_ROWS * _MOST_ROWS  # a horde is shown a page at a time, following the turn
-        rows = self.rows[first : first + _MOST_ROWS]
-        columns = max(1, -(-len(rows) // _ROWS_IN_A_COLUMN))
-        lines = -(-len(rows) // columns)
+        first = turn // _MAX_ROWS * _MAX_ROWS  # a horde is shown a page at a time, following the turn
+        rows = self.rows[first : first + _MAX_ROWS]
+        columns = max(1, ceil(len(rows) / _ROWS_IN_A_COLUMN))
+        lines = ceil(len(rows) / columns)
         wide, tall = (self.width() - margin) / columns, (self.height() - head - margin) / max(6, lines)
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme.colour["window"])
-            _write(painter, QRectF(margin, 0, self.width() * 0.3, head), self.heading, head * 0.52, "plain", True)
-            _write(
+            _draw_text(painter, QRectF(margin, 0, self.width() * 0.3, head), self.heading, head * 0.52, "plain", True)
+            _draw_text(
                 painter,
                 QRectF(self.width() * 0.32, 0, self.width() * 0.68 - margin, head),
                 self._turns(),
@@ -104,7 +108,10 @@ class PlayersWindow(QWidget):
     def _paint_row(self, painter: QPainter, rect: QRectF, row: PlayerRow) -> None:
         unit = min(rect.height(), rect.width() / 11)
         draw_pill(painter, rect, "info" if row.has_turn else "card", unit * 0.15)
-        ink, soft = ("on_accent",) * 2 if row.has_turn else ("faint" if row.down else "plain", "faint")
+        if row.has_turn:
+            ink, soft = "on_accent", "on_accent"
+        else:
+            ink, soft = "faint" if row.down else "plain", "faint"
         middle, left = rect.center().y(), rect.x() + unit * 0.22
         if row.has_turn:
             painter.setBrush(theme.colour[ink])
@@ -134,11 +141,12 @@ class PlayersWindow(QWidget):
 
         line = 0.62 if row.numbers else 1
         tone = ink if row.has_turn else {"hurt": "warn", "badly hurt": "bad"}.get(row.health, ink)
-        _write(painter, part(0, 0.36, 0, line), row.name, unit * 0.46, ink, True, struck=row.down)
-        _write(painter, part(0.36, 0.32, 0, line), row.health, unit * 0.42, tone)
-        _write(painter, part(0, 0.68, 0.56, 0.4), row.numbers, unit * 0.3, soft)
+        _draw_text(painter, part(0, 0.36, 0, line), row.name, unit * 0.46, ink, True, struck=row.down)
+        _draw_text(painter, part(0.36, 0.32, 0, line), row.health, unit * 0.42, tone)
+        _draw_text(painter, part(0, 0.68, 0.56, 0.4), row.numbers, unit * 0.3, soft)
         words = [chip.text for chip in row.chips]
-        halves = [words] if len(words) < 2 else [words[: (len(words) + 1) // 2], words[(len(words) + 1) // 2 :]]
+        split = ceil(len(words) / 2)
+        halves = [words] if len(words) < 2 else [words[:split], words[split:]]
         for half, some in enumerate(halves):
             area = part(0.68, 0.32, 0.04 + half * 0.92 / len(halves), 0.92 / len(halves))
-            _write(painter, area, ", ".join(some), unit * (0.38 if len(halves) == 1 else 0.32), ink)
+            _draw_text(painter, area, ", ".join(some), unit * (0.38 if len(halves) == 1 else 0.32), ink)

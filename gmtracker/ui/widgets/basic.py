@@ -31,7 +31,8 @@ STRETCH = None
 
 def _fill(layout: QBoxLayout, items: Sequence[QWidget | QLayout | None], spacing: float, margin: float) -> None:
     layout.setSpacing(theme.px(spacing))
-    layout.setContentsMargins(*[theme.px(margin)] * 4)
+    edge = theme.px(margin)
+    layout.setContentsMargins(edge, edge, edge, edge)
     for item in items:
         if item is None:
             layout.addStretch(1)
@@ -42,12 +43,14 @@ def _fill(layout: QBoxLayout, items: Sequence[QWidget | QLayout | None], spacing
 
 
 def row(*items: QWidget | QLayout | None, spacing: float = 0.5, margin: float = 0) -> QHBoxLayout:
-    _fill(layout := QHBoxLayout(), items, spacing, margin)
+    layout = QHBoxLayout()
+    _fill(layout, items, spacing, margin)
     return layout
 
 
 def column(*items: QWidget | QLayout | None, spacing: float = 0.5, margin: float = 0) -> QVBoxLayout:
-    _fill(layout := QVBoxLayout(), items, spacing, margin)
+    layout = QVBoxLayout()
+    _fill(layout, items, spacing, margin)
     return layout
 
 
@@ -163,9 +166,8 @@ class Button(QPushButton):
 
     def _widths(self) -> tuple[int, int]:
         key = theme.metrics["small"].horizontalAdvance(self.key) + theme.px(0.5) if self.key else 0
-        return theme.metrics["bold" if self.primary or self.isCheckable() else "body"].horizontalAdvance(
-            self.title
-        ) + 1, key
+        font = "bold" if self.primary or self.isCheckable() else "body"
+        return theme.metrics[font].horizontalAdvance(self.title) + 1, key
 
     def sizeHint(self) -> QSize:
         return QSize(sum(self._widths()) + theme.px(1.4), theme.px(1.6 if self.slim else 2))
@@ -175,21 +177,26 @@ class Button(QPushButton):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         filled = (self.primary or self.isChecked()) and self.isEnabled()
-        lively = self.isEnabled() and (self.underMouse() or self.isDown())
+        hovered = self.isEnabled() and (self.underMouse() or self.isDown())
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            fill = theme.colour["info" if filled else "selected" if lively else "card"]
-            painter.setBrush(fill.darker(112) if filled and lively else fill)
-            painter.setPen(
-                QPen(theme.colour["plain"], 2) if self.hasFocus() else QPen(theme.colour["info" if filled else "line"])
-            )
+            if filled:
+                background, tone = "info", "on_accent"
+            else:
+                background = "selected" if hovered else "card"
+                tone = "plain" if self.isEnabled() else "edge"
+            fill = theme.colour[background]
+            painter.setBrush(fill.darker(112) if filled and hovered else fill)
+            border = theme.colour["info" if filled else "line"]
+
+            painter.setPen(QPen(theme.colour["plain"], 2) if self.hasFocus() else QPen(border))
             inset = 1 if self.hasFocus() else 0.5
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(inset, inset, -inset, -inset), 6, 6)
             font = "bold" if filled else "body"
             key = self._widths()[1]
             title = min(theme.metrics[font].horizontalAdvance(self.title) + 1, self.width() - key - theme.px(0.8))
             left = (self.width() - title - key) / 2
-            tone = "on_accent" if filled else "plain" if self.isEnabled() else "edge"
+
             draw_text(painter, QRectF(left, 0, title, self.height()), self.title, font, tone)
             draw_text(
                 painter,

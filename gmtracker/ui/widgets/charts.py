@@ -15,17 +15,17 @@ from gmtracker.ui.widgets.theme import theme
 
 
 class BarChart(QWidget):
-    def __init__(self, name: str, most_bars: int = 24, too_rare: float = 0.0005) -> None:
+    def __init__(self, name: str, max_bars: int = 24, too_rare: float = 0.0005) -> None:
         super().__init__()
         self.setAccessibleName(name)
-        self._most_bars = most_bars
+        self._max_bars = max_bars
         self._too_rare = too_rare  # values beyond the last that is commoner than this go into the end bars
         self.bars: list[tuple[int, float]] = []  # the highest value that each stands for, and its share
 
     def plot(self, shares: Mapping[int, float]) -> None:
         seen = [value for value, share in shares.items() if share >= self._too_rare] or list(shares) or [0]
         low, high = min(seen), max(seen)
-        width = (high - low) // self._most_bars + 1
+        width = (high - low) // self._max_bars + 1
         binned: dict[int, float] = defaultdict(float)
         for value, share in shares.items():  # rounding up gives the lowest, such as no damage, a bar of its own
             binned[ceil(max(0, min(high, value) - low) / width)] += share
@@ -33,9 +33,9 @@ class BarChart(QWidget):
         spans = (
             (f"{last - width + 1}–{last}" if width > 1 and last > low else last, share) for last, share in self.bars
         )
-        told = ", ".join(f"{span}: {percent(share)}" for span, share in spans if share)
-        self.setAccessibleDescription(told)
-        self.setToolTip(text.tooltip(self.accessibleName(), told))
+        description = ", ".join(f"{span}: {percent(share)}" for span, share in spans if share)
+        self.setAccessibleDescription(description)
+        self.setToolTip(text.tooltip(self.accessibleName(), description))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -1,6 +1,7 @@
 """Input widgets that behave better at the table than Qt's own."""
 
 import re
+from math import ceil
 from typing import Any
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
@@ -19,7 +20,7 @@ from gmtracker.ui.widgets.theme import theme
 _WHOLE_NUMBER = re.compile(r"[+-]?[0-9]{1,18}")
 
 
-def leaves_letters_alone(event: QEvent) -> bool:
+def is_letter_shortcut(event: QEvent) -> bool:
     """Fields for numbers let a dialog's single-letter keys through."""
     if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
         return event.text().isalpha() and event.modifiers() == Qt.KeyboardModifier.NoModifier
@@ -60,8 +61,11 @@ class NumberBox(QAbstractSpinBox):
         if isinstance(self.typed(), str):
             return
         shown = self.lineEdit().placeholderText()
-        start = self.value() if self.text() else int(shown) if shown.isdecimal() else 0
-        self.set_value(max(self.low, min(self.high, (start or 0) + steps)))
+        start = self.value() or 0
+        if not self.text() and shown.isdecimal():
+            start = int(shown)
+        self.set_value(max(self.low, min(self.high, start + steps)))
+
         self.selectAll()
         self.edited.emit()
 
@@ -72,10 +76,15 @@ class NumberBox(QAbstractSpinBox):
         return QSize(theme.px(3), self.sizeHint().height())
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        super().wheelEvent(event) if self.hasFocus() else event.ignore()
+        if self.hasFocus():
+            super().wheelEvent(event)
+        else:
+            event.ignore()
 
     def event(self, event: QEvent) -> bool:
-        return False if leaves_letters_alone(event) else super().event(event)
+        if is_letter_shortcut(event):
+            return False
+        return super().event(event)
 
 
 class Combo(QComboBox):
@@ -95,11 +104,17 @@ class Combo(QComboBox):
 
     def hidePopup(self) -> None:
         super().hidePopup()
-        QTimer.singleShot(0, self, lambda: setattr(self, "popped_up", False))  # after the pick has been signalled
+        QTimer.singleShot(0, self, self._popup_closed)  # after the pick has been signalled
+
+    def _popup_closed(self) -> None:
+        self.popped_up = False
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """Scrolling a long dialog must not change what passes under the pointer."""
-        super().wheelEvent(event) if self.hasFocus() else event.ignore()
+        if self.hasFocus():
+            super().wheelEvent(event)
+        else:
+            event.ignore()
 
 
 class TickList(QListWidget):
@@ -135,4 +150,4 @@ class TickList(QListWidget):
         columns, line = max(2, min(3, room // widest)), theme.px(1.45)
         for item in items:
             item.setSizeHint(QSize(room // columns, line))
-        self.setFixedHeight(line * min(5, -(-len(items) // columns)) + 12)
+        self.setFixedHeight(line * min(5, ceil(len(items) / columns)) + 12)

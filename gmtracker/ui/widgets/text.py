@@ -13,7 +13,12 @@ def for_menu(text: str) -> str:
 
 
 def html(text: str, tone: str = "", bold: bool = False, small: bool = False) -> str:
-    style = "white-space: pre-wrap;" + (f"color: {theme.hex[tone]};" if tone else "") + "font-weight: bold;" * bold
+    style = "white-space: pre-wrap;"
+    if tone:
+        style += f"color: {theme.hex[tone]};"
+    if bold:
+        style += "font-weight: bold;"
+
     if small:
         style += f"font-size: {theme.font['small'].pointSizeF():.1f}pt;"
     return f'<span style="{style}">{escape(text)}</span>'

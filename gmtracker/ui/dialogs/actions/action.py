@@ -20,7 +20,7 @@ from gmtracker.core.forms.form import Form
 from gmtracker.core.model.fields import Field
 from gmtracker.core.model.limits import Refused
 from gmtracker.session.session import Session
-from gmtracker.ui.dialogs.actions.dice_rows import DiceRows, put_cursor_in
+from gmtracker.ui.dialogs.actions.dice_rows import DiceRows, focus_die
 from gmtracker.ui.dialogs.actions.odds_panel import OddsPanel
 from gmtracker.ui.dialogs.actions.outcome import Outcome
 from gmtracker.ui.dialogs.base import Dialog
@@ -29,6 +29,14 @@ from gmtracker.ui.widgets.basic import Label, Tinted, column
 from gmtracker.ui.widgets.theme import theme
 
 FollowUp = tuple[str, str, Callable[[Action], None]]  # a button's title and key, and what follows the applying
+
+
+def _field_for_arrows(modifiers: Qt.KeyboardModifier) -> str:
+    if modifiers & Qt.KeyboardModifier.ControlModifier:
+        return "actor"
+    if modifiers & Qt.KeyboardModifier.ShiftModifier:
+        return "weapon"
+    return "target"
 
 
 class ActionDialog(Dialog):
@@ -60,15 +68,15 @@ class ActionDialog(Dialog):
         self.dice_rows, self.outcome = DiceRows(self._dice, self._refresh), Outcome()
         self.objections = Label()
         self.overrule = QCheckBox("&Overrule, and go ahead anyway")
-        self.overrule.toggled.connect(self._offer_buttons)
+        self.overrule.toggled.connect(self._update_buttons)
         self._objection_box = Tinted(column(self.objections, self.overrule, spacing=0.1, margin=0.5), "warn")
         for widget in (self.grid, self._objection_box, self.odds_panel, self.dice_rows, self.outcome):
             self.body.addWidget(widget)
         self.body.setStretchFactor(self.outcome, 1)
         self.body.addStretch(0)
         self._follow_ups = [self.add_button(title, partial(self._apply, then), key) for title, key, then in follow_ups]
-        self.go = self.add_button("Apply", self._go, "Enter")
-        self.go.setMinimumWidth(theme.px(7))
+        self.main_button = self.add_button("Apply", self._roll_or_apply, "Enter")
+        self.main_button.setMinimumWidth(theme.px(7))
         self._refresh()
         self.room_to_grow = 4.8 if self.dice_rows.pending() else 0
 
@@ -106,7 +114,8 @@ class ActionDialog(Dialog):
         fight, action, resolution = self._session.fight, self._action, self._resolution
         if action and self._form.takes_turn:
             self.set_title(action.title(fight))
-        if (objections := action.objections(fight) if action else []) != self._objections:
+        objections = action.objections(fight) if action else []
+        if objections != self._objections:
             self._objections = objections
             self.overrule.setChecked(False)
         self.objections.setText("\n".join(self._objections[:8]))
@@ -117,7 +126,7 @@ class ActionDialog(Dialog):
             make_entry("", fight, resolution.fight, resolution.facts) if resolution and resolution.complete else None
         )
         self.outcome.preview(self._session.history, entry, with_details=not self.dice_rows.rows)
-        self._offer_buttons()
+        self._update_buttons()
 
     @property
     def resolved(self) -> bool:
@@ -126,35 +135,38 @@ class ActionDialog(Dialog):
     def _allowed(self) -> bool:
         return self.resolved and (not self._objections or self.overrule.isChecked())
 
-    def _offer_buttons(self) -> None:
-        self.go.retitle("Roll" if self._resolution and not self.resolved else "Apply", "Enter")
+    def _update_buttons(self) -> None:
+        self.main_button.retitle("Roll" if self._resolution and not self.resolved else "Apply", "Enter")
         for button in self._follow_ups:
             button.setEnabled(self._allowed())
 
     def take_focus(self) -> None:
-        totals = [field.name for field in self.grid.fields() if field.kind == "number"] * (
-            self._form.asks_for == "totals"
-        )
+        totals = []
+        if self._form.asks_for == "totals":
+            totals = [field.name for field in self.grid.fields() if field.kind == "number"]
+
         if not self.grid.focus(totals[0] if totals else self._form.starts_in):
             self._advance()
 
     def _advance(self) -> None:
         """Put the cursor on whatever is wanted next."""
         if die := self.dice_rows.pending():
-            put_cursor_in(die)
+            focus_die(die)
         elif self._problems:
             unpicked = [
                 field.name
                 for field in self.grid.fields()
                 if field.kind == "choice" and self._values[field.name] == "" and field.name.startswith("target")
             ]
-            if not (unpicked and self.grid.focus(unpicked[0])):
+            if not unpicked or not self.grid.focus(unpicked[0]):
                 super().take_focus()
+        elif self._allowed():
+            self.main_button.setFocus()
         else:
-            (self.go if self._allowed() else self.overrule).setFocus()
-        QTimer.singleShot(0, self, self._scroll_on)
+            self.overrule.setFocus()
+        QTimer.singleShot(0, self, self._scroll_to_next)
 
-    def _scroll_on(self) -> None:
+    def _scroll_to_next(self) -> None:
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         wanted = self._objection_box if self.overrule.hasFocus() else self.dice_rows.pending() or self.outcome
         if wanted.isVisible():
@@ -162,17 +174,17 @@ class ActionDialog(Dialog):
 
     def _roll_the_rest(self) -> None:
         if die := self.dice_rows.first_wrong():
-            put_cursor_in(die)
+            focus_die(die)
             return
-        self.dice_rows.settle()
+        self.dice_rows.finish_typing()
         self._refresh(roll_all=True)
         self._advance()
 
-    def _go(self) -> None:
+    def _roll_or_apply(self) -> None:
         if self._problems:
             self.show_problem(self._problems[0])
         elif die := self.dice_rows.first_wrong():
-            put_cursor_in(die)
+            focus_die(die)
         elif not self.resolved:
             self._roll_the_rest()
         elif self._allowed():
@@ -184,41 +196,35 @@ class ActionDialog(Dialog):
     def enter_pressed(self) -> None:
         die, focused = self.dice_rows.focused(), QApplication.focusWidget()
         if die and die.flag_if_wrong():
-            put_cursor_in(die)
+            focus_die(die)
+        elif die and die.field.text().strip():
+            self._advance()
         elif die:
-            self._advance() if die.field.text().strip() else self._roll_the_rest()
+            self._roll_the_rest()
         elif self._form.asks_for == "totals" and focused and self._values.get(focused.objectName()) is not None:
             self._next_total(focused.objectName())
         elif self._resolution and not self.resolved:
             self._advance()
         else:
-            self.go.click()
+            self.main_button.click()
 
     def _next_total(self, name: str) -> None:
         names = [field.name for field in self.grid.fields()]
         later = [field.name for field in self.grid.fields()[names.index(name) + 1 :] if field.kind == "number"]
-        if not (later and self.grid.focus(later[0])):
+        if not later or not self.grid.focus(later[0]):
             self._advance()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         step = {Qt.Key.Key_Up.value: -1, Qt.Key.Key_Down.value: 1}.get(event.key())
         if step and self.dice_rows.focused():
-            modifiers = event.modifiers()
-            held = Qt.KeyboardModifier
-            self.grid.step(
-                "actor"
-                if modifiers & held.ControlModifier
-                else "weapon"
-                if modifiers & held.ShiftModifier
-                else "target",
-                step,
-            )
+            self.grid.step(_field_for_arrows(event.modifiers()), step)
+
         else:
             super().keyPressEvent(event)
 
     def _apply(self, then: Callable[[Action], None] | None = None) -> None:
         if die := self.dice_rows.first_wrong():
-            put_cursor_in(die)
+            focus_die(die)
         elif self._action and self._resolution and self._allowed():
             self._session.commit(self._action, self._resolution, self._objections)
             self.accept()

@@ -25,7 +25,7 @@ class Aftermath(Dialog):
         self,
         session: Session,
         open_form: Callable[[Form, Sequence[str]], None],
-        print_it: Callable[[], None],
+        print_aftermath: Callable[[], None],
         overwrite_record: Callable[[], None],
     ) -> None:
         super().__init__("Aftermath")
@@ -38,7 +38,7 @@ class Aftermath(Dialog):
             Button(f"{form.title}…", partial(self.attempt, partial(self._open, open_form, form))) for form in forms
         ]
         self.record, self.advice = Label(), Label()
-        self._force = Button("Overwrite the record…", overwrite_record)
+        self._overwrite = Button("Overwrite the record…", overwrite_record)
         self.story = reader("What has happened since the fight")
         self.story.setMinimumHeight(theme.px(8))
         per_row = 4 if theme.px(self.width_in_ems) > self.screen().availableGeometry().width() else len(buttons)
@@ -48,10 +48,10 @@ class Aftermath(Dialog):
         self.body.addWidget(self.advice)
         self.body.addWidget(self.story, 4)
         self.footer.insertWidget(1, self.record, 100)
-        self.footer.addWidget(self._force)
+        self.footer.addWidget(self._overwrite)
         self.cancel.retitle("Close", "Esc")
         self.undo = self.add_button("Undo", self._undo, "Ctrl+Z")
-        self.add_button("Print…", print_it, "Ctrl+P")
+        self.add_button("Print…", print_aftermath, "Ctrl+P")
         session.listeners.append(self._follow)
         self.finished.connect(lambda: session.listeners.remove(self._follow))
         self._follow()
@@ -70,11 +70,11 @@ class Aftermath(Dialog):
         party_first = tuple(sorted(fight.order, key=lambda who: fight[who].side != "party"))
         self.list.follow(replace(fight, order=party_first))
         self.undo.setEnabled(bool(history.done))
-        trouble = self._session.record_problem
+        problem = self._session.record_problem
         self.record.show_text(
-            trouble or f"All of this goes into the party's record ({fight.party}).", "bad" if trouble else "faint"
+            problem or f"All of this goes into the party's record ({fight.party}).", "bad" if problem else "faint"
         )
-        self._force.setVisible(bool(trouble))
+        self._overwrite.setVisible(bool(problem))
         party = [who for who in fight.everyone() if who.side == "party"]
         self.advice.show_text(
             " ".join(
@@ -84,8 +84,10 @@ class Aftermath(Dialog):
             )
         )
         names, last = history.names(), narration.sections(history)[-1]
-        told = [p for index in last.entries if last.aftermath for p in narration.narrate(history.done[index], names)]
-        lines = [f"{html(p.text)} {html(p.detail, 'faint', small=True)}" for p in told]
+        entries = [history.done[index] for index in last.entries] if last.aftermath else []
+        paragraphs = [paragraph for entry in entries for paragraph in narration.narrate(entry, names)]
+        lines = [f"{html(each.text)} {html(each.detail, 'faint', small=True)}" for each in paragraphs]
+
         nothing = html(
             "What happens from here on is told in this place. Select rows to aim a command at them.", "faint"
         )

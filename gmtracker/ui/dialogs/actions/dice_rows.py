@@ -16,11 +16,11 @@ from gmtracker.core.model.formatting import isolated, minus, signed
 from gmtracker.core.model.limits import Refused
 from gmtracker.core.text import narration
 from gmtracker.ui.widgets.basic import ElidedLabel, Label, column, row
-from gmtracker.ui.widgets.inputs import leaves_letters_alone
+from gmtracker.ui.widgets.inputs import is_letter_shortcut
 from gmtracker.ui.widgets.theme import theme
 
-_MOST_ROWS = 60  # of a crowd's rolls the earliest are left to the outcome below
-_MOST_UNASKED = 8
+_MAX_ROWS = 60  # of a crowd's rolls the earliest are left to the outcome below
+_MAX_APP_ROLLS = 8
 
 
 def _how_to(request: RollRequest) -> str:
@@ -30,10 +30,15 @@ def _how_to(request: RollRequest) -> str:
 
 class DieField(QLineEdit):
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        event.ignore() if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down) else super().keyPressEvent(event)
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            event.ignore()
+        else:
+            super().keyPressEvent(event)
 
     def event(self, event: QEvent) -> bool:
-        return False if leaves_letters_alone(event) else super().event(event)
+        if is_letter_shortcut(event):
+            return False
+        return super().event(event)
 
 
 class DieRow(QWidget):
@@ -53,8 +58,11 @@ class DieRow(QWidget):
 
     def typed(self) -> tuple[tuple[int, ...] | None, str]:
         """The faces, or else what is wrong with them."""
+        if not self.field.text().strip():
+            return None, ""
         try:
-            return (read_faces(self.field.text(), self.request) if self.field.text().strip() else None), ""
+            return read_faces(self.field.text(), self.request), ""
+
         except Refused as refusal:
             return None, str(refusal)
 
@@ -104,21 +112,25 @@ class DiceRows(QWidget):
 
     def show_rolls(self, fight: Encounter, facts: Sequence[Fact], actor: str | None) -> None:
         asked = list(self._dice.asked.items())
-        if sum(self._dice.app_rolls(request) for _, (request, _) in asked) > _MOST_UNASKED:
-            asked = [each for each in asked if not self._dice.app_rolls(each[1][0])]
-        asked = [each for each in asked if each[1][0].purpose not in ROLLED_ON_JOINING][-_MOST_ROWS:]
+        by_the_app = {slot for slot, (request, _) in asked if self._dice.app_rolls(request)}
+        hidden = {slot for slot, (request, _) in asked if request.purpose in ROLLED_ON_JOINING}
+        if len(by_the_app) > _MAX_APP_ROLLS:
+            hidden |= by_the_app
+        asked = [(slot, rolled) for slot, rolled in asked if slot not in hidden][-_MAX_ROWS:]
+
         verdicts = {id(fact.dice_rolled()[-1]): fact for fact in facts if fact.dice_rolled()}
-        several = len({request.about for _, (request, _) in asked} - {""}) > 1
+        several_subjects = len({request.about for _, (request, _) in asked} - {""}) > 1
         several_rollers = len({request.roller for _, (request, _) in asked}) > 1
         names = {who.id: who.name for who in fight.combatants.values()}
         old, self.rows = self.rows, {}
         for place, (slot, (request, roll)) in enumerate(asked):
-            die = self.rows[slot] = old.pop(slot) if slot in old else DieRow(request, self._edited)
+            die = old.pop(slot) if slot in old else DieRow(request, self._edited)
+            self.rows[slot] = die
             if self._layout.indexOf(die) != place:
                 self._layout.insertWidget(place, die)
                 die.show()
             die.request = request
-            die.label.setText(_label(fight, request, several_rollers or request.roller != actor, several))
+            die.label.setText(_label(fight, request, several_rollers or request.roller != actor, several_subjects))
             die.field.setAccessibleName(die.label.text())
             self._show_roll(die, roll, fight, verdicts.get(id(roll)), names)
         widest = max((die.label.sizeHint().width() for die in self.rows.values()), default=0)
@@ -155,12 +167,12 @@ class DiceRows(QWidget):
     def first_wrong(self) -> DieRow | None:
         return next((die for die in self.rows.values() if die.flag_if_wrong()), None)
 
-    def settle(self) -> None:
+    def finish_typing(self) -> None:
         """The GM has finished typing, so the app's rolls may fill the empty fields."""
         for die in self.rows.values():
             die.field.setModified(False)
 
 
-def put_cursor_in(die: DieRow) -> None:
+def focus_die(die: DieRow) -> None:
     die.field.setFocus(Qt.FocusReason.TabFocusReason)
     die.field.selectAll()

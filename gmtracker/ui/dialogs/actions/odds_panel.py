@@ -8,12 +8,12 @@ from gmtracker.analysis.odds import TooManyOutcomes, odds_of, percent
 from gmtracker.core.engine.action import Action, OddsQuery
 from gmtracker.core.engine.step import Encounter
 from gmtracker.core.model.formatting import isolated
-from gmtracker.ui.widgets.basic import Label, column, row
+from gmtracker.ui.widgets.basic import STRETCH, Label, column, row
 from gmtracker.ui.widgets.charts import BarChart
 from gmtracker.ui.widgets.text import html
 from gmtracker.ui.widgets.theme import theme
 
-_MOST_QUERIES = 8
+_MAX_QUERIES = 8
 
 
 class OddsPanel(QFrame):
@@ -27,11 +27,13 @@ class OddsPanel(QFrame):
         )
         self.odds = Label()
         self.odds.setTextFormat(Qt.TextFormat.RichText)
-        self.chart = BarChart("Chance of each amount of damage", most_bars=28)
+        self.chart = BarChart("Chance of each amount of damage", max_bars=28)
         self.chart.setFixedSize(theme.px(11.5), theme.px(3.4))
         self._caption = Label("Damage", "small", "faint")
         words = column(self.headline, self.reason, self.warning, self.odds, spacing=0.2)
-        self.setLayout(layout := row(words, column(self._caption, self.chart, None, spacing=0), margin=0.6))
+        layout = row(words, column(self._caption, self.chart, STRETCH, spacing=0), margin=0.6)
+        self.setLayout(layout)
+
         layout.setStretch(0, 1)
         self._shown: object = None
 
@@ -57,17 +59,16 @@ class OddsPanel(QFrame):
         if action is not None and action == self._shown:
             return
         self._shown = action
-        brief, odds_queries = (action.preview(fight), action.odds_queries(fight)) if action else (None, [])
-        for label, words in zip((self.headline, self.reason, self.warning), brief or ("", "", ""), strict=True):
+        preview, odds_queries = (action.preview(fight), action.odds_queries(fight)) if action else (None, [])
+        for label, words in zip((self.headline, self.reason, self.warning), preview or ("", "", ""), strict=True):
             label.show_text(words)
         self.chart.bars = []
-        alone = len(odds_queries) == 1 and brief is not None
-        lines = [self._odds_line(fight, query, alone) for query in odds_queries[:_MOST_QUERIES]]
-        self.odds.show_text(
-            "<br>".join(
-                lines + [f"And {len(odds_queries) - _MOST_QUERIES} more."] * (len(odds_queries) > _MOST_QUERIES)
-            )
-        )
+        alone = len(odds_queries) == 1 and preview is not None
+        lines = [self._odds_line(fight, query, alone) for query in odds_queries[:_MAX_QUERIES]]
+        if len(odds_queries) > _MAX_QUERIES:
+            lines.append(f"And {len(odds_queries) - _MAX_QUERIES} more.")
+        self.odds.show_text("<br>".join(lines))
+
         for widget in (self.chart, self._caption):
             widget.setVisible(bool(self.chart.bars))
-        self.setVisible(bool(brief or odds_queries))
+        self.setVisible(bool(preview or odds_queries))

@@ -9,7 +9,7 @@ from gmtracker.core.text.narration import Paragraph
 from gmtracker.ui.widgets.basic import Label, Tinted, column
 from gmtracker.ui.widgets.text import html
 
-_MOST_PARAGRAPHS = 80
+_MAX_PARAGRAPHS = 80
 
 
 class Outcome(Tinted):
@@ -22,32 +22,36 @@ class Outcome(Tinted):
         self.set_tone("plain")
         waiting = [] if with_details else [html("What comes of it is shown here, before anything is applied.", "faint")]
         lines = self._lines(history, entry, with_details) if entry else waiting
+        margins = [3 if place else 0 for place in range(len(lines))]
         self.words.setText(
-            "".join(f'<div style="margin-top: {3 * bool(n)}px">{line}</div>' for n, line in enumerate(lines))
+            "".join(
+                f'<div style="margin-top: {margin}px">{line}</div>' for margin, line in zip(margins, lines, strict=True)
+            )
         )
+
         self.setVisible(bool(lines))
 
     def _lines(self, history: History, entry: Entry, with_details: bool) -> list[str]:
         names = history.names() | {who.id: who.name for who in entry.after.only_here}
-        told = narration.narrate_facts(entry.facts, names)
+        paragraphs = narration.narrate_facts(entry.facts, names)
         status_tone = narration.tone_of_statuses(entry.changes)
-        tone = narration.gravest([status_tone, *(paragraph.tone for paragraph in told)])
+        tone = narration.gravest([status_tone, *(paragraph.tone for paragraph in paragraphs)])
 
         self.set_tone(tone)
-        if len(told) > _MOST_PARAGRAPHS:
-            told = [
-                *told[:_MOST_PARAGRAPHS],
-                Paragraph(f"And {len(told) - _MOST_PARAGRAPHS} more, which the log will have."),
+        if len(paragraphs) > _MAX_PARAGRAPHS:
+            paragraphs = [
+                *paragraphs[:_MAX_PARAGRAPHS],
+                Paragraph(f"And {len(paragraphs) - _MAX_PARAGRAPHS} more, which the log will have."),
             ]
         lines = []
-        for paragraph in told:
+        for paragraph in paragraphs:
             if paragraph.text:
-                lines.append(html(paragraph.text, paragraph.tone, bold=len(told) == 1))
+                lines.append(html(paragraph.text, paragraph.tone, bold=len(paragraphs) == 1))
             if not with_details:
                 lines += [html(verdict, small=True) for verdict in paragraph.verdicts]
             elif paragraph.detail:
                 lines.append(html(paragraph.detail, "faint", small=True))
 
         if statuses := narration.narrate_statuses(entry.changes, names):
-            lines.insert(len(lines) if len(told) == 1 else 0, html(statuses, status_tone, bold=True))
-        return lines + [html(line) for line in narration.narrate_changes(entry.changes, names)[:_MOST_PARAGRAPHS]]
+            lines.insert(len(lines) if len(paragraphs) == 1 else 0, html(statuses, status_tone, bold=True))
+        return lines + [html(line) for line in narration.narrate_changes(entry.changes, names)[:_MAX_PARAGRAPHS]]

@@ -43,13 +43,13 @@ def newcomer_fields(rules: AnyRules) -> list[Field]:
             )
         )
     fields += [replace(HIDDEN, new_row=True), Field("reserve", "In reserve", "flag", False)]
-    return fields + [Field("surprised", rulesets.of(rules).forms.surprise.capitalize(), "flag", False)] * bool(
-        rulesets.of(rules).forms.surprise
-    )
+    if surprise := rulesets.of(rules).forms.surprise:
+        fields.append(Field("surprised", surprise.capitalize(), "flag", False))
+    return fields
 
 
 class Editor(DraftForm):
-    """`keep` gets the edited combatant and the values of the `extra` fields, and may refuse them.
+    """`on_accept` gets the edited combatant and the values of the `extra` fields, and may refuse them.
 
     For someone `in_fight` the health field shows what was rolled, and "rolls_health" says that dice were typed over it.
     """
@@ -62,7 +62,7 @@ class Editor(DraftForm):
         rules: AnyRules,
         who: Combatant,
         extra: Sequence[Field],
-        keep: Callable[[Combatant, dict[str, Any]], None],
+        on_accept: Callable[[Combatant, dict[str, Any]], None],
         in_fight: bool = False,
     ) -> None:
         scores = [
@@ -77,7 +77,7 @@ class Editor(DraftForm):
         super().__init__(title, fields, values)
         self._in_fight = in_fight
 
-        self._rules, self._who, self._keep = rules, who, keep
+        self._rules, self._who, self._on_accept = rules, who, on_accept
         self._score_names, self._extra_names = [field.name for field in scores], [field.name for field in extra]
         own = library.weapons_at_hand(rules)
         self.lists = {
@@ -92,7 +92,7 @@ class Editor(DraftForm):
             if field.kind == "items"
         }
         self._notes = who.notes
-        notes = FieldGrid(lambda field, value: setattr(self, "_notes", value))
+        notes = FieldGrid(self._notes_edited)
         notes.show_fields([(_NOTES, who.notes)])
         self.warning = Label(tone="warn")
         self.body.addLayout(row(*self.lists.values(), spacing=0.6))
@@ -101,8 +101,11 @@ class Editor(DraftForm):
         self.add_button("OK", self._finish, "Enter")
         self.changed()
 
-    def _sheet(self, point: bool = False, **lists: Any) -> Any:
-        scores = self.checked(self._score_names, point)
+    def _notes_edited(self, field: Field, value: str) -> None:
+        self._notes = value
+
+    def _sheet(self, focus_on_fault: bool = False, **lists: Any) -> Any:
+        scores = self.checked(self._score_names, focus_on_fault)
         if dice := self._typed_health_dice():
             scores[self._rules.health_field] = average_health(dice)
         return notation.build(self._rules.sheet_type, scores | lists)
@@ -134,15 +137,19 @@ class Editor(DraftForm):
 
     def enter_pressed(self) -> None:
         typing = [items for items in self.lists.values() if items.picker.hasFocus() and items.typed.text().strip()]
-        self.attempt(typing[0].add_typed) if typing else super().enter_pressed()
+        if typing:
+            self.attempt(typing[0].add_typed)
+        else:
+            super().enter_pressed()
 
     def _finish(self) -> None:
         values = self.checked()
         for items in self.lists.values():
             items.add_typed()
-        if len(notes := self._notes.strip()) > MAX_NOTES:
+        notes = self._notes.strip()
+        if len(notes) > MAX_NOTES:
             raise Refused(f"Notes can be {MAX_NOTES:,} characters at most")
-        sheet = self._sheet(True, **{name: items.items() for name, items in self.lists.items()})
+        sheet = self._sheet(focus_on_fault=True, **{name: items.items() for name, items in self.lists.items()})
         shared = {
             "name": " ".join(values["name"].split()),
             "side": values["side"],
@@ -150,6 +157,6 @@ class Editor(DraftForm):
             "health_dice": self._health_dice(),
         }
         extra = {name: values[name] for name in self._extra_names} | {"rolls_health": bool(self._typed_health_dice())}
-        self._keep(replace(self._who, sheet=sheet, notes=notes, **shared), extra)
+        self._on_accept(replace(self._who, sheet=sheet, notes=notes, **shared), extra)
 
         self.accept()

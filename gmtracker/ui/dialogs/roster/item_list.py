@@ -65,16 +65,16 @@ class ItemList(QWidget):
         texts = split_items(self._field.item_type, self.typed.text())
         if texts:
             items = [*self._items, *((self._read(text), text) for text in texts)]
-            self._keep(items, len(items) - 1)
+            self._set_items(items, len(items) - 1)
             self.typed.clear()
 
     def _put(self, place: int, item: Any) -> None:
         """In place of the one that is there, or at the end if `place` is negative."""
         if place < 0:
             place = len(self._items)
-        self._keep([*self._items[:place], (item, ""), *self._items[place + 1 :]], place)
+        self._set_items([*self._items[:place], (item, ""), *self._items[place + 1 :]], place)
 
-    def _keep(self, items: list[tuple[Any, str]], current: int) -> None:
+    def _set_items(self, items: list[tuple[Any, str]], current: int) -> None:
         require_unique_names(tuple(each for each, _ in items), self._field.label.lower())
         if len(items) > MAX_LISTED:
             raise Refused(f"A sheet holds {MAX_LISTED} {self._field.label.lower()} at most")
@@ -87,12 +87,14 @@ class ItemList(QWidget):
         self._dialog.open_another(ItemDialog(self._field.item_type, item, lambda new: self._put(place, new)))
 
     def _remove(self) -> None:
-        if (place := self.list.currentRow()) >= 0:
+        place = self.list.currentRow()
+        if place >= 0:
             del self._items[place]
             self._show(min(place, len(self._items) - 1))
 
     def _make_first(self) -> None:
-        if (place := self.list.currentRow()) > 0:
+        place = self.list.currentRow()
+        if place > 0:
             self._items.insert(0, self._items.pop(place))
             self._show(0)
 

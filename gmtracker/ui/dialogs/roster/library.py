@@ -9,7 +9,7 @@ from gmtracker import rulesets
 from gmtracker.core.engine.step import AnyRules, new_combatant
 from gmtracker.core.model.encounter import Combatant
 from gmtracker.core.model.limits import Refused
-from gmtracker.importing import roster
+from gmtracker.importing import exporting
 from gmtracker.importing.items import known_weapons, weapons_field
 from gmtracker.library import library
 from gmtracker.library.library import Template, TemplateOf
@@ -20,16 +20,16 @@ from gmtracker.ui.dialogs.base import Dialog
 from gmtracker.ui.dialogs.question import Question
 from gmtracker.ui.dialogs.record_form import ItemDialog
 from gmtracker.ui.dialogs.roster.editor import Editor
-from gmtracker.ui.dialogs.roster.quick_add import in_brief
+from gmtracker.ui.dialogs.roster.quick_add import summary_line
 from gmtracker.ui.dialogs.searching import SearchDialog
 from gmtracker.ui.widgets.basic import STRETCH, Button, row
 from gmtracker.ui.widgets.inputs import Combo
 
-_SHELVES = ("Everything", "Characters", "Creatures", "Weapons", "Party records", BESTIARY)
+_CATEGORIES = ("Everything", "Characters", "Creatures", "Weapons", "Party records", BESTIARY)
 
 
 class _Entry(NamedTuple):
-    shelf: str
+    category: str
     kind: str
     brief: str
     item: Any
@@ -37,29 +37,25 @@ class _Entry(NamedTuple):
     party: str = ""
 
 
-def _template_in_brief(rules: AnyRules, template: Template) -> str:
+def _template_summary(rules: AnyRules, template: Template) -> str:
     if template.health_dice:
-        return " · ".join(
-            filter(
-                None,
-                (
-                    f"{rulesets.of(rules).display.health_label(rules.options_type())} {template.health_dice}",
-                    rulesets.of(rules).display.describe(template.sheet),
-                ),
-            )
-        )
-    return in_brief(rules, [library.combatant_from(rules, template)])
+        display = rulesets.of(rules).display
+        health = f"{display.health_label(rules.options_type())} {template.health_dice}"
+        description = display.describe(template.sheet)
+        return f"{health} · {description}" if description else health
+
+    return summary_line(rules, [library.combatant_from(rules, template)])
 
 
 def _all_entries(rules: AnyRules) -> Iterator[_Entry]:
     for template in library.templates(rules):
-        shelf, kind = ("Characters", "Character") if template.side == "party" else ("Creatures", "Creature")
-        yield _Entry(shelf, kind, _template_in_brief(rules, template), template)
+        category, kind = ("Characters", "Character") if template.side == "party" else ("Creatures", "Creature")
+        yield _Entry(category, kind, _template_summary(rules, template), template)
     for party in parties.names(rules):
         for who in parties.members(rules, party):
-            yield _Entry("Party records", f"Record: {party}", in_brief(rules, [who]), who, party=party)
+            yield _Entry("Party records", f"Record: {party}", summary_line(rules, [who]), who, party=party)
     for template in library.bestiary(rules):
-        yield _Entry(BESTIARY, "Bestiary (our own making)", _template_in_brief(rules, template), template, own=False)
+        yield _Entry(BESTIARY, "Bestiary (our own making)", _template_summary(rules, template), template, own=False)
     own_weapons = library.weapons(rules)
     own_names = {weapon.name for weapon in own_weapons}
     for weapon in known_weapons(rules, own_weapons):
@@ -97,12 +93,12 @@ class LibraryDialog(SearchDialog):
         self._rules, self._add, self._import_roster = rules, add, import_roster
         self._entries: list[_Entry] = []
         self._found: list[_Entry] = []
-        self.shelf = Combo()
-        self.shelf.addItems(_SHELVES)
-        self.shelf.setMinimumContentsLength(14)
-        self.shelf.setAccessibleName("Show")
-        self.shelf.activated.connect(self.searched)
-        self.search_row.addWidget(self.shelf)
+        self.category = Combo()
+        self.category.addItems(_CATEGORIES)
+        self.category.setMinimumContentsLength(14)
+        self.category.setAccessibleName("Show")
+        self.category.activated.connect(self.searched)
+        self.search_row.addWidget(self.category)
         tools = {
             "New sheet…": lambda: self._edit_sheet(new_combatant(rules, "", rules.sheet_type()), None),
             "New weapon…": lambda: self._edit_weapon(None, None),
@@ -122,27 +118,29 @@ class LibraryDialog(SearchDialog):
         self.searched()
 
     def searched(self) -> None:
-        words, shelf = fold(self.search.text()).split(), self.shelf.currentText()
+        words, category = fold(self.search.text()).split(), self.category.currentText()
         self._found = [
             entry
             for entry in self._entries
-            if shelf in (_SHELVES[0], entry.shelf) and all(word in fold(entry.item.name) for word in words)
+            if category in (_CATEGORIES[0], entry.category) and all(word in fold(entry.item.name) for word in words)
         ]
         self.list_results((entry.item.name, entry.kind, entry.brief) for entry in self._found)
         self.show_problem("")
 
     def _chosen(self) -> list[_Entry]:
-        if not (chosen := [self._found[place] for place in self.picked()]):
+        chosen = [self._found[place] for place in self.picked()]
+        if not chosen:
             raise Refused("Select an entry first")
         return chosen
 
     def _add_to_fight(self) -> None:
-        if not (names := [entry.item.name for entry in self._chosen() if entry.shelf != "Weapons"]):
+        names = [entry.item.name for entry in self._chosen() if entry.category != "Weapons"]
+        if not names:
             raise Refused("A weapon is added in a combatant's editor")
         self.accept()
         self._add(", ".join(f"1 {name}" for name in names))
 
-    def _keep(self, old: Any, new: Any) -> None:
+    def _store(self, old: Any, new: Any) -> None:
         renamed = old is None or old.name.casefold() != new.name.casefold()
         if renamed and library.clashes(self._rules, [new]):
             raise Refused(f"The library already has a {new.name}")
@@ -151,11 +149,11 @@ class LibraryDialog(SearchDialog):
 
     def _edit_sheet(self, who: Combatant, old: Any) -> None:
         self.open_another(
-            Editor("Library sheet", self._rules, who, (), lambda new, _: self._keep(old, library.template_of(new)))
+            Editor("Library sheet", self._rules, who, (), lambda new, _: self._store(old, library.template_of(new)))
         )
 
     def _edit_weapon(self, weapon: Any, old: Any) -> None:
-        self.open_another(ItemDialog(weapons_field(self._rules).item_type, weapon, partial(self._keep, old)))
+        self.open_another(ItemDialog(weapons_field(self._rules).item_type, weapon, partial(self._store, old)))
 
     def _edit(self) -> None:
         """Editing something bundled makes a copy of the GM's own, which then takes its place."""
@@ -171,7 +169,8 @@ class LibraryDialog(SearchDialog):
             self._edit_weapon(entry.item, old)
 
     def _delete(self) -> None:
-        if not (own := [entry for entry in self._chosen() if entry.own]):
+        own = [entry for entry in self._chosen() if entry.own]
+        if not own:
             raise Refused("What comes with the program cannot be deleted")
 
         def delete() -> None:
@@ -207,7 +206,8 @@ class LibraryDialog(SearchDialog):
         self._export([entry.item for entry in chosen], name)
 
     def _export_all(self) -> None:
-        if not (own := [entry.item for entry in self._entries if entry.own and not entry.party]):
+        own = [entry.item for entry in self._entries if entry.own and not entry.party]
+        if not own:
             raise Refused("You have no sheets or weapons of your own, so there is nothing to export")
         self._export(own, f"{self._rules.id}-library")
 
@@ -232,5 +232,5 @@ class LibraryDialog(SearchDialog):
         sheets = [library.combatant_from(self._rules, entry) for entry in entries if isinstance(entry, TemplateOf)]
         if not sheets:
             raise Refused("A spreadsheet holds only sheets: export weapons as a library file")
-        roster.export(self._rules, sheets, path)
+        exporting.export(self._rules, sheets, path)
         return len(sheets)

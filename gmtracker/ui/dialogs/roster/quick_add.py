@@ -18,7 +18,7 @@ from gmtracker.ui.widgets.basic import STRETCH, ElidedLabel, Label, row
 from gmtracker.ui.widgets.inputs import NumberBox
 
 
-def in_brief(rules: AnyRules, combatants: Sequence[Combatant]) -> str:
+def summary_line(rules: AnyRules, combatants: Sequence[Combatant]) -> str:
     if len(combatants) > 1:
         return ", ".join(who.name for who in combatants)
     who = combatants[0]
@@ -69,20 +69,22 @@ class QuickAdd(SearchDialog):
         self.count.set_value(count)
         self._found = quick_add.search(self._offers, wanted)
         rules = self._session.fight.rules
-        self.list_results((offer.name, offer.source, in_brief(rules, offer.combatants)) for offer in self._found)
+        self.list_results((offer.name, offer.source, summary_line(rules, offer.combatants)) for offer in self._found)
         self._show_preview()
 
     def _picks(self) -> list[tuple[int, Offer]]:
         *earlier, (_, last) = quick_add.parse(self.search.text(), self._offers)
         picks = []
         for count, wanted in earlier:
-            if not (found := quick_add.search(self._offers, wanted)):
+            found = quick_add.search(self._offers, wanted)
+            if not found:
                 raise Refused(f"Nothing is called “{wanted}”")
             if wanted:
                 picks.append((count, found[0]))
         if picks and not last:
             return picks
-        if not (picked := self.picked()):
+        picked = self.picked()
+        if not picked:
             raise Refused(f"Nothing is called “{last}”")
         return [*picks, (self.count.value() or 0, self._found[picked[0]])]
 

@@ -14,7 +14,7 @@ from gmtracker.ui.dialogs.base import Dialog
 from gmtracker.ui.widgets.basic import Label, listing
 from gmtracker.ui.widgets.theme import theme
 
-_MOST_WARNINGS = 6
+_MAX_WARNINGS = 6
 
 
 def refusal_text(source: str, refusal: Refused) -> str:
@@ -45,7 +45,7 @@ def _side(who: Combatant) -> str:
 
 def _warnings_text(warnings: list[str]) -> str:
     """One to a line, or run together where so many lines would push the table off the screen."""
-    separator = "\n" if len(warnings) <= _MOST_WARNINGS else " "
+    separator = "\n" if len(warnings) <= _MAX_WARNINGS else " "
     return separator.join(warnings)
 
 
