@@ -9,12 +9,17 @@ from PySide6.QtWidgets import QAbstractButton, QLabel
 
 from gmtracker import rulesets
 from gmtracker.core.shared_forms import forms_of
-from tests.helpers import DOS, DW, EXAMPLES, RULESET_IDS, SN, same_history
+from tests.helpers import DOS, DW, EXAMPLES, RULESET_IDS, SN, SWORD, same_history
 
 SHEETS = {
     DW: ({"strength": 15, "attack": 16, "defence": 9}, {"attack": 11}, "sword"),
     SN: ({"hit_points": 30, "strike_number": 15}, {"hit_points": 9}, "sword (d8)"),
     DOS: ({"wounds": 30, "weapon_skill": 70}, {"wounds": 6}, "sword (1d10+3)"),
+}
+TOO_TOUGH_TO_FALL = {
+    DW: {"strength": 60, "attack": 13, "tireless": True, "weapons": [SWORD]},
+    SN: {"hit_points": 60, "initiative": 5, "weapons": [{"name": "sword", "damage": "d8"}]},
+    DOS: {"wounds": 200, "weapon_skill": 50, "initiative": 5, "weapons": [{"name": "sword", "damage": "1d10"}]},
 }
 OWN_WORDS = {
     DW: "Dragon Warriors|Reflexes|Exhaustion|Psychic|DEFENCE|[Bb]andag|Rank|night",
@@ -84,17 +89,18 @@ def test_build_fight_save_reopen_print_and_undo(ruleset, start, choose_file, tmp
 
 
 @pytest.mark.parametrize("ruleset", RULESET_IDS)
-def test_three_rounds_with_the_mouse_alone(ruleset, start):
-    gm = start(EXAMPLES[ruleset])
-    until = gm.fight.round + 3
-    while gm.fight.round < until and "left standing" not in gm.banners():
+def test_three_rounds_with_the_mouse_alone(ruleset, fight):
+    sheet = TOO_TOUGH_TO_FALL[ruleset]
+    gm = fight(ruleset, Hero=sheet | {"side": "party"}, Brigand=sheet)
+    attacks = []
+    for _ in range(6):
         gm.click("Attack")
+        attacks.append((gm.fight.round, gm.dialog.title.text()))
         gm.click("Roll")
-        if gm.dialog.overrule.isVisible():
-            gm.click("Overrule")
         gm.click("Apply and next turn")
-        assert gm.dialog is None
-    assert gm.fight.round > until - 3 and "with the" in gm.log()
+        assert gm.dialog is None, gm.shown()
+    assert [number for number, _ in attacks] == [1, 1, 2, 2, 3, 3] and len(set(attacks)) == 6
+    assert gm.fight.round == 4 and "with the sword" in gm.log()
 
 
 def each_dialog(gm):

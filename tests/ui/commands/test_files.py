@@ -135,3 +135,20 @@ def test_a_notice_about_the_turn_stays_with_its_own_fight(fight, start, choose_f
     choose_file(other)
     gm.press("Ctrl+O")
     assert "already attacked" not in gm.window.side.turn_notes.text()
+
+
+def test_the_unsaved_work_chooser_searches_and_brings_a_fight_back(gm, choose_file):
+    played = gm.history
+    choose_file(EXAMPLES[SN])
+    gm.press("Ctrl+O")
+    gm.click("Keep for later")
+    gm.click("Show…")
+    assert gm.dialog.title.text() == "Unsaved work" and gm.dialog.results.topLevelItemCount() == 1
+    gm.type("no such fight")
+    gm.press("Return")
+    assert gm.dialog.results.topLevelItemCount() == 0 and gm.fight.rules.id == SN
+    gm.press("Ctrl+A")
+    gm.type("test")
+    gm.click("Open")
+    assert gm.dialog is None and same_history(gm.history, played) and gm.window.isWindowModified()
+    assert "Unsaved work is waiting" not in gm.banners()
