@@ -1,1 +1,1 @@
-"""Summaries and the players' view."""
+"""What goes on paper, and what players may see."""

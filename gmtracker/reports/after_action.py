@@ -24,6 +24,13 @@ def _image(body: str, height: int) -> str:
     return "data:image/svg+xml;base64," + b64encode(svg.encode()).decode()
 
 
+def _share(health: Health) -> float | None:
+    if health is None:
+        return None
+    current, full = health
+    return min(1, max(0, current) / full)
+
+
 def _block(share: float | None) -> str:
     if share is None:
         return "·"
@@ -41,7 +48,11 @@ class Performance(NamedTuple):
     health: list[Health]
 
     def _shares(self) -> list[float | None]:
-        return [health and min(1, max(0, health[0]) / health[1]) for health in self.health]
+        return [_share(health) for health in self.health]
+
+    def counts(self, with_criticals: bool) -> list[int]:
+        criticals = [self.criticals] if with_criticals else []
+        return [self.attacks, self.hits, *criticals, self.dealt, self.taken]
 
     def sparkline(self) -> str:
         return "".join(map(_block, self._shares()))

@@ -1,4 +1,4 @@
-"""A summary as HTML or Markdown. In both, the GM's text stays text."""
+"""A document as HTML or Markdown. In both, the GM's text stays text."""
 
 import re
 from functools import cache
@@ -6,8 +6,8 @@ from functools import cache
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 
 from gmtracker.core.bundled import bundled
-from gmtracker.reports import after_action
-from gmtracker.reports.summary import Summary
+from gmtracker.core.model.formatting import isolated
+from gmtracker.reports.document import Document
 
 _INLINE_MARKUP = re.compile(r"[\\`*_\[\]|~#$]")
 _BLOCK_MARKUP = re.compile(r"^(\d*)([-+=.)])")
@@ -29,13 +29,14 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters["md"] = escape_markdown
+    environment.filters.update(md=escape_markdown, isolated=isolated)
     return environment
 
 
-def as_html(summary: Summary) -> str:
-    return _environment().get_template("summary.html").render(summary=summary, axis=after_action.axis)
+def as_html(document: Document) -> str:
+    return _environment().get_template("document.html").render(document=document)
 
 
-def as_markdown(summary: Summary) -> str:
-    return _environment().get_template("summary.md").render(summary=summary)
+def as_markdown(document: Document) -> str:
+    texts = (_environment().get_template(f"{leaf.template}.md").render(page=leaf.content) for leaf in document.leaves)
+    return "\n".join(texts)

@@ -8,28 +8,21 @@ from msgspec.structs import replace
 from gmtracker import rulesets
 from gmtracker.core.engine.history import History
 from gmtracker.core.engine.step import Encounter
-from gmtracker.core.model.encounter import SIDES
 from gmtracker.core.model.limits import Refused
 from gmtracker.core.model.shared_facts import GivenBack
 from gmtracker.core.text import narration
-from gmtracker.core.text.display import Cell
 from gmtracker.core.text.narration import Paragraph, Section
-from gmtracker.reports import after_action, players
+from gmtracker.reports import after_action, hidden_turns, initiative, players, tables
+from gmtracker.reports.document import Document, Leaf
 
 Scope = int | Literal["current", "all", "aftermath"]
-
-
-class Table(NamedTuple):
-    headings: list[str]
-    numeric: list[bool]
-    rows: list[list[str]]
 
 
 class Part(NamedTuple):
     title: str
     paragraphs: list[Paragraph]
     caption: str
-    table: Table
+    table: tables.Table | None
 
 
 class Summary(NamedTuple):
@@ -40,32 +33,8 @@ class Summary(NamedTuple):
     health_label: str
     has_criticals: bool
 
-
-def _printed(cell: Cell) -> str:
-    return cell._replace(chips=tuple(chip for chip in cell.chips if not chip.looks_ahead)).plain()
-
-
-def _gm_table(fight: Encounter, names: dict[str, str]) -> Table:
-    columns = rulesets.of(fight.rules).display.columns(fight.options)
-    rows = [
-        [
-            names.get(who.id, who.name),
-            SIDES[who.side],
-            *(_printed(cell) for cell in rulesets.of(fight.rules).display.cells(fight, who)),
-        ]
-        for who in fight.everyone()
-    ]
-    return Table(
-        ["Name", "Side", *(c.title for c in columns)], [False, False, *(c.kind != "chips" for c in columns)], rows
-    )
-
-
-def _players_table(fight: Encounter, cast: players.Cast) -> Table:
-    rows = [
-        [row.name, SIDES[row.side], row.health, row.numbers, _printed(Cell(chips=row.chips))]
-        for row in players.rows(fight, cast)
-    ]
-    return Table(["Name", "Side", "Health", "Scores", "Conditions"], [False] * 5, rows)
+    def axis(self) -> str:
+        return after_action.axis(len(self.records[0].health))
 
 
 def _chosen(history: History, scope: Scope) -> list[Section]:
@@ -77,11 +46,8 @@ def _chosen(history: History, scope: Scope) -> list[Section]:
     number = history.fight.round if scope == "current" else scope
     if not 1 <= number <= history.fight.round:
         raise Refused(f"there is no round {number}: this fight is in round {history.fight.round}")
-    if not (
-        chosen := [
-            section for section in found if section.round == number and (section.entries or not section.aftermath)
-        ]
-    ):
+    chosen = [section for section in found if section.round == number and (section.entries or not section.aftermath)]
+    if not chosen:
         raise Refused(f"the file's history does not go back to round {number}")
     return chosen
 
@@ -94,8 +60,12 @@ def _in_that_rounds_order(before: Encounter, after: Encounter) -> Encounter:
     return replace(after, order=order + tuple(who for who in after.order if who not in order), turn=None)
 
 
+def _is_latest(history: History, section: Section) -> bool:
+    return section.entries.stop == len(history.done) and section.round == history.fight.round
+
+
 def _caption(history: History, section: Section) -> str:
-    if section.entries.stop == len(history.done) and section.round == history.fight.round:
+    if _is_latest(history, section):
         return "As they stand"
     return "As the aftermath left them" if section.aftermath else "As the round left them"
 
@@ -116,27 +86,31 @@ def _left_by(history: History, sections: list[Section]) -> list[Encounter]:
 
 
 def _gm_parts(history: History, sections: list[Section], states: list[Encounter]) -> Iterator[Part]:
-    names = history.names()
+    if not sections:
+        return
+    names, entries = history.names(), initiative.without_discarded_rolls(history, sections[0].entries.start)
     for section, left in zip(sections, states, strict=True):
-        told = [each for index in section.entries for each in narration.narrate(history.done[index], names)]
-        yield Part(section.title, told, _caption(history, section), _gm_table(left, names))
+        told = [each for index in section.entries for each in narration.narrate(entries[index], names)]
+        yield Part(section.title, told, _caption(history, section), tables.for_gm(left, names))
 
 
 def _players_parts(history: History, sections: list[Section]) -> Iterator[Part]:
+    """Only the last has a table."""
     if not sections:
         return
-    cast, scenes = history.all_combatants(), players.scenes(history, sections[0].entries.start)
+    cast, scenes = history.all_combatants(), hidden_turns.scenes(history, sections[0].entries.start)
     for section in sections:
         own = [scenes[index] for index in section.entries if index in scenes]
-        told = [paragraph for scene in own for paragraph in players.paragraphs(scene, cast)]
-        if section.entries.stop == len(history.done) and section.round == history.fight.round:
-            left = players.as_players_see(history)
-        else:
-            left = _left_for_players(history, section, own)
-        yield Part(section.title, told, _caption(history, section), _players_table(left, cast))
+        told = [paragraph for scene in own for paragraph in players.PublicScene(scene, cast).paragraphs()]
+        table = None
+        if section is sections[-1]:
+            table = tables.for_players(_left_for_players(history, section, own), cast)
+        yield Part(section.title, told, _caption(history, section), table)
 
 
-def _left_for_players(history: History, section: Section, scenes: list[players.Scene]) -> Encounter:
+def _left_for_players(history: History, section: Section, scenes: list[hidden_turns.Scene]) -> Encounter:
+    if _is_latest(history, section):
+        return players.as_players_see(history)
     round_ends = [scene for scene in scenes if scene.after.round != scene.before.round]
     if round_ends:
         return _in_that_rounds_order(round_ends[-1].before, round_ends[-1].after)
@@ -158,7 +132,7 @@ def _records(history: History, sections: list[Section], states: list[Encounter])
     return after_action.performances(ranked, entries, [history.earliest(), *by_round.values()])
 
 
-def summarise(history: History, scope: Scope, for_players: bool = False) -> Summary:
+def _summary(history: History, scope: Scope, for_players: bool) -> Summary:
     rules, sections = history.fight.rules, _chosen(history, scope)
     health_label = rulesets.of(rules).display.health_label(history.fight.options)
     has_criticals = any(kind.wording.tally == "critical" for kind in rulesets.of(rules).facts)
@@ -169,3 +143,8 @@ def summarise(history: History, scope: Scope, for_players: bool = False) -> Summ
     records = _records(history, sections, states) if scope == "all" else []
     parts = list(_gm_parts(history, sections, states))
     return Summary(history.fight.title, rules.title, parts, records, health_label, has_criticals)
+
+
+def summarise(history: History, scope: Scope, for_players: bool = False) -> Document:
+    summary = _summary(history, scope, for_players)
+    return Document(summary.title, (Leaf("summary", summary),))

@@ -12,7 +12,7 @@ from gmtracker.core.actions import edits
 from gmtracker.core.actions.condition_actions import AddCondition
 from gmtracker.core.actions.health import DealDamage, Heal
 from gmtracker.core.actions.scene import Add, Withdraw
-from gmtracker.core.actions.turn_order import Delay, EndRound, NextTurn, Start
+from gmtracker.core.actions.turn_order import Delay, EndFight, EndRound, NextTurn, Start
 from gmtracker.core.engine import targeting
 from gmtracker.core.engine.history import History
 from gmtracker.core.engine.step import new_encounter
@@ -21,6 +21,8 @@ from gmtracker.core.forms.late_correction import amend_form
 from gmtracker.core.model.dice import RandomDice
 from gmtracker.core.model.encounter import Condition
 from gmtracker.reports import players, render
+from gmtracker.reports.recap import recap
+from gmtracker.reports.sheets import character_sheets, party_in_sight
 from gmtracker.reports.summary import summarise
 from tests.helpers import DW, KNIGHT, ORC, RULESET_IDS, do, entry_for, fight_of, recruit
 
@@ -28,7 +30,7 @@ from tests.helpers import DW, KNIGHT, ORC, RULESET_IDS, do, entry_for, fight_of,
 def seen(history):
     fight = players.as_players_see(history)
     summary = render.as_markdown(summarise(history, "all", for_players=True))
-    return fight.round, players.rows(fight, fight.combatants), summary
+    return fight.round, players.rows(fight, fight.combatants), summary + render.as_markdown(recap([history]))
 
 
 def open_action(fight, random):
@@ -49,7 +51,7 @@ def open_action(fight, random):
 @pytest.mark.parametrize("ruleset", RULESET_IDS)
 @settings(max_examples=40)
 @given(seed=st.integers(0, 10**9))
-def test_screen_and_summary_are_the_same_with_and_without_hidden_onlookers(ruleset, seed):
+def test_screen_summary_and_recap_are_the_same_with_and_without_hidden_onlookers(ruleset, seed):
     random, rules = Random(seed), rulesets.find(ruleset)
     cast = [
         replace(recruit(rules, random), initiative=random.randrange(9), presence="present", hidden=number < 2)
@@ -81,6 +83,13 @@ def test_screen_and_summary_are_the_same_with_and_without_hidden_onlookers(rules
         if not plain.fight.turn:
             break
         action = open_action(plain.fight, random)
+    for history in (plain, watched):
+        play(history, EndFight())
+        play(history, Heal(plain.fight.roster[0], 3))
+    assert seen(watched) == seen(plain)
+    if party := party_in_sight(plain.fight):
+        assert party_in_sight(watched.fight) == party
+        assert character_sheets(watched.fight) == character_sheets(plain.fight)
 
 
 def test_a_new_round_that_someone_hidden_opens_shows_the_first_turn_in_sight():

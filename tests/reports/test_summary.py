@@ -1,3 +1,4 @@
+import re
 from random import Random
 
 import pytest
@@ -9,19 +10,26 @@ from gmtracker.core.actions import edits
 from gmtracker.core.actions.condition_actions import AddCondition
 from gmtracker.core.actions.health import DealDamage
 from gmtracker.core.actions.scene import Add, Remove
-from gmtracker.core.actions.turn_order import EndRound, NextTurn, Start
+from gmtracker.core.actions.turn_order import EndRound, NextTurn, SetInitiative, Start
 from gmtracker.core.engine.history import History
 from gmtracker.core.engine.step import new_encounter
 from gmtracker.core.model.encounter import Condition
 from gmtracker.reports import players, render
+from gmtracker.reports.recap import recap
+from gmtracker.reports.sheets import character_sheets, party_in_sight
 from gmtracker.reports.summary import summarise
 from gmtracker.rulesets.dragon_warriors.actions.attack import Attack
-from tests.helpers import DW, KNIGHT, NASTY, ORC, RULESET_IDS, do, fight_of, play_at_random, recruit
+from tests.helpers import DW, KNIGHT, NASTY, ORC, RULESET_IDS, SN, do, fight_of, play_at_random, recruit
+
+
+def both_versions(history):
+    """The players' and the GM's. A secret is worth forbidding in the first only if the second has it."""
+    return [render.as_markdown(summarise(history, "all", for_players)) for for_players in (True, False)]
 
 
 @pytest.fixture
 def played():
-    played = fight_of(DW, Balin=KNIGHT, Orc=ORC | {"strength": 17, "notes": "a coward"})
+    played = fight_of(DW, Balin=KNIGHT, Orc=ORC | {"strength": 17})
     do(played, Attack("Balin", "Orc"), hit=[20], bypass=[5])
     do(played, Attack("Orc", "Balin"), hit=[1], bypass=[1, 2])
     do(played, EndRound())
@@ -45,7 +53,7 @@ def test_a_past_round_shows_everyone_as_it_left_them(played):
 
 def test_the_after_action_report(played):
     do(played, Remove(("Orc",)))
-    assert [tuple(record) for record in summarise(played, "all").records] == [
+    assert [tuple(record) for record in summarise(played, "all").leaves[0].content.records] == [
         ("Balin", "Party", 2, 1, 1, 8, 4, [(15, 15), (11, 15), (11, 15)]),
         ("Orc", "Foes", 1, 1, 0, 4, 10, [(17, 17), (9, 17), None]),
     ]
@@ -61,13 +69,33 @@ def test_text_stays_text(played):
 def test_players_get_their_own_numbers_and_only_words_for_foes(played):
     do(played, edits.Note("the bridge is trapped"))
     do(played, AddCondition("Orc", Condition("cursed", {"attack": -7}), 9))
-    text = render.as_markdown(summarise(played, "all", for_players=True))
-    assert (
-        "Orc wounds Balin. Balin: Strength 15 → 11" in text
-        and "| Orc | Foes | badly hurt |  | Unstabilized" not in text
-    )
+    text, full = both_versions(played)
+    assert "Orc wounds Balin. Balin: Strength 15 → 11" in text
     assert "| Orc | Foes | badly hurt |  | cursed |" in text
-    assert not any(secret in text for secret in ("17", "coward", "bridge", "Needed", "−7", "for 8", "Test"))
+    for secret in ("17", "bridge", "Needed", "−7", "for 8", "# Test"):
+        assert secret in full and secret not in text
+    (orc_in_full,) = [row for row in full.splitlines() if row.startswith("| Orc | Foes | 7 / 17")]
+    assert "Unstabilized" in orc_in_full
+
+
+def test_the_players_whole_fight_has_one_table(played):
+    text, full = both_versions(played)
+    assert "## Round 1" in text and "## Round 2" in text
+    assert (text.count("| Name | Side | Health"), full.count("| Name | Side | Strength")) == (1, 2)
+    assert "| Orc | Foes | hurt |" in render.as_markdown(summarise(played, 1, for_players=True))
+
+
+def test_initiative_that_was_replaced_before_it_was_used_is_left_out():
+    played = fight_of(SN, Hob={}, Goblin={})
+    do(played, SetInitiative({}, (("Hob",), ("Goblin",))), initiative=[3, 4])
+    do(played, SetInitiative({}, (("Hob",),)), initiative=[5])
+    do(played, Start())
+    do(played, SetInitiative({"Hob": 16}))
+    do(played, SetInitiative({"Hob": 17}))
+    do(played, EndRound())
+    do(played, SetInitiative({"Hob": 18}))
+    told = re.findall(r"(\w+) has initiative (\d+)", both_versions(played)[1])
+    assert told == [("Goblin", "4"), ("Hob", "5"), ("Hob", "17"), ("Hob", "18")]
 
 
 def test_a_hidden_turn_looks_like_the_last_one_going_on():
@@ -91,19 +119,29 @@ def test_no_secret_name_reaches_the_players_whatever_happens(ruleset, seed):
     for _ in range(5):
         fight = play_at_random(played, random, 25).fight
         text = render.as_html(summarise(played, "all", for_players=True)) + str(players.rows(fight, fight.combatants))
+        text += render.as_html(recap([played]))
+        if party_in_sight(fight):
+            text += render.as_html(character_sheets(fight))
         for who in fight.everyone():
             assert (who.name in text) == (not who.hidden and who.presence != "reserve")
 
 
-def test_players_read_nothing_of_the_set_up_or_of_old_names():
-    played = fight_of(DW, Balin=KNIGHT, Vampire=ORC, Dragon=ORC, Spy=ORC)
+def test_players_read_nothing_of_the_set_up_or_of_someone_hidden_since():
+    played = fight_of(DW, Balin=KNIGHT, Dragon=ORC, Spy=ORC)
     for action in (AddCondition("Dragon", Condition("asleep")), Remove(("Dragon",)), DealDamage("Spy", 1), EndRound()):
         do(played, action)
-    for action in (
-        edits.Hide("Spy", True),
-        Remove(("Spy",)),
-        edits.Edit(replace(played.fight["Vampire"], name="Old man")),
-    ):
-        do(played, action)
-    text = render.as_markdown(summarise(played, "all", for_players=True))
-    assert "Old man" in text and not any(secret in text for secret in ("Dragon is", "Spy", "Vampire"))
+    do(played, edits.Hide("Spy", True))
+    do(played, Remove(("Spy",)))
+    text, full = both_versions(played)
+    for secret in ("Dragon is", "Spy"):
+        assert secret in full and secret not in text
+
+
+def test_players_read_no_old_name_in_a_past_round():
+    played = fight_of(DW, Balin=KNIGHT, Vampire=ORC)
+    do(played, DealDamage("Vampire", 1))
+    do(played, EndRound())
+    before = render.as_markdown(summarise(played, 1, for_players=True))
+    do(played, edits.Edit(replace(played.fight["Vampire"], name="Old man")))
+    assert before.count("Vampire") == 2
+    assert render.as_markdown(summarise(played, 1, for_players=True)) == before.replace("Vampire", "Old man")

@@ -117,9 +117,10 @@ class FileCommands:
         )
 
     def print_summary(self, scope: "Scope" = "current") -> None:
-        from gmtracker.ui.dialogs.print_preview import PrintPreview
+        from gmtracker.ui.printing import printouts
+        from gmtracker.ui.printing.preview import PrintPreview
 
-        self._dialogs.open(PrintPreview(self._session.history, scope))
+        self._dialogs.open(PrintPreview(printouts.of_fight(self._session.history), scope))
 
     def _recent(self) -> list[tuple[str, Callable[[], object]]]:
         paths = map(Path, self._session.settings.recent)
@@ -170,6 +171,8 @@ class FileCommands:
                 "",
                 self._can_revert,
             ),
-            Command("print", "Print a summary…", "File", self.print_summary, "Ctrl+P", starts_group=True),
+            Command(
+                "print", "Print a summary, recap or sheets…", "File", self.print_summary, "Ctrl+P", starts_group=True
+            ),
             Command("quit", "Quit", "File", self._close_window, "Ctrl+Q", starts_group=True),
         ]

@@ -1,4 +1,4 @@
-"""Laying a summary out on pages, for a printer or a PDF."""
+"""Laying a document out on pages, for a printer or a PDF."""
 
 import os
 from collections.abc import Iterator
@@ -21,14 +21,16 @@ from PySide6.QtGui import (
     QTextDocument,
 )
 
+from gmtracker.core.model.formatting import isolated
 from gmtracker.core.model.limits import Refused
 from gmtracker.reports import render
-from gmtracker.reports.summary import Summary
+from gmtracker.reports.document import Document, Leaf
 
 PAPERS = {"A4": QPageSize.PageSizeId.A4, "Letter": QPageSize.PageSizeId.Letter}
 _DPI = 96  # the layout's own, so that a page is the same on every screen and printer
 _FOOTER = 26
-_CELL_PADDING = 3.5  # as in summary.html, with half a border
+_SCALES = (1.0, 0.92, 0.84, 0.76, 0.68)  # tried in turn on what should fit one page
+_CELL_PADDING = 3.5  # as in document.html, with half a border
 
 
 def usual_paper() -> str:
@@ -41,7 +43,7 @@ def set_paper(device: QPagedPaintDevice, paper: str) -> None:
 
 
 class _Band(NamedTuple):
-    """A strip across the summary, which is laid out as one endless page."""
+    """A strip across a leaf, which is laid out as one endless page."""
 
     top: float
     bottom: float
@@ -69,7 +71,7 @@ def _cuts(document: QTextDocument) -> Iterator[tuple[float, _Band | None]]:
     yield document.size().height(), None
 
 
-def _pages(document: QTextDocument, height: float) -> list[list[_Band]]:
+def _bands_by_page(document: QTextDocument, height: float) -> list[list[_Band]]:
     pages: list[list[_Band]] = []
     cuts = list(_cuts(document))
     start = 0.0
@@ -84,7 +86,7 @@ def _pages(document: QTextDocument, height: float) -> list[list[_Band]]:
     return pages
 
 
-def _laid_out(summary: Summary, width: float, yardstick: QImage) -> QTextDocument:
+def _laid_out(leaf: Leaf, width: float, yardstick: QImage) -> QTextDocument:
     yardstick.setDotsPerMeterX(round(_DPI / 0.0254))
     yardstick.setDotsPerMeterY(round(_DPI / 0.0254))
     font = QFont()
@@ -94,19 +96,41 @@ def _laid_out(summary: Summary, width: float, yardstick: QImage) -> QTextDocumen
     document.setDefaultFont(font)
     document.setUseDesignMetrics(True)
     document.setDocumentMargin(1)
-    document.setHtml(render.as_html(summary))
+    option = document.defaultTextOption()
+    option.setTextDirection(Qt.LayoutDirection.LeftToRight)  # or a sentence that opens with a Hebrew name is mirrored
+    document.setDefaultTextOption(option)
+    document.setHtml(render.as_html(Document("", (leaf,))))
     document.setTextWidth(width)
     return document
 
 
-def _paint_page(painter: QPainter, document: QTextDocument, bands: list[_Band]) -> None:
-    down = 0.0
-    for band in bands:
+class _Page(NamedTuple):
+    text: QTextDocument
+    bands: list[_Band]
+    scale: float
+
+
+def _pages_of(leaf: Leaf, width: float, height: float, yardstick: QImage) -> list[_Page]:
+    """What would not fit one page even in the smallest type is left at full size, and runs on."""
+    text = _laid_out(leaf, width, yardstick)
+    if leaf.one_page:
+        for scale in _SCALES:
+            text.setTextWidth(width / scale)
+            if text.size().height() * scale <= height:
+                return [_Page(text, [_Band(0, text.size().height())], scale)]
+        text.setTextWidth(width)
+    return [_Page(text, bands, 1) for bands in _bands_by_page(text, height)]
+
+
+def _paint_page(painter: QPainter, page: _Page) -> None:
+    document, down = page.text, 0.0
+    for band in page.bands:
         strip = QRectF(0, band.top, document.textWidth(), band.bottom - band.top)
         context = QAbstractTextDocumentLayout.PaintContext()
         context.clip = strip.adjusted(0, 2, 0, -2)  # type: ignore[attr-defined]
         context.palette = QPalette(QColor("white"))  # type: ignore[attr-defined]  # black text in either theme
         painter.save()
+        painter.scale(page.scale, page.scale)
         painter.translate(0, down - band.top)
         painter.setClipRect(strip.adjusted(0, -1, 0, 1))
         document.documentLayout().draw(painter, context)
@@ -114,39 +138,41 @@ def _paint_page(painter: QPainter, document: QTextDocument, bands: list[_Band]) 
         down += strip.height()
 
 
-def paint(summary: Summary, device: QPagedPaintDevice) -> None:
+def paint(document: Document, device: QPagedPaintDevice) -> None:
     area = device.pageLayout().paintRect(QPageLayout.Unit.Inch)
     width, height = area.width() * _DPI, area.height() * _DPI - _FOOTER
     yardstick = QImage(1, 1, QImage.Format.Format_RGB32)
-    document = _laid_out(summary, width, yardstick)
-    pages = _pages(document, height)
-    small = QFont(document.defaultFont())
+    pages = [page for leaf in document.leaves for page in _pages_of(leaf, width, height, yardstick)]
+    small = QFont(pages[0].text.defaultFont())
     small.setPixelSize(10)
     corner = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom
     painter = QPainter()
     if not painter.begin(device):
         raise Refused("The printer cannot be used.")
     with painter:
+        painter.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
         painter.scale(device.logicalDpiX() / _DPI, device.logicalDpiY() / _DPI)
-        for number, bands in enumerate(pages, 1):
+        for number, page in enumerate(pages, 1):
             if number > 1:
                 device.newPage()
-            _paint_page(painter, document, bands)
+            _paint_page(painter, page)
             painter.setFont(small)
             painter.setPen(QColor("#444"))
             painter.drawText(
-                QRectF(0, height, width, _FOOTER), corner.value, f"{summary.title} · page {number} of {len(pages)}"
+                QRectF(0, height, width, _FOOTER),
+                corner.value,
+                f"{isolated(document.title)} · page {number} of {len(pages)}",
             )
 
 
-def as_pdf(summary: Summary, paper: str) -> bytes:
+def as_pdf(document: Document, paper: str) -> bytes:
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
-    writer.setTitle(summary.title)
+    writer.setTitle(document.title)
     writer.setCreator("GM Tracker")
     set_paper(writer, paper)
-    paint(summary, writer)
+    paint(document, writer)
     return mended(bytes(buffer.data().data()))
 
 
@@ -155,8 +181,8 @@ def mended(pdf: bytes) -> bytes:
     return pdf.replace(b"/Trapped /False\n2\nendobj", b"/Trapped /False>>\nendobj", 1)
 
 
-def as_pdf_without_display(summary: Summary) -> bytes:
+def as_pdf_without_display(document: Document, paper: str | None = None) -> bytes:
     # Elsewhere there is always a desktop, and only its platform knows the system's fonts.
     platform = ["-platform", "offscreen"] if os.name == "posix" and os.uname().sysname != "Darwin" else []
     _app = QGuiApplication.instance() or QGuiApplication(["gmtracker", *platform])
-    return as_pdf(summary, usual_paper())
+    return as_pdf(document, paper or usual_paper())

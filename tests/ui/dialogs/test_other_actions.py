@@ -267,7 +267,7 @@ def test_the_aftermath(fight):
     assert (maud.rank, maud.experience, maud.psychic_talent, maud.attack) == (4, 3, 10, 12)
     assert gm.who("Balin").sheet.weapons[0].bonus == -1
     gm.press("Ctrl+P")
-    (part,) = gm.dialog._summary().parts
+    (part,) = gm.dialog.document().leaves[0].content.parts
     assert part.title == "Aftermath" and "Maud reaches Rank 4" in str(part.paragraphs)
 
 

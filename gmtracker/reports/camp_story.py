@@ -1,0 +1,72 @@
+"""What the time after a fight, or in camp, brought the party."""
+
+from collections.abc import Iterator, Sequence
+
+from gmtracker.core.engine.step import Encounter
+from gmtracker.core.model.encounter import Combatant
+from gmtracker.core.model.fields import fields_of
+from gmtracker.core.model.formatting import capital, isolated, minus
+from gmtracker.reports import players, prose
+from gmtracker.reports.hidden_turns import Scene
+
+_MOST_NAMES = 6
+
+
+def _about_the_party(scene: players.PublicScene) -> list[players.PublicFact]:
+    return [public for public in scene.facts() if set(public.fact.people().values()) <= scene.party]
+
+
+def _news(facts: Sequence[players.PublicFact]) -> list[str]:
+    """Good and bad news without figures, each once and where it last happened. The figures are summed up apart."""
+    sentences = [
+        public.sentence
+        for public in reversed(facts)
+        if public.fact.wording.tone in ("good", "bad") and not hasattr(public.fact, "amount")
+    ]
+    return list(reversed(dict.fromkeys(sentences)))
+
+
+def _changes(start: Encounter, old: Combatant, end: Encounter, new: Combatant) -> Iterator[str]:
+    if end.is_dead(new):
+        if not start.is_dead(old):
+            yield "dies"
+        return
+    (was, _), (now, full) = start.health(old), end.health(new)
+    if now > was:
+        yield "is whole again" if now >= full else f"mends from {minus(was)} to {minus(now)}"
+    elif now < was:
+        yield f"weakens from {minus(was)} to {minus(now)}"
+    gains, losses = [], []
+    for field in fields_of(end.rules.sheet_type):
+        before, after = getattr(old.sheet, field.name), getattr(new.sheet, field.name)
+        if field.kind != "number" or before is None or after is None:
+            continue
+        label = f"full {field.label}" if field.name == end.rules.health_field else field.label
+        if after > before:
+            gains.append(f"{after - before} {label}")
+        elif after < before:
+            losses.append(f"{before - after} {label}")
+    if gains:
+        yield f"gains {prose.listed(gains)}"
+    if losses:
+        yield f"loses {prose.listed(losses)}"
+
+
+def tell(scenes: Sequence[Scene], cast: players.Cast, room: int) -> list[str]:
+    """One paragraph, or none if nothing came of it. `room` is how many pieces of news are told."""
+    if not scenes:
+        return []
+    start, end = scenes[0].before, scenes[-1].after
+    facts = [public for scene in scenes for public in _about_the_party(players.PublicScene(scene, cast))]
+    sentences = []
+    if nights := sum(hasattr(public.fact, "night") for public in facts):
+        sentences.append("A night passes." if nights == 1 else f"{capital(prose.counted(nights, 'night'))} pass.")
+    sentences += _news(facts)[-room:]
+    before, after = players.visible(start, cast), players.visible(end, cast)
+    party = [who for who in end.roster if who in after and after[who].side == "party"]
+    if newcomers := [cast[who].name for who in party if who not in before]:
+        sentences.append(f"The party is joined by {prose.names(newcomers, _MOST_NAMES)}.")
+    for who in party:
+        if who in before and (changes := list(_changes(start, before[who], end, after[who]))):
+            sentences.append(f"{isolated(cast[who].name)} {prose.listed(changes)}.")
+    return [" ".join(sentences)] if sentences else []

@@ -1,0 +1,126 @@
+"""All that the GM needs to run an encounter from paper."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from gmtracker import rulesets
+from gmtracker.core.engine.step import Encounter
+from gmtracker.core.model.encounter import SIDES, Combatant
+from gmtracker.core.model.fields import fields_of
+from gmtracker.core.model.formatting import minus
+from gmtracker.core.model.naming import split_number
+from gmtracker.reports import prose
+from gmtracker.reports.document import Document, Leaf
+from gmtracker.reports.stat_block import HealthTrack, Line, StatBlock, conditions_of, health_track, stat_block
+from gmtracker.reports.tables import chips_in_words
+
+
+class Member(NamedTuple):
+    name: str
+    health: HealthTrack
+    remarks: str
+
+
+class Crowd(NamedTuple):
+    """One foe, or several who are alike in all but number and health."""
+
+    name: str
+    side: str
+    block: StatBlock
+    notes: str
+    members: list[Member]
+
+
+class GmPage(NamedTuple):
+    title: str
+    subtitle: str
+    notes: str
+    reserves: list[Line]
+    crowds: list[Crowd]
+    party: list[Member]
+
+
+def _fresh(fight: Encounter, who: Combatant) -> Combatant:
+    return replace(who, state=fight.rules.state_type(), conditions=(), killed=False)
+
+
+def _changed_scores(fight: Encounter, who: Combatant) -> list[str]:
+    """Those that are no longer as in the stat block, apart from health."""
+    display = rulesets.of(fight.rules).display
+    fresh = {score.label: score.value for score in display.explain(_fresh(fight, who), fight.options)}
+    return [
+        f"{score.label} {minus(score.value)}"
+        for score in display.explain(who, fight.options)
+        if score.value != fresh.get(score.label) and score.label != display.health_label(fight.options)
+    ]
+
+
+def _member(fight: Encounter, who: Combatant) -> Member:
+    conditions = chips_in_words(conditions_of(fight, who))
+    remarks = [conditions]
+    if not fight.is_down(who):
+        remarks += [score for score in _changed_scores(fight, who) if score not in conditions]
+    if who.initiative is not None:
+        remarks.insert(0, f"Initiative {who.initiative}")
+    return Member(who.name, health_track(fight, who), ", ".join(filter(None, remarks)))
+
+
+def _likeness(fight: Encounter, who: Combatant) -> tuple[Any, ...]:
+    but_for_health = replace(who.sheet, **{fight.rules.health_field: 1})
+    return split_number(who.name)[0], who.side, who.notes, repr(but_for_health)
+
+
+def _crowd(fight: Encounter, members: list[Combatant]) -> Crowd:
+    first = members[0]
+    block = stat_block(fight, _fresh(fight, first))
+    fulls = [fight.health(who)[1] for who in members]
+    if min(fulls) != max(fulls):
+        label = next(field.label for field in fields_of(type(first.sheet)) if field.name == fight.rules.health_field)
+        spread = f"{min(fulls)}–{max(fulls)}"
+        rows = [[each._replace(now=spread) if each.label == label else each for each in row] for row in block.scores]
+        block = block._replace(scores=rows)
+    name = first.name if len(members) == 1 else split_number(first.name)[0]
+    return Crowd(name, SIDES[first.side], block, first.notes, [_member(fight, who) for who in members])
+
+
+def _crowds(fight: Encounter, others: Iterable[Combatant]) -> list[Crowd]:
+    alike: dict[tuple[Any, ...], list[Combatant]] = {}
+    for who in sorted(others, key=lambda who: list(SIDES).index(who.side)):
+        alike.setdefault(_likeness(fight, who), []).append(who)
+    return [_crowd(fight, members) for members in alike.values()]
+
+
+def _reserves(everyone: Iterable[Combatant], arrivals: Mapping[str, int]) -> list[Line]:
+    by_round: dict[int | None, list[str]] = {}
+    for who in everyone:
+        if who.presence == "reserve":
+            by_round.setdefault(arrivals.get(who.id), []).append(who.name)
+    lines = [Line(f"Round {number}", prose.names(by_round[number])) for number in sorted(filter(None, by_round))]
+    if None in by_round:
+        lines.append(Line("When you bring them in", prose.names(by_round[None])))
+    return lines
+
+
+def _subtitle(fight: Encounter) -> str:
+    options = [
+        f"{field.label}: {field.show(getattr(fight.options, field.name))}"
+        for field in fields_of(fight.rules.options_type)
+        if field.kind in ("choice", "flag") and getattr(fight.options, field.name) != field.default
+    ]
+    return " · ".join(["For the GM only", fight.rules.title, *options])
+
+
+def gm_page(fight: Encounter, notes: str = "", arrivals: Mapping[str, int] | None = None) -> Document:
+    """`arrivals` gives the round in which a reserve is due, by their id."""
+    everyone = [fight[who] for who in fight.roster]
+    page = GmPage(
+        fight.title,
+        _subtitle(fight),
+        notes,
+        _reserves(everyone, arrivals or {}),
+        _crowds(fight, (who for who in everyone if who.side != "party")),
+        [_member(fight, who) for who in everyone if who.side == "party"],
+    )
+    return Document(fight.title, (Leaf("gm_page", page),))

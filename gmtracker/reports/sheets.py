@@ -1,0 +1,55 @@
+"""Character sheets, a page each, to hand to the players."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from gmtracker.core.engine.step import Encounter
+from gmtracker.core.model.encounter import Combatant
+from gmtracker.core.model.limits import Refused
+from gmtracker.core.text.display import Chip
+from gmtracker.reports import players
+from gmtracker.reports.document import Document, Leaf
+from gmtracker.reports.stat_block import HealthTrack, StatBlock, conditions_of, health_track, stat_block
+
+
+class CharacterSheet(NamedTuple):
+    name: str
+    party: str
+    ruleset: str
+    health: HealthTrack
+    conditions: tuple[Chip, ...]
+    block: StatBlock
+    notes: str
+
+
+def party_in_sight(fight: Encounter) -> list[Combatant]:
+    seen = players.visible(fight, fight.combatants)
+    return [seen[who] for who in fight.roster if who in seen and seen[who].side == "party"]
+
+
+def _sheet(fight: Encounter, who: Combatant, with_notes: bool) -> CharacterSheet:
+    who = replace(who, hidden=False, presence="present")  # where the GM keeps them is no part of the character
+    return CharacterSheet(
+        who.name,
+        fight.party,
+        fight.rules.title,
+        health_track(fight, who),
+        conditions_of(fight, who),
+        stat_block(fight, who),
+        who.notes if with_notes else "",
+    )
+
+
+def character_sheets(
+    fight: Encounter, characters: Sequence[Combatant] | None = None, with_notes: bool = False
+) -> Document:
+    """Of the party in sight, unless `characters` are given. Notes are the GM's own, so they must be asked for."""
+    if characters is None:
+        characters = party_in_sight(fight)
+    if not characters:
+        raise Refused("The party has no characters yet.")
+    in_sight = players.without_the_unseen(fight)
+    title = characters[0].name if len(characters) == 1 else fight.party
+    return Document(title, tuple(Leaf("sheet", _sheet(in_sight, who, with_notes), one_page=True) for who in characters))

@@ -1,0 +1,68 @@
+"""What the print dialog offers."""
+
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from gmtracker.core.engine.history import History
+from gmtracker.core.engine.step import Encounter
+from gmtracker.core.model.encounter import Combatant
+from gmtracker.core.model.fields import Field
+from gmtracker.core.text import narration
+from gmtracker.reports.document import Document
+from gmtracker.reports.gm_page import gm_page
+from gmtracker.reports.recap import recap
+from gmtracker.reports.sheets import character_sheets, party_in_sight
+from gmtracker.reports.summary import Scope, summarise
+
+_FOR_PLAYERS = Field("players", "Players' version: no secrets, and no numbers of foes", "flag", False, span=3)
+_WITH_NOTES = Field("notes", "Include my notes on them, which players otherwise never see", "flag", False, span=3)
+
+
+class Printout(NamedTuple):
+    key: Hashable
+    label: str
+    make: Callable[[bool], Document]  # given whether its option is ticked
+    file_name: str  # follows the document's title
+    option: Field | None = None
+
+
+def of_summary(history: History, scope: Scope, label: str, file_name: str) -> Printout:
+    return Printout(scope, label, partial(summarise, history, scope), file_name, _FOR_PLAYERS)
+
+
+def of_recap(histories: Sequence[History], key: str = "recap", label: str = "Players' recap, on one page") -> Printout:
+    return Printout(key, label, lambda _: recap(histories), "recap")
+
+
+def of_gm_page(fight: Encounter, key: str = "gm", label: str = "GM's page, with stat blocks") -> Printout:
+    return Printout(key, label, lambda _: gm_page(fight), "GM's page")
+
+
+def of_sheets(fight: Encounter, characters: Sequence[Combatant]) -> list[Printout]:
+    """For all of them together, and for each."""
+    each = [
+        Printout(
+            f"sheet {who.id}", f"Sheet of {who.name}", partial(character_sheets, fight, [who]), "sheet", _WITH_NOTES
+        )
+        for who in characters
+    ]
+    together = Printout(
+        "sheets", "Character sheets", partial(character_sheets, fight, characters), "sheets", _WITH_NOTES
+    )
+    return [together, *each] if characters else []
+
+
+def of_fight(history: History) -> list[Printout]:
+    fight, sections = history.fight, narration.sections(history)
+    found = [
+        of_summary(history, "current", f"This round ({fight.round})", f"round {fight.round}"),
+        of_summary(history, "all", "The whole fight", "whole fight"),
+    ]
+    if any(section.aftermath for section in sections):
+        found.append(of_summary(history, "aftermath", "The aftermath", "aftermath"))
+    found += [of_recap([history]), of_gm_page(fight), *of_sheets(fight, party_in_sight(fight))]
+    earlier = {
+        each.round: each.title for each in reversed(sections) if not each.aftermath and each.round != fight.round
+    }
+    return found + [of_summary(history, number, title, title.lower()) for number, title in earlier.items()]

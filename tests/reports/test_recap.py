@@ -1,0 +1,70 @@
+import pytest
+
+from gmtracker.core.actions.health import DealDamage, Heal
+from gmtracker.core.actions.scene import Enter, Withdraw
+from gmtracker.core.actions.turn_order import EndFight, EndRound
+from gmtracker.reports import prose, render
+from gmtracker.reports.recap import recap
+from gmtracker.rulesets.dragon_warriors.actions.attack import Attack
+from tests.helpers import DW, KNIGHT, ORC, do, example, fight_of
+
+
+def skirmish():
+    played = fight_of(DW, Balin=KNIGHT, Orc=ORC | {"strength": 6}, Troll=ORC)
+    do(played, Withdraw(("Troll",)))
+    do(played, Attack("Orc", "Balin"), hit=[1], bypass=[1, 2])
+    do(played, EndRound())
+    do(played, Enter(("Troll",)))
+    do(played, Attack("Balin", "Orc"), hit=[20], bypass=[5])
+    do(played, EndRound())
+    do(played, Withdraw(("Troll",), "fled"))
+    do(played, EndFight())
+    do(played, Heal("Balin", 3))
+    return played
+
+
+def test_a_fight_is_told_in_order():
+    text = render.as_markdown(recap([skirmish()]))
+    assert (
+        "Balin faces Orc. In the first round, Orc lands the first blow, on Balin. "
+        "A round later, Troll joins the fight. Balin kills Orc with a critical."
+    ) in text
+    assert "In the third round, Troll flees. After three rounds the party holds the field." in text
+    assert "## Afterwards\n\nBalin mends from 11 to 14." in text and "| Balin | Strength 14 / 15 |" in text
+
+
+def test_a_day_has_an_episode_for_each_fight_and_one_table():
+    text = render.as_markdown(recap([skirmish(), skirmish()], "Day 3"))
+    assert text.startswith("# Day 3") and "## The first fight" in text and "## The second fight" in text
+    assert text.count("| Balin |") == 1
+
+
+def test_the_partys_spells_are_named():
+    assert "Maud casts Ward." in render.as_markdown(recap([example(DW)]))
+
+
+def test_before_the_first_action_there_is_nothing_to_tell():
+    assert "Nothing has happened yet." in render.as_markdown(recap([fight_of(DW, Balin=KNIGHT, Orc=ORC)]))
+
+
+def test_a_long_fight_keeps_the_partys_fall_and_counts_what_is_left_out():
+    played = fight_of(DW, Balin=KNIGHT, **{f"Orc {number}": ORC for number in range(1, 61)})
+    for number in range(1, 61):
+        do(played, DealDamage(f"Orc {number}", 20))
+        if number == 30:
+            do(played, DealDamage("Balin", 14))
+        do(played, EndRound())
+    text = render.as_markdown(recap([played]))
+    assert "Balin faces Orc 1 to 60." in text and "round 30, Balin falls." in text and "33 more deaths" in text
+
+
+@pytest.mark.parametrize(
+    ("names", "told"),
+    [
+        (["Orc 2", "Maud", "Orc 1"], "Orc 1, Orc 2 and Maud"),
+        (["Orc 1", "Orc 2", "Orc 3", "Orc 5"], "Orc 1 to 3 and Orc 5"),
+        (["A", "B", "C", "D 1", "D 2", "D 3"], "A, B, C and three others"),
+    ],
+)
+def test_crowds_are_named_briefly(names, told):
+    assert prose.names(names, at_most=3) == told

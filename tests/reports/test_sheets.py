@@ -1,0 +1,89 @@
+"""Character sheets and the GM's page."""
+
+import pytest
+from markupsafe import escape
+from msgspec.structs import replace
+
+from gmtracker.core.actions import edits
+from gmtracker.core.actions.condition_actions import AddCondition
+from gmtracker.core.actions.health import DealDamage
+from gmtracker.core.actions.scene import Withdraw
+from gmtracker.core.actions.turn_order import Start
+from gmtracker.core.model.encounter import Condition
+from gmtracker.core.model.fields import fields_of
+from gmtracker.core.model.limits import Refused
+from gmtracker.reports import render
+from gmtracker.reports.gm_page import gm_page
+from gmtracker.reports.recap import recap
+from gmtracker.reports.sheets import character_sheets
+from tests.helpers import DW, EXAMPLES, KNIGHT, NASTY, ORC, do, example, fight_of
+
+
+def test_a_sheet_shows_a_character_as_they_are_now():
+    played = fight_of(DW, Balin=KNIGHT | {"experience": 31, "spells": [{"name": "Mend"}]}, Orc=ORC)
+    do(played, DealDamage("Balin", 4))
+    do(played, AddCondition("Balin", Condition("cursed", {"defence": -2})))
+    text = render.as_markdown(character_sheets(played.fight))
+    assert "**Strength 11 / 15** □□□□□ □□□□□ □■■■■" in text and "| **1** | **31** |" in text
+    assert "**5** (full 7)" in text and "DEFENCE 5: On the sheet (+7), cursed (−2)" in text
+    assert "Unstabilized" in text and "**sword** (d8, 4)" in text and "**Mend** (level 1)" in text
+    assert "Orc" not in text
+
+
+@pytest.mark.parametrize("render_as", [render.as_markdown, render.as_html])
+@pytest.mark.parametrize("ruleset", EXAMPLES)
+def test_every_field_that_holds_something_is_on_the_sheet_and_the_gms_page(ruleset, render_as):
+    fight = example(ruleset).fight
+    for who in fight.everyone():
+        document = character_sheets(fight, [who]) if who.side == "party" else gm_page(fight)
+        text = render_as(document).replace("\N{NO-BREAK SPACE}", " ")
+        for field in fields_of(fight.rules.sheet_type):
+            if field.kind == "number" or getattr(who.sheet, field.name):
+                assert field.label in text
+        assert all(weapon.name in text for weapon in who.sheet.weapons)
+
+
+def test_the_gms_notes_reach_a_sheet_only_when_asked_for():
+    fight = fight_of(DW, Balin=KNIGHT | {"notes": "is a werewolf"}).fight
+    for render_as in (render.as_html, render.as_markdown):
+        assert "werewolf" not in render_as(character_sheets(fight))
+        assert "werewolf" in render_as(character_sheets(fight, with_notes=True))
+
+
+def test_a_condition_does_not_name_someone_hidden():
+    played = fight_of(DW, Lurker={"reflexes": 18}, Balin=KNIGHT)
+    do(played, Start())
+    do(played, AddCondition("Balin", Condition("cursed"), 2))
+    assert "Lurker" in render.as_markdown(character_sheets(played.fight))
+    do(played, edits.Hide("Lurker", True))
+    assert "Lurker" not in render.as_markdown(character_sheets(played.fight))
+
+
+def test_with_no_party_there_are_no_sheets():
+    with pytest.raises(Refused, match="no characters"):
+        character_sheets(fight_of(DW, Orc=ORC).fight)
+
+
+def test_like_foes_share_a_block_and_each_has_boxes():
+    foes = {"Orc 1": ORC, "Orc 2": ORC | {"strength": 7}, "Orc 3": ORC | {"attack": 15}}
+    played = fight_of(DW, Balin=KNIGHT, Dragon=ORC | {"strength": 200, "notes": "vain"}, **foes)
+    do(played, DealDamage("Orc 2", 3))
+    do(played, Withdraw(("Dragon", "Orc 3")))
+    text = render.as_markdown(gm_page(played.fight, "A narrow bridge.", {"Dragon": 3}))
+    assert "## Orc × 2" in text and "**7–12**" in text and "## Orc 3" in text
+    assert "| Orc 2 | 4 / 7 | □□□□■ ■■ |" in text and "(5 to a box)" in text
+    assert "**Round 3:** Dragon" in text and "**When you bring them in:** Orc 3" in text
+    assert "Unstabilized, ATTACK 11 |" in text
+    assert "A narrow bridge." in text and "vain" in text
+
+
+def test_text_stays_text_on_every_page():
+    played = fight_of(DW, Balin=KNIGHT | {"weapons": [{"name": NASTY, "bypass": "d6", "damage": 3}]}, Orc=ORC)
+    for who in played.fight.everyone():
+        do(played, edits.Edit(replace(who, name=f"{NASTY} {who.name}", notes=NASTY)))
+    do(played, AddCondition("Balin", Condition(NASTY, {"attack": 1})))
+    fight = replace(played.fight, title=NASTY, party=NASTY)
+    for document in (character_sheets(fight, with_notes=True), gm_page(fight), recap([played], NASTY)):
+        html, markdown = render.as_html(document), render.as_markdown(document)
+        assert str(escape(NASTY)) in html and "<b>Ulf" not in html
+        assert render.escape_markdown(NASTY) in markdown and "<b>" not in markdown and " *x*" not in markdown
