@@ -5,7 +5,7 @@ from collections import defaultdict
 import msgspec
 from msgspec.structs import replace
 
-from gmtracker.core.actions import edits
+from gmtracker.core.actions import downtime, edits
 from gmtracker.core.actions.attacks import Engage
 from gmtracker.core.actions.condition_actions import AddCondition, ClearCondition
 from gmtracker.core.actions.health import DealDamage, Heal, Kill, Revive
@@ -90,6 +90,9 @@ SHARED_ACTIONS = {
     "kill": Kill,
     "revive": Revive,
     "engage": Engage,
+    "night": downtime.Night,
+    "experience": downtime.Experience,
+    "rank_up": downtime.RankUp,
 }
 ACTIONS = {
     "dragon-warriors": {
@@ -107,8 +110,6 @@ ACTIONS = {
         "check": hazards.Check,
         "fright": hazards.Fright,
         "tend": aftermath.Tend,
-        "night": aftermath.Night,
-        "experience": aftermath.Experience,
         "rank_up": aftermath.RankUp,
     },
     "strike-number": {"attack": sn_attack.Attack},

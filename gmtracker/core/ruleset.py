@@ -25,7 +25,7 @@ class Forms(Generic[SheetT, StateT]):
     correct_state: Callable[[Asker, CombatantOf[SheetT, StateT]], StateT]
     others: Sequence[Form] = ()
     surprise: str = ""  # the condition that the editor can give a newcomer
-    rest_question: str = ""  # asked when the party comes from its record
+    rest_question: str = ""  # asked when one fight follows straight on another
     spell_healing: str = ""  # labels the `by_spell` of healing, where it matters
 
 
@@ -76,6 +76,8 @@ class Ruleset(Generic[SheetT, StateT, OptionsT]):
         kinds = {each.name: each.kind for each in fields_of(rules.sheet_type)}
         if kinds.get("weapons") != "items":
             raise TypeError(f"The sheet of {rules.title} needs `weapons`, a tuple of Records")
+        if rules.rank_field and {kinds.get(rules.rank_field), kinds.get("experience")} != {"number"}:
+            raise TypeError(f"The sheet of {rules.title} needs the numbers `{rules.rank_field}` and `experience`")
         if kinds.get(rules.health_field) != "number":
             raise TypeError(f"The sheet of {rules.title} needs the number `{rules.health_field}`, its `health_field`")
 

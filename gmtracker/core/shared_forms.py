@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from gmtracker.core.engine.step import AnyRules
+from gmtracker.core.forms.downtime_forms import experience_form, night_form, rank_up_form, thresholds_form
 from gmtracker.core.forms.effect_forms import (
     clear_form,
     condition_form,
@@ -20,9 +22,22 @@ from gmtracker.core.forms.turn_forms import (
     group_attack_form,
     initiative_form,
     side_form,
+    time_reserves_form,
 )
 from gmtracker.core.model.fields import fields_of
 from gmtracker.core.ruleset import AnyRuleset
+
+
+def _downtime_forms(rules: AnyRules) -> list[Form]:
+    """A ruleset replaces any of these with a form of the same key."""
+    forms = [Form("night", "Pass nights", night_form, "aftermath", asks_for="party dice", starts_in="nights")]
+    if rules.rank_field:
+        forms += [
+            Form("experience", "Award experience", experience_form, "aftermath", starts_in="award"),
+            Form("rank_up", f"Raise a {rules.rank_title}", rank_up_form, "aftermath", starts_in="actor"),
+            Form("thresholds", "Experience needed", thresholds_form, "encounter", starts_in="rank 2"),
+        ]
+    return forms
 
 
 def forms_of(ruleset: AnyRuleset) -> list[Form]:
@@ -44,11 +59,14 @@ def forms_of(ruleset: AnyRuleset) -> list[Form]:
         Form("correct", "Correct", correct, "combatant", "Shift+E", starts_in="lost"),
         Form("side", "Change sides", side_form, "combatant"),
         Form("enter", "Bring in", enter_form, "combatant", "Shift+V"),
+        Form("time_reserves", "Time a reserve", time_reserves_form, "combatant", starts_in="round"),
         Form("kill", "Declare dead", kill_form, "combatant"),
         Form("revive", "Take back a death", revive_form, "combatant"),
         Form("note", "Write in the log", note_form, "encounter", "L", starts_in="text"),
-        Form("rename", "Title and party", rename_form, "encounter", starts_in="title"),
+        Form("rename", "Title, party and notes", rename_form, "encounter", starts_in="title"),
     ]
+    own_keys = {form.key for form in own.others}
+    forms += [form for form in _downtime_forms(rules) if form.key not in own_keys]
     if rules.initiative_dice:
         forms.append(
             Form("initiative", "Initiative", initiative_form, "encounter", "I", toolbar=True, asks_for="totals")

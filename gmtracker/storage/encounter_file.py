@@ -12,10 +12,10 @@ from gmtracker import rulesets
 from gmtracker.core.engine.history import History
 from gmtracker.core.engine.step import AnyRules, EncounterOf
 from gmtracker.core.model import shared_facts
-from gmtracker.core.model.encounter import CombatantOf, OptionsT, Phase, SheetT, StateT
+from gmtracker.core.model.encounter import CombatantOf, OptionsT, Phase, SheetT, StateT, Thresholds
 from gmtracker.core.model.entry import Entry, EntryOf, FactT, Ids
 from gmtracker.core.model.facts import facts_in
-from gmtracker.core.model.limits import MAX_COMBATANTS, MAX_FILE_BYTES, Id, Name, Record, Refused, Round
+from gmtracker.core.model.limits import MAX_COMBATANTS, MAX_FILE_BYTES, Id, Name, Notes, Record, Refused, Round
 from gmtracker.storage import codec, files, integrity
 from gmtracker.storage.migrations import Migration
 from gmtracker.storage.refusals import Damaged
@@ -38,11 +38,15 @@ class _Stored(Record, Generic[SheetT, StateT, OptionsT, FactT], frozen=True, omi
     order: Ids
     sitting_out: Ids
     combatants: Annotated[tuple[CombatantOf[SheetT, StateT], ...], msgspec.Meta(max_length=MAX_COMBATANTS)]
+    notes: Notes = ""
+    day: Round = 1
+    thresholds: Thresholds | None = None
     history: list[EntryOf[SheetT, StateT, OptionsT, FactT]] | msgspec.UnsetType = msgspec.UNSET
     undone: list[EntryOf[SheetT, StateT, OptionsT, FactT]] | msgspec.UnsetType = msgspec.UNSET
 
 
-_SHARED_FIELDS = ("id", "title", "party", "options", "phase", "round", "turn", "order", "sitting_out")
+_SHARED_FIELDS: tuple[str, ...] = ("id", "title", "party", "options", "phase", "round", "turn", "order", "sitting_out")
+_SHARED_FIELDS += ("notes", "day", "thresholds")
 _ENCODER = msgspec.json.Encoder()
 
 

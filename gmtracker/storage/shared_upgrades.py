@@ -44,6 +44,21 @@ _FACTS_OF_VERSION_1: OldFacts = {
 }
 
 
+def _mark_turncoats(raw: RawData) -> None:
+    """Version 1 knew only sides. Whoever began on the party's and changed later is a member all the same."""
+    first_sides: dict[str, str] = {}
+    try:
+        for entry in raw["history"]:
+            for patch in entry["before"].get("changed", ()):
+                if "side" in patch:
+                    first_sides.setdefault(patch["id"], patch["side"])
+        for who in raw["combatants"]:
+            if first_sides.get(who["id"]) == "party":
+                who["member"] = True
+    except (LookupError, TypeError, AttributeError):
+        return  # decoding names the fault, and its place
+
+
 class SharedUpgrades(Upgrades):
     """Changes to what all rulesets store. Override a method of `Upgrades` here; it runs before the ruleset's own."""
 
@@ -52,6 +67,11 @@ class SharedUpgrades(Upgrades):
 
     def encounter(self, raw: RawData, version: int) -> None:
         """The top level of an encounter file."""
+        _mark_turncoats(raw)
+
+    def combatant(self, raw: RawData, version: int) -> None:
+        if raw.get("origin") or raw.get("side") == "party":
+            raw["member"] = True
 
     def about(self, raw: RawData, version: int) -> None:
         """What a working copy says about its fight."""

@@ -5,16 +5,19 @@ from typing import Any, ClassVar
 from msgspec.structs import replace
 
 from gmtracker.core.actions.health import roll_health
+from gmtracker.core.actions.membership import refuse_namesakes
 from gmtracker.core.engine.action import Action, ActionKind
 from gmtracker.core.engine.step import Encounter, Step
 from gmtracker.core.model.encounter import SIDES, Combatant, Side
 from gmtracker.core.model.fields import fields_of
+from gmtracker.core.model.limits import Refused
 from gmtracker.core.model.shared_facts import (
     ChangedSides,
     Corrected,
     Edited,
     MadeHidden,
     MadeVisible,
+    NotesChanged,
     NoteWritten,
     OptionChanged,
     PartyNamed,
@@ -40,6 +43,8 @@ def _differences(old: Any, new: Any) -> list[str]:
 
 def _put_on_side(step: Step, who: str, side: Side) -> None:
     """They stop fighting anyone, and their new friends stop fighting them."""
+    if step.fight.phase == "camp":
+        raise Refused("There are no sides in camp.")
     step.update_combatant(who, side=side, foe=None, last_target=None)
     for other in step.fight.everyone():
         if other.side == side and other.foe == who:
@@ -60,6 +65,9 @@ class Edit(_Edit, frozen=True):
         )
         if new.side != old.side:
             _put_on_side(step, new.id, new.side)
+        if old.side != new.side == "party" and step.fight.phase == "setup":
+            step.update_combatant(new.id, member=True)
+        refuse_namesakes(step, [new.id])
         if self.rolls_health:
             roll_health(step, new.id)
         changed = [key for key in ("name", "side", "hidden", "notes") if getattr(old, key) != getattr(new, key)]
@@ -154,8 +162,12 @@ class SetOptions(_Edit, frozen=True):
 class Retitle(_Edit, frozen=True):
     name: str
     party: str
+    notes: str | None = None
 
     def run(self, step: Step) -> None:
+        if self.notes is not None and self.notes != step.fight.notes:
+            step.emit(NotesChanged())
+            step.update_fight(notes=self.notes)
         if self.name != step.fight.title:
             step.emit(Retitled(self.name))
         if self.party != step.fight.party:
@@ -163,16 +175,31 @@ class Retitle(_Edit, frozen=True):
         step.update_fight(title=self.name, party=self.party)
 
     def title(self, fight: Encounter) -> str:
-        return "Rename the encounter"
+        if self.name != fight.title:
+            return "Rename the encounter"
+        return "Rename the party" if self.party != fight.party else "Change the notes"
 
 
 class Restart(_Edit, frozen=True):
     setup: Encounter
 
     def run(self, step: Step) -> None:
+        now = step.fight
+        latecomers = [who for who in now.members() if who.id not in self.setup.combatants]
         step.combatants.clear()
         step.combatants.update(self.setup.combatants)
-        step.fight = replace(self.setup, combatants=step.combatants, title=step.fight.title)
+        for who in latecomers:  # they stay in the party, though not in the fight
+            step.combatants[who.id] = replace(who, presence="absent", foe=None, last_target=None, last_turn=0)
+        step.fight = replace(
+            self.setup,
+            combatants=step.combatants,
+            roster=(*self.setup.roster, *(who.id for who in latecomers)),
+            title=now.title,
+            party=now.party,
+            notes=now.notes,
+            thresholds=now.thresholds,
+        )
+        refuse_namesakes(step, [who.id for who in latecomers])
 
         step.emit(Restarted())
 

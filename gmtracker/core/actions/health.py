@@ -5,6 +5,7 @@ from typing import ClassVar
 from msgspec.structs import replace
 
 from gmtracker.core.actions.base import TargetedAction, TargetedEdit
+from gmtracker.core.engine.action import ActionKind
 from gmtracker.core.engine.damage import Damage, deal
 from gmtracker.core.engine.step import Step
 from gmtracker.core.model.dice import parse_dice
@@ -40,6 +41,7 @@ class DealDamage(TargetedAction, frozen=True):
 
 
 class Heal(TargetedAction, frozen=True):
+    kind: ClassVar[ActionKind] = ActionKind.EDIT
     verb: ClassVar[str] = "Heal"
     amount: int | str
     spell: bool = False

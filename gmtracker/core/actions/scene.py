@@ -2,43 +2,78 @@
 
 from typing import ClassVar
 
+from msgspec.structs import replace
+
 from gmtracker.core.actions.health import roll_health
+from gmtracker.core.actions.membership import refuse_namesakes
 from gmtracker.core.engine import objections, turns
 from gmtracker.core.engine.action import Action, ActionKind
 from gmtracker.core.engine.step import Encounter, Step
-from gmtracker.core.model.encounter import Combatant, Presence
+from gmtracker.core.model.encounter import NOT_IN_THE_FIGHT, Combatant, Presence
 from gmtracker.core.model.facts import AboutOne
 from gmtracker.core.model.limits import MAX_COMBATANTS, Refused
 from gmtracker.core.model.shared_facts import (
     Entered,
     Fled,
     Joined,
+    JoinedParty,
     JoinedReserve,
+    LeftOut,
     Removed,
+    ReserveTimed,
+    Retired,
     Surrendered,
     WentIntoReserve,
 )
 
 _LEAVING: dict[Presence, type[AboutOne]] = {"reserve": WentIntoReserve, "fled": Fled, "surrendered": Surrendered}
+_LEAVING |= {"absent": LeftOut, "retired": Retired}
+
+
+def _announce(step: Step, who: str) -> None:
+    if step.fight.phase == "camp":
+        step.update_combatant(who, presence="present")
+        step.emit(JoinedParty(who))
+    else:
+        kind = Joined if step[who].presence == "present" else JoinedReserve
+        step.emit(kind(who))
+
+
+def _admit(step: Step, newcomer: Combatant) -> None:
+    if step.fight.phase == "camp" and newcomer.side != "party":
+        raise Refused(f"Camp holds only the party, and {newcomer.name} is not on its side. Prepare an encounter first.")
+    member = newcomer.side == "party" and step.fight.phase != "fighting"
+    step.combatants[newcomer.id] = replace(newcomer, member=member)
+    _announce(step, newcomer.id)
+    if newcomer.health_dice:
+        roll_health(step, newcomer.id)
+
+
+def _bring_back(step: Step, member: Combatant) -> None:
+    if step[member.id].presence not in NOT_IN_THE_FIGHT:
+        raise Refused(f"{member.name} is already in this encounter.")
+    step.update_combatant(member.id, presence="reserve" if member.presence == "reserve" else "present")
+    _announce(step, member.id)
 
 
 class Add(Action, frozen=True):
+    """Those who join the party's side before a fight, or in camp, become members. One who was left out comes back."""
+
     kind: ClassVar[ActionKind] = ActionKind.EDIT
     combatants: tuple[Combatant, ...]
 
     def run(self, step: Step) -> None:
-        if len(step.combatants) + len(self.combatants) > MAX_COMBATANTS:
+        new_ids = tuple(who.id for who in self.combatants if who.id not in step.combatants)
+        if len(step.combatants) + len(new_ids) > MAX_COMBATANTS:
             raise Refused(f"An encounter holds {MAX_COMBATANTS:,} combatants at most.")
         for newcomer in self.combatants:
             if newcomer.id in step.combatants:
-                raise Refused(f"{newcomer.name} is already in this encounter.")
-            step.combatants[newcomer.id] = newcomer
-            kind = Joined if newcomer.presence == "present" else JoinedReserve
-            step.emit(kind(newcomer.id))
-            if newcomer.health_dice:
-                roll_health(step, newcomer.id)
-        step.update_fight(roster=(*step.fight.roster, *(who.id for who in self.combatants)))
-        turns.join(step, [who.id for who in self.combatants if who.presence == "present"])
+                _bring_back(step, newcomer)
+            else:
+                _admit(step, newcomer)
+        step.update_fight(roster=(*step.fight.roster, *new_ids))
+        refuse_namesakes(step, new_ids)
+        turns.join(step, [who.id for who in self.combatants if step[who.id].presence == "present"])
 
     def title(self, fight: Encounter) -> str:
         return f"Add {self.combatants[0].name if len(self.combatants) == 1 else f'{len(self.combatants)} combatants'}"
@@ -80,11 +115,28 @@ class Withdraw(_OnSeveral, frozen=True):
         return f"{self.named(fight)}: {self.presence}"
 
 
+class TimeReserves(_OnSeveral, frozen=True):
+    """They wait in reserve, and the GM is told when their round begins."""
+
+    round: int
+
+    def run(self, step: Step) -> None:
+        if on_scene := tuple(who for who in self.targets if step[who].presence != "reserve"):
+            Withdraw(on_scene).run(step)
+        for who in self.targets:
+            step.update_combatant(who, due_round=self.round)
+            step.emit(ReserveTimed(who, self.round))
+
+    def title(self, fight: Encounter) -> str:
+        return f"{self.named(fight)}: due in round {self.round}"
+
+
 class Enter(_OnSeveral, frozen=True):
     def run(self, step: Step) -> None:
         away = [who for who in self.targets if step[who].presence != "present"]
         for who in away:
-            step.emit(Entered(who))
+            kind = JoinedParty if step.fight.phase == "camp" else Entered
+            step.emit(kind(who))
         turns.join(step, away)
 
     def title(self, fight: Encounter) -> str:

@@ -40,6 +40,12 @@ def remove(step: Step, who: str, name: str) -> None:
             step.emit(ConditionEnded(who=who, condition=held.name))
 
 
+def end_all_but_lasting(step: Step, who: str) -> None:
+    for held in step[who].conditions:
+        if not held.lasting:
+            remove(step, who, held.name)
+
+
 def due(fight: Encounter) -> list[tuple[str, Condition]]:
     """The timed conditions that end in this round, and who bears them."""
     ending = [

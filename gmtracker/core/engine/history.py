@@ -56,6 +56,7 @@ def make_entry(title: str, before: Encounter, after: Encounter, facts: Sequence[
         tuple(facts),
         () if restarts else tuple(change for who in changed for change in _value_changes(after, old[who], new[who])),
         aftermath=before.phase == after.phase == "ended",
+        day=before.day if before.phase == "camp" else 0,
     )
 
 

@@ -3,6 +3,7 @@
 from gmtracker.core.engine.step import Encounter
 
 _AWAY = {"reserve": "is in reserve", "fled": "has fled", "surrendered": "has surrendered"}
+_AWAY |= {"absent": "is not in this fight", "retired": "has retired"}
 
 
 def if_away(fight: Encounter, who: str) -> list[str]:

@@ -28,6 +28,8 @@ def resolve(fight: Encounter, action: Action, dice: DiceSource) -> Resolution:
     fight.rules.after_action(step)
     if step.fight.phase == "setup":
         turns.line_up(step)
+    elif step.fight.phase == "camp":
+        turns.line_up_in_camp(step)
     return Resolution(step.fight, step.facts)
 
 

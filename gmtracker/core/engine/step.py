@@ -21,6 +21,7 @@ from gmtracker.core.model.encounter import (
 )
 from gmtracker.core.model.explained import Term
 from gmtracker.core.model.facts import Fact
+from gmtracker.core.model.shared_facts import Healed
 from gmtracker.core.model.status import DEAD, OUT_OF_THE_FIGHT, Status
 
 StateFields = ParamSpec("StateFields")
@@ -39,6 +40,10 @@ class Rules(ABC, Generic[SheetT, StateT, OptionsT]):
     scores: Mapping[str, str]  # what a condition can change, each with its label
     conditions: Mapping[str, str] = {}  # names that the rules know, each with its meaning
     initiative_dice: Dice | None = None  # rolled on joining; with none, override `initiative`
+    rank_field: str = ""  # of the sheet, which then has `experience` too
+    rank_title: str = "Rank"
+    rank_scores: tuple[str, ...] = ()  # the fields of the sheet that rising in Rank asks for
+    thresholds: Mapping[int, int] = {}  # the experience needed for each Rank, until the GM changes it
 
     @abstractmethod
     def status(self, who: CombatantOf[SheetT, StateT], options: OptionsT) -> Status: ...
@@ -100,8 +105,29 @@ class Rules(ABC, Generic[SheetT, StateT, OptionsT]):
         """The nearest state that is not dead by wounds."""
         return who.state
 
+    def end_fight(self, step: "StepOf[SheetT, StateT, OptionsT]", cut_short: bool, left_behind: Set[str]) -> None:
+        """Lets poison and the like run out, and has all but `left_behind` pick up what they dropped.
+
+        A fight that is `cut_short` by the next one ends as it stands, and must roll no dice.
+        """
+
+    def dropped_gear(self, who: CombatantOf[SheetT, StateT]) -> str:
+        """What they dropped in this fight, in words."""
+        return ""
+
     def state_for_next_fight(self, who: CombatantOf[SheetT, StateT], options: OptionsT, rested: bool) -> StateT:
+        """What a member takes into camp or into the next fight. Doing it twice must change nothing more."""
         return who.state
+
+    def pass_night(self, step: "StepOf[SheetT, StateT, OptionsT]", who: str, rested: bool) -> None:
+        """For each of the living. Where the rules are silent, a night mends 1, or 2 after a day's rest."""
+        current, full = step.fight.health(step[who])
+        if amount := min(full - current, 2 if rested else 1):
+            step.emit(Healed(target=who, amount=amount))
+            self.restore_health(step, who, amount, False)
+
+    def experience_bonus(self, who: CombatantOf[SheetT, StateT], options: OptionsT) -> Term:
+        return "bonus", 0
 
 
 class EncounterOf(EncounterData[SheetT, StateT, OptionsT], frozen=True, kw_only=True):

@@ -22,6 +22,6 @@ def usual_target(fight: Encounter, actor: Combatant) -> str | None:
 
 def side_left(fight: Encounter) -> Side | None:
     """The only side still standing, once the other has been beaten, has fled or has surrendered."""
-    opposed = {who.side for who in fight.combatants.values()} >= {"party", "foes"}
+    opposed = {who.side for who in fight.everyone()} >= {"party", "foes"}
     sides: set[Side] = {who.side for who in standing(fight) if who.side != "neutral"}
     return sides.pop() if opposed and len(sides) == 1 and fight.phase == "fighting" else None

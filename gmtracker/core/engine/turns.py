@@ -5,7 +5,8 @@ from collections.abc import Container, Iterable, Set
 from gmtracker.core.engine import conditions
 from gmtracker.core.engine.step import Encounter, Step
 from gmtracker.core.model.explained import explain
-from gmtracker.core.model.shared_facts import PARAGRAPH, InitiativeRolled, RoundEnded
+from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.shared_facts import PARAGRAPH, InitiativeRolled, ReserveDue, RoundEnded
 
 
 def sorted_order(fight: Encounter) -> tuple[str, ...]:
@@ -18,6 +19,20 @@ def line_up(step: Step) -> None:
     """While a fight is being set up, the order follows every change and nobody's turn is spent."""
     order = sorted_order(step.fight)
     step.update_fight(order=order, turn=next((who for who in order if step.fight.takes_turn(step[who])), None))
+
+
+def line_up_in_camp(step: Step) -> None:
+    """Camp has no turns. It lists the living first."""
+    present = [who for who in step.fight.roster if step[who].presence == "present"]
+    step.update_fight(order=tuple(sorted(present, key=lambda who: step.fight.is_dead(step[who]))), turn=None)
+
+
+def reserves_due(fight: Encounter) -> list[str]:
+    """Those still in reserve whose round has come."""
+    if len(fight.order) == len(fight.roster):
+        return []
+    waiting = (who for who in fight.everyone() if who.presence == "reserve")
+    return [who.id for who in waiting if who.due_round and who.due_round <= fight.round]
 
 
 def start(step: Step) -> None:
@@ -59,6 +74,8 @@ def offer_turn(step: Step, place: int) -> bool:
 
 
 def end_round(step: Step) -> None:
+    if step.fight.phase == "camp":
+        raise Refused("There are no turns in camp.")
     step.emit(PARAGRAPH)
     step.emit(RoundEnded(step.fight.round))
     for bearer, held in conditions.due(step.fight):
@@ -70,6 +87,9 @@ def end_round(step: Step) -> None:
     for bearer, held in conditions.due(step.fight):
         if held.added_in_set_up:
             conditions.remove(step, bearer, held.name)
+    for who in reserves_due(step.fight):
+        if step[who].due_round == step.fight.round:
+            step.emit(ReserveDue(who))
     offer_turn(step, 0)
 
 
@@ -92,8 +112,8 @@ def join(step: Step, newcomers: Iterable[str]) -> None:
     order, sitting_out = list(step.fight.order), step.fight.sitting_out
     scores = [initiative(step[who]) for who in order]
     for who in newcomers:
-        step.update_combatant(who, presence="present")
-        if step[who].initiative is None:
+        step.update_combatant(who, presence="present", due_round=None)
+        if step[who].initiative is None and step.fight.phase != "camp":
             roll_initiative(step, (who,))
         own = initiative(step[who])
         place = next((index for index, score in enumerate(scores) if score < own), len(order))

@@ -28,7 +28,7 @@ def heal_form(ask: Asker, spell_label: str) -> Action:
     amount = ask.dice("amount", "Healing", hint="A number, or dice such as 2d6, rolled for each.", span=3)
     spell = bool(spell_label) and ask.flag("spell", spell_label, span=3)
     wounded = None
-    if ask.fight.phase == "ended" and not ask.selected:
+    if ask.fight.phase in ("ended", "camp") and not ask.selected:
         wounded = [who.id for who in ask.fight.everyone() if who.side == "party" and _can_be_healed(ask.fight, who)]
     return for_each("Heal", ask.targets(default=wounded), lambda who: Heal(who, amount, spell))
 
@@ -47,7 +47,7 @@ def condition_form(ask: Asker) -> Action:
         number = ask.number("number", "Ends on", 12, -MAX_SCORE, MAX_SCORE)
         or_more = ask.choice("or_more", "Or", {True: "or more", False: "or less"})
         until = Expiry(dice, number, or_more) if dice else None
-    lasting = ask.flag("lasting", LASTING, span=6)
+    lasting = ask.flag("lasting", LASTING, ask.fight.phase == "camp", span=6)
     ask.heading("Score changes while it lasts")
     changes = {key: ask.number(key, label, 0, -MAX_SCORE, MAX_SCORE, span=2) for key, label in rules.scores.items()}
     condition = Condition(name, {key: by for key, by in changes.items() if by}, until=until, lasting=lasting)

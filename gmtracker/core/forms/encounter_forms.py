@@ -23,6 +23,11 @@ def note_form(ask: Asker) -> Action:
 
 
 def rename_form(ask: Asker) -> Action:
-    title = ask.text("title", "Title", ask.fight.title, span=6)
-    hint = "Ending the fight brings the record of this party up to date."
-    return edits.Retitle(title, ask.text("party", "Party", ask.fight.party, hint=hint, span=6))
+    fight = ask.fight
+    if fight.phase == "camp":
+        return edits.Retitle(fight.title, ask.text("party", "Party", fight.party, span=6))
+    title = ask.text("title", "Title", fight.title, span=6)
+    party = ask.text("party", "Party", fight.party, hint="In a campaign, this renames the campaign.", span=6)
+    hint = "Players never see them."
+    notes = ask.text("notes", "Notes", fight.notes, kind="notes", high=MAX_NOTES, optional=True, hint=hint, span=6)
+    return edits.Retitle(title, party, notes)

@@ -4,15 +4,15 @@ from msgspec.structs import replace
 
 from gmtracker.core.actions import edits
 from gmtracker.core.actions.attacks import AttackAction, Engage, GroupAttack
-from gmtracker.core.actions.scene import Enter
+from gmtracker.core.actions.scene import Enter, TimeReserves
 from gmtracker.core.actions.turn_order import Delay, SetInitiative
-from gmtracker.core.engine import targeting
+from gmtracker.core.engine import targeting, turns
 from gmtracker.core.engine.action import Action
 from gmtracker.core.forms.asker import Asker
 from gmtracker.core.forms.form import Form
 from gmtracker.core.forms.targets import ask_target, for_each
 from gmtracker.core.model.encounter import SIDES, Combatant
-from gmtracker.core.model.limits import MAX_INITIATIVE, Refused
+from gmtracker.core.model.limits import MAX_COUNT, MAX_INITIATIVE, Refused
 from gmtracker.core.model.naming import split_number
 
 
@@ -66,8 +66,15 @@ def enter_form(ask: Asker) -> Action:
     if not away:
         raise Refused("Nobody is off the scene.")
     selected = [who.id for who in away if who.id in ask.selected]
-    default = selected or [who.id for who in away if who.presence == "reserve"]
+    default = selected or turns.reserves_due(ask.fight) or [who.id for who in away if who.presence == "reserve"]
     return Enter(tuple(who.id for who in ask.targets(among=away, default=default)))
+
+
+def time_reserves_form(ask: Asker) -> Action:
+    fight = ask.fight
+    due = ask.number("round", "Due in round", fight.round + 1, 1, MAX_COUNT, hint="You are told as it begins.", span=3)
+    default = ask.selected or [who.id for who in fight.everyone() if who.presence == "reserve"]
+    return TimeReserves(tuple(who.id for who in ask.targets("Who waits in reserve", default=default)), due)
 
 
 def initiative_form(ask: Asker) -> Action:

@@ -27,8 +27,11 @@ StateT = TypeVar("StateT")
 OptionsT = TypeVar("OptionsT")
 
 Side = Literal["party", "foes", "neutral"]
-Presence = Literal["present", "reserve", "fled", "surrendered"]
-Phase = Literal["setup", "fighting", "ended"]
+# Only members of the party are ever absent, which is left out of this fight, or retired.
+Presence = Literal["present", "reserve", "fled", "surrendered", "absent", "retired"]
+Phase = Literal["setup", "fighting", "ended", "camp"]
+NOT_IN_THE_FIGHT = ("absent", "retired")
+Thresholds = Annotated[dict[Round, Count], Meta(max_length=100)]  # the experience needed, by Rank
 SIDES: dict[Side, str] = {"party": "Party", "foes": "Foes", "neutral": "Neutral"}
 LASTING = "Lasting: it stays after the fight"
 DEFAULT_PARTY = "The party"
@@ -89,6 +92,8 @@ class CombatantOf(Record, Generic[SheetT, StateT], frozen=True, omit_defaults=Tr
     habits: Habits = {}  # their last attack's choices, offered again
     origin: Label = ""  # the version of the party's record that this copy was taken from
     health_dice: Label = ""  # full health is rolled from these for each copy that joins a fight
+    member: bool = False  # of the party, whichever side they are on just now
+    due_round: Round | None = None  # of a reserve: when the GM is told to bring them in
 
     def __post_init__(self) -> None:
         if self.health_dice:
@@ -115,6 +120,9 @@ class EncounterData(Struct, Generic[SheetT, StateT, OptionsT], frozen=True):
     order: tuple[str, ...] = ()  # this round's turns: everyone who is present
     sitting_out: tuple[str, ...] = ()  # came back after their turn, and get no other this round
     combatants: dict[str, CombatantOf[SheetT, StateT]] = {}
+    notes: str = ""
+    day: int = 1
+    thresholds: Thresholds | None = None  # if the GM has changed the ruleset's own
 
     def __getitem__(self, who: str) -> CombatantOf[SheetT, StateT]:
         return self.combatants[who]
@@ -123,10 +131,15 @@ class EncounterData(Struct, Generic[SheetT, StateT, OptionsT], frozen=True):
         return map(self.combatants.__getitem__, self.order)
 
     def listed(self) -> tuple[str, ...]:
-        """Everyone: this round's order, and then those off the scene."""
+        """This round's order, and then those off the scene. Only camp lists the members who are not in the fight."""
         if len(self.order) == len(self.roster):
             return self.order
-        return self.order + tuple(who for who in self.roster if self.combatants[who].presence != "present")
+        unlisted = ("present",) if self.phase == "camp" else ("present", *NOT_IN_THE_FIGHT)
+        return self.order + tuple(who for who in self.roster if self.combatants[who].presence not in unlisted)
+
+    def members(self) -> list[CombatantOf[SheetT, StateT]]:
+        """The party's whole roll: also the dead, the retired, and those left out of this fight."""
+        return [self.combatants[who] for who in self.roster if self.combatants[who].member]
 
     def everyone(self) -> Iterator[CombatantOf[SheetT, StateT]]:
         return map(self.combatants.__getitem__, self.listed())
@@ -154,6 +167,8 @@ class CombatantChanges(TypedDict, total=False):
     habits: Habits
     origin: str
     health_dice: str
+    member: bool
+    due_round: int | None
 
 
 class EncounterChanges(TypedDict, total=False):
@@ -166,3 +181,7 @@ class EncounterChanges(TypedDict, total=False):
     roster: tuple[str, ...]
     order: tuple[str, ...]
     sitting_out: tuple[str, ...]
+
+    notes: str
+    day: int
+    thresholds: Thresholds | None

@@ -14,6 +14,7 @@ from gmtracker.core.model.encounter import (
     SheetT,
     Side,
     StateT,
+    Thresholds,
 )
 from gmtracker.core.model.facts import Fact
 from gmtracker.core.model.limits import MAX_COMBATANTS, Amount, Count, Id, Initiative, Label, Name, Notes, Record, Round
@@ -41,6 +42,8 @@ class CombatantPatch(Record, Generic[SheetT, StateT], frozen=True):
     habits: Habits | UnsetType = UNSET
     origin: Label | UnsetType = UNSET
     health_dice: Label | UnsetType = UNSET
+    member: bool | UnsetType = UNSET
+    due_round: Round | UnsetType | None = UNSET
 
 
 class PatchOf(Record, Generic[SheetT, StateT, OptionsT], frozen=True, omit_defaults=True):
@@ -55,6 +58,9 @@ class PatchOf(Record, Generic[SheetT, StateT, OptionsT], frozen=True, omit_defau
     roster: Ids | UnsetType = UNSET
     order: Ids | UnsetType = UNSET
     sitting_out: Ids | UnsetType = UNSET
+    notes: Notes | UnsetType = UNSET
+    day: Round | UnsetType = UNSET
+    thresholds: Thresholds | UnsetType | None = UNSET
     changed: tuple[CombatantPatch[SheetT, StateT], ...] = ()
     only_here: tuple[CombatantOf[SheetT, StateT], ...] = ()
 
@@ -85,6 +91,7 @@ class EntryOf(Record, Generic[SheetT, StateT, OptionsT, FactT], frozen=True, omi
     facts: tuple[FactT, ...] = ()
     changes: tuple[ValueChange, ...] = field(default=(), name="shifts")
     aftermath: bool = False
+    day: Count = 0  # of an entry made in camp
 
     @property
     def restarts(self) -> bool:

@@ -272,4 +272,59 @@ class RemnantLeft(Fact, frozen=True, tag="remnant"):
     remnant: Label
 
 
+class JoinedParty(AboutOne, frozen=True, tag="joined_party"):
+    wording = Wording("{who} joins the party.", public=SAME, several="{who} join the party.")
+
+
+class LeftParty(AboutOne, frozen=True, tag="left_party"):
+    wording = Wording("{who} is no longer a member of the party.")
+
+
+class LeftOut(AboutOne, frozen=True, tag="left_out"):
+    wording = Wording("{who} is left out of this fight.", several="{who} are left out of this fight.")
+
+
+class Retired(AboutOne, frozen=True, tag="retired"):
+    wording = Wording("{who} retires.", public=SAME, several="{who} retire.")
+
+
+class ReserveTimed(Fact, frozen=True, tag="reserve_timed"):
+    who: Who
+    round: Amount
+    wording = Wording("{who} is due in round {round}.")
+
+
+class ReserveDue(AboutOne, frozen=True, tag="reserve_due"):
+    wording = Wording("{who} is due to enter.", tone="warn", several="{who} are due to enter.")
+
+
+class NotesChanged(Fact, frozen=True, tag="notes_changed"):
+    wording = Wording("The GM changes the encounter's notes.")
+
+
+class NightPassed(Fact, frozen=True, tag="night"):
+    night: Label
+    wording = Wording("{night} passes.", public=SAME)
+
+
+class GainedExperience(Fact, frozen=True, tag="experience"):
+    who: Who
+    amount: Amount
+    experience: Amount
+    terms: Terms
+    wording = Wording("{who} gains {amount} experience, to {experience}.", detail="Experience: {sum}.", tone="good")
+
+
+class RoseInRank(Fact, frozen=True, tag="rank"):
+    who: Who
+    rank: Amount
+    title: Label = "Rank"
+    wording = Wording("{who} reaches {title} {rank}.", tone="good")
+
+
+class ThresholdsChanged(Fact, frozen=True, tag="thresholds"):
+    needed: Notes
+    wording = Wording("Experience needed: {needed}.")
+
+
 PARAGRAPH = ParagraphBreak()

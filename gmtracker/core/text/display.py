@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any, Generic, Literal, NamedTuple
 
-from gmtracker.core.engine import conditions
+from gmtracker.core.engine import advancement, conditions
 from gmtracker.core.engine.step import Encounter, EncounterOf
 from gmtracker.core.model.encounter import Combatant, CombatantOf, OptionsT, SheetT, StateT
 from gmtracker.core.model.explained import Explained
@@ -119,6 +119,14 @@ def initiative_cell(who: Combatant) -> Cell:
     return Cell("–" if who.initiative is None else minus(who.initiative), remark="Rolled or typed for this fight.")
 
 
+def _presence_chip(who: Combatant) -> Chip:
+    name = capital(who.presence)
+    if who.presence == "retired":
+        return Chip(name, "faint", "On the party's roll, but in no fight until brought in.", name)
+    due = f" · round {who.due_round}" if who.presence == "reserve" and who.due_round else ""
+    return Chip(name + due, "faint", "Off the scene: no turn until brought in.", name)
+
+
 def condition_chips(fight: Encounter, who: Combatant, statuses: Mapping[Status, str], *own: Chip) -> Cell:
     """Status and conditions, followed by the ruleset's `own` chips. `statuses` gives the meaning of each."""
     rules, status, chips = fight.rules, fight.status(who), []
@@ -127,9 +135,8 @@ def condition_chips(fight: Encounter, who: Combatant, statuses: Mapping[Status, 
         chips.append(Chip(mark + capital(status), "bad", statuses[status], capital(status)))
 
     if who.presence != "present":
-        chips.append(
-            Chip(capital(who.presence), "faint", "Off the scene: no turn until brought in.", capital(who.presence))
-        )
+        chips.append(_presence_chip(who))
+
     for held in who.conditions:
         known = rules.conditions.get(held.name)
         meaning = " ".join(filter(None, (known, conditions.describe(fight, held))))
@@ -138,6 +145,9 @@ def condition_chips(fight: Encounter, who: Combatant, statuses: Mapping[Status, 
         chips.append(Chip(isolated(name) + left, "warn" if known else "info", meaning, name))
     if status is not DEAD:
         chips += own
+    if fight.phase != "fighting" and advancement.is_due(fight, who):
+        meaning = f"Has {advancement.experience_of(who)} experience, of {advancement.needed_for_next_rank(fight, who)}."
+        chips.append(Chip(f"Due for {rules.rank_title} {advancement.rank_of(fight, who) + 1}", "good", meaning))
     if who.hidden:
         chips.append(Chip("Hidden", "faint", "Players see nothing of them."))
     return Cell(chips=tuple(chips))

@@ -26,14 +26,17 @@ class Paragraph(NamedTuple):
 
 
 class Section(NamedTuple):
-    """A run of history entries: one round, or an aftermath."""
+    """A run of history entries: one round, an aftermath, or a day in camp."""
 
     round: int
     aftermath: bool
     entries: range
+    day: int = 0
 
     @property
     def title(self) -> str:
+        if self.day:
+            return f"Day {self.day}"
         return "Aftermath" if self.aftermath else f"Round {self.round}"
 
 
@@ -41,17 +44,18 @@ def sections(history: History) -> list[Section]:
     """The fight since its last restart, ending with the current round or aftermath even if that is empty."""
     done, fight = history.done, history.fight
     found: list[Section] = []
-    key, end = (fight.round, fight.phase == "ended"), len(done)
+    key, end = (fight.round, fight.phase == "ended", fight.day if fight.phase == "camp" else 0), len(done)
     start = 0
     for index in range(end - 1, -1, -1):
         entry = done[index]
-        if entry.round != key[0] or entry.aftermath != key[1]:
-            found.append(Section(*key, range(index + 1, end)))
-            key, end = (entry.round, entry.aftermath), index + 1
+        if (entry.round, entry.aftermath, entry.day) != key:
+            found.append(Section(key[0], key[1], range(index + 1, end), key[2]))
+            key, end = (entry.round, entry.aftermath, entry.day), index + 1
         if entry.after.phase == "setup":
             start = index
             break
-    found.append(Section(*key, range(start, end)))
+    found.append(Section(key[0], key[1], range(start, end), key[2]))
+
     return found[::-1]
 
 

@@ -61,7 +61,7 @@ def _armour_cell(who: Combatant) -> Cell:
 
 def _chips(fight: Encounter, who: Combatant) -> list[Chip]:
     chips = [Chip(f"Jammed: {name}", "warn", "It cannot fire until the jam is cleared.") for name in who.state.jammed]
-    if (why := unaware_of_all(fight, who)) and who.presence == "present" and fight.phase != "ended":
+    if (why := unaware_of_all(fight, who)) and who.presence == "present" and fight.phase in ("setup", "fighting"):
         chips.append(Chip("Unaware", "warn", f"No reaction, and attacks on them have Advantage ({why}).", "Unaware"))
     if who.state.reacted:
         chips.append(Chip("Reacted", "faint", "Has used this round's dodge or parry.", "Reacted"))

@@ -39,6 +39,8 @@ class DegreesOfSuccess(Rules[Sheet, State, Options]):
     scores = SCORES
     conditions = CONDITIONS
     initiative_dice = D10
+    rank_field = "rank"
+    rank_scores = ("weapon_skill", "ballistic_skill", "strength", "toughness", "agility", "wounds")
 
     def status(self, who: Combatant, options: Options) -> Status:
         return status(who)

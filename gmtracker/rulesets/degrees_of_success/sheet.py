@@ -76,6 +76,8 @@ class Sheet(Record, frozen=True):
     strength_bonus: Annotated[Score | None, about("Strength bonus", "SB", blank="a tenth")] = None
     toughness_bonus: Annotated[Score | None, about("Toughness bonus", "TB", blank="a tenth")] = None
     dodge: Annotated[Score | None, about("Dodge", blank="Agility")] = None
+    rank: Annotated[Rate, about("Rank")] = 1
+    experience: Annotated[Count, about("Experience", "XP", "exp")] = 0
     armour: Annotated[
         Score | dict[Location, Score], about("Armour", "armor", "AP", kind="table", names=LOCATIONS, span=6)
     ] = 0

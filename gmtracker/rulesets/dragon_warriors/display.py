@@ -92,7 +92,7 @@ def _chips(fight: Encounter, who: Combatant) -> list[Chip]:
     if scores.status(who) is UP:
         if scores.fatigue(who):
             chips.append(Chip("Tired", "warn", "Exhaustion is above Strength: Reflexes is halved.", "Tired"))
-        if fight.phase != "ended" and scores.fatigue(_if_they_fight(fight, who)) > scores.fatigue(who):
+        if fight.phase in ("setup", "fighting") and scores.fatigue(_if_they_fight(fight, who)) > scores.fatigue(who):
             text = "Spent this round" if scores.fatigue(who) else "Tires this round"
             chips.append(
                 Chip(text, "warn", "If they fight in this round, Reflexes drops when it ends.", looks_ahead=True)
@@ -207,9 +207,8 @@ class DragonWarriorsDisplay(Display[Sheet, State, Options]):
         if state.doses:
             lines.append(_poison_to_come(who))
         soon = [Upcoming(line, soon=bool(state.doses) or not scores.is_down(who)) for line in lines]
-        return (
-            (_tiring(fight, who) if fight.phase != "ended" else []) + soon + [Upcoming(line) for line in _dangers(who)]
-        )
+        tiring = _tiring(fight, who) if fight.phase in ("setup", "fighting") else []
+        return tiring + soon + [Upcoming(line) for line in _dangers(who)]
 
     def turn_reminders(self, who: Combatant, options: Options) -> list[str]:
         lines = ["Immobilized: can only cast or rest."] if scores.status(who) is IMMOBILIZED else []

@@ -312,6 +312,19 @@ class Dropped(Fact, frozen=True, tag="drops"):
     wording = Wording("{who} drops {load}.", public=SAME)
 
 
+class _AboutGear(Fact, frozen=True):
+    who: Who
+    load: Label
+
+
+class PickedUp(_AboutGear, frozen=True, tag="picked_up"):
+    wording = Wording("{who} gets back {load}.", public=SAME)
+
+
+class LeftBehind(_AboutGear, frozen=True, tag="left_behind"):
+    wording = Wording("{who} leaves behind {load}.", public=SAME)
+
+
 class SpellCast(Fact, frozen=True, tag="cast"):
     caster: Who
     spell: Label
@@ -430,11 +443,6 @@ class DiedOfFright(AboutOne, frozen=True, tag="dies_of_fright"):
     wording = Wording("{who} dies of fright.", tone="bad", public=SAME)
 
 
-class NightPassed(Fact, frozen=True, tag="night"):
-    night: Label
-    wording = Wording("{night} passes.", public=SAME)
-
-
 class _InfectionRolled(Fact, frozen=True):
     who: Who
     wound_level: Amount
@@ -487,20 +495,6 @@ class Mended(Fact, frozen=True, tag="mends"):
     amount: Amount
     health: Amount
     wording = Wording("{who} regains {amount} Strength, to {health}.", tone="good")
-
-
-class GainedExperience(Fact, frozen=True, tag="experience"):
-    who: Who
-    amount: Amount
-    experience: Amount
-    terms: Terms
-    wording = Wording("{who} gains {amount} experience, to {experience}.", detail="Experience: {sum}.", tone="good")
-
-
-class RoseInRank(Fact, frozen=True, tag="rank"):
-    who: Who
-    rank: Amount
-    wording = Wording("{who} reaches Rank {rank}.", tone="good")
 
 
 class CharacteristicRose(Fact, frozen=True, tag="gain"):

@@ -5,6 +5,7 @@ from collections.abc import Set
 from msgspec.structs import replace
 
 from gmtracker.core.engine.step import Rules
+from gmtracker.core.model.explained import Term
 from gmtracker.core.model.status import DEAD, Status
 from gmtracker.rulesets.dragon_warriors import scores, wounds
 from gmtracker.rulesets.dragon_warriors.actions import activities, aftermath, round_end
@@ -27,6 +28,8 @@ class DragonWarriors(Rules[Sheet, State, Options]):
     health_field = "strength"
     scores = SCORES
     conditions = CONDITIONS
+    rank_field = "rank"
+    thresholds = {2: 30, 3: 60, 4: 90, 5: 130, 6: 200}
 
     def status(self, who: Combatant, options: Options) -> Status:
         return scores.status(who)
@@ -60,6 +63,18 @@ class DragonWarriors(Rules[Sheet, State, Options]):
 
     def move_remnant(self, step: Step, name: str, victim: str, other: str | None) -> None:
         wounds.move_dose(step, name, victim, other)
+
+    def end_fight(self, step: Step, cut_short: bool, left_behind: Set[str]) -> None:
+        aftermath.end_fight(step, cut_short, left_behind)
+
+    def dropped_gear(self, who: Combatant) -> str:
+        return aftermath.dropped_gear(who)
+
+    def pass_night(self, step: Step, who: str, rested: bool) -> None:
+        aftermath.pass_night(step, who, rested)
+
+    def experience_bonus(self, who: Combatant, options: Options) -> Term:
+        return "Intelligence", sum(who.sheet.intelligence >= least for least in (6, 9, 13, 16)) - 2
 
     def state_for_next_fight(self, who: Combatant, options: Options, rested: bool) -> State:
         return aftermath.state_for_next_fight(who, rested)

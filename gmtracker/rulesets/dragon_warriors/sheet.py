@@ -188,6 +188,8 @@ class State(Record, frozen=True, omit_defaults=True):
     shares: dict[Id, Annotated[int, between(0, MAX_COUNT)]] = {}  # of DEFENCE given this round, by attacker
     tended: tuple[Id, ...] = ()  # patients tried since the last night
     bonus_due: Modifier = 0  # to melee weapons, since full Strength crossed 16 or 19
+    dropped_items: Count = 0  # in this fight
+    dropped_shield: Literal["small", "large"] | None = None
 
     def __post_init__(self) -> None:
         if (self.wounds == "none") != (self.lost == 0):

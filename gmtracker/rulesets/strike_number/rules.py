@@ -26,6 +26,9 @@ class StrikeNumber(Rules[Sheet, State, Options]):
     health_field = "hit_points"
     scores = SCORES
     initiative_dice = D20
+    rank_field = "level"
+    rank_title = "level"
+    rank_scores = ("strike_number", "hit_points")
 
     def status(self, who: Combatant, options: Options) -> Status:
         if who.killed:

@@ -36,6 +36,8 @@ class Sheet(Record, frozen=True):
         int, between(1, MAX_SCORE), about("Hit points", "HP", "health", "hits", "max HP", "HP max")
     ] = 10
     initiative_bonus: Annotated[Modifier, about("Initiative bonus", "init bonus", "init mod")] = 0
+    level: Annotated[int, between(1, 99), about("Level", "lvl")] = 1
+    experience: Annotated[Count, about("Experience", "XP", "exp")] = 0
     weapons: Annotated[tuple[Weapon, ...], LISTED, about("Weapons", "weapon", hint="sword (d8, to hit +1)")] = ()
 
     def __post_init__(self) -> None:

@@ -1,15 +1,15 @@
 """After the fight: tending wounds, nights, experience and Ranks."""
 
+from collections.abc import Set
 from functools import partial
 from typing import ClassVar
 
 from msgspec.structs import replace
 
+from gmtracker.core.actions import downtime
 from gmtracker.core.actions.base import FreeAction
-from gmtracker.core.engine import conditions
-from gmtracker.core.engine.action import Action, ActionKind, OddsQuery, Preview
+from gmtracker.core.engine.action import ActionKind, OddsQuery, Preview
 from gmtracker.core.model.dice import D3, D20
-from gmtracker.core.model.explained import explain
 from gmtracker.core.model.limits import MAX_SCORE
 from gmtracker.core.model.shared_facts import PARAGRAPH
 from gmtracker.core.model.status import DEAD
@@ -20,11 +20,10 @@ from gmtracker.rulesets.dragon_warriors.facts import (
     BonusAdjusted,
     BonusKept,
     CharacteristicRose,
-    GainedExperience,
+    LeftBehind,
     LostForGood,
     Mended,
-    NightPassed,
-    RoseInRank,
+    PickedUp,
     WoundsClosed,
     WoundsInfected,
 )
@@ -57,7 +56,7 @@ def change_for_good(step: Step, who: str, key: str, by: int) -> int:
 
 
 class Tend(activities.Bandage, frozen=True):
-    kind: ClassVar[ActionKind] = ActionKind.EVENT
+    kind: ClassVar[ActionKind] = ActionKind.EDIT
     verb: ClassVar[str] = "tends wounds"
 
     def run(self, step: Step) -> None:
@@ -97,87 +96,82 @@ def _catches_infection(step: Step, who: str) -> bool:
     return roll.total <= level
 
 
-class Night(Action, frozen=True):
-    kind: ClassVar[ActionKind] = ActionKind.EVENT
-    rested: bool = False
-    number: int = 0  # its place among several
+def _run_out_poison(step: Step, who: str) -> None:
+    for _ in range(_poison_rounds(step[who])):
+        _work_oldest_dose(step, who)
 
-    def run(self, step: Step) -> None:
-        name = f"Night {self.number}" if self.number else "A night"
-        if self.rested:
-            name += ", after a day's rest,"
-        step.emit(NightPassed(name))
-        for who in step.fight.everyone():
-            if _alive(who):
-                step.emit(PARAGRAPH)
-                self._pass(step, who.id)
 
-    def _pass(self, step: Step, who: str) -> None:
-        at_dusk = step[who].state
-        for _ in range(_poison_rounds(step[who])):
-            _work_oldest_dose(step, who)
-        if not _alive(step[who]):
-            return
-        if _catches_infection(step, who):
-            afflicts = step.roll("afflicts", D3, who)
-            key = _AFFLICTED[afflicts.total - 1]
-            step.emit(AfflictionPicked(who=who, characteristic=CHARACTERISTICS[key], rolls=(afflicts,)))
-            points = step.roll("points", D3, who)
-            lost, full = -change_for_good(step, who, key, -points.total), getattr(step[who].sheet, key)
-            step.emit(
-                LostForGood(who=who, characteristic=CHARACTERISTICS[key], amount=lost, left=full, rolls=(points,))
-            )
-        elif at_dusk.wounds == "stabilized" and step[who].state.lost == at_dusk.lost:
-            regained = min(at_dusk.lost, 2 if self.rested else 1)
-            wounds.regain_strength(step, who, regained, stabilizes=False)
-            step.emit(Mended(who=who, amount=regained, health=scores.health(step[who])[0]))
-        state = step[who].state
-        step.update_combatant(
-            who,
-            foe=None,
-            state=State(lost=state.lost, wounds=state.wounds, stuck=state.stuck, bonus_due=state.bonus_due),
+def dropped_gear(who: Combatant) -> str:
+    state, parts = who.state, []
+    if state.dropped_shield:
+        parts.append(f"a {state.dropped_shield} shield")
+    if state.dropped_items:
+        parts.append("an item" if state.dropped_items == 1 else f"{state.dropped_items} items")
+    return " and ".join(parts)
+
+
+def _settle_gear(step: Step, who: Combatant, picks_up: bool) -> None:
+    kind = PickedUp if picks_up else LeftBehind
+    step.emit(kind(who=who.id, load=dropped_gear(who)))
+    if picks_up:
+        sheet = replace(who.sheet, items=min(MAX_SCORE, who.sheet.items + who.state.dropped_items))
+        if who.state.dropped_shield and sheet.shield == "none":
+            sheet = replace(sheet, shield=who.state.dropped_shield)
+        step.update_combatant(who.id, sheet=sheet)
+    update_state(step, who.id, dropped_items=0, dropped_shield=None)
+
+
+def end_fight(step: Step, cut_short: bool, left_behind: Set[str]) -> None:
+    for who in step.fight.roster:
+        if step[who].state.doses and not cut_short:
+            step.emit(PARAGRAPH)
+            _run_out_poison(step, who)
+    step.emit(PARAGRAPH)
+    for member in step.fight.members():
+        if dropped_gear(member):
+            _settle_gear(step, member, member.id not in left_behind)
+
+
+def pass_night(step: Step, who: str, rested: bool) -> None:
+    at_dusk = step[who].state
+    _run_out_poison(step, who)
+    if not _alive(step[who]):
+        return
+    if _catches_infection(step, who):
+        afflicts = step.roll("afflicts", D3, who)
+        key = _AFFLICTED[afflicts.total - 1]
+        step.emit(AfflictionPicked(who=who, characteristic=CHARACTERISTICS[key], rolls=(afflicts,)))
+        points = step.roll("points", D3, who)
+        lost, full = -change_for_good(step, who, key, -points.total), getattr(step[who].sheet, key)
+        step.emit(LostForGood(who=who, characteristic=CHARACTERISTICS[key], amount=lost, left=full, rolls=(points,)))
+    elif at_dusk.wounds == "stabilized" and step[who].state.lost == at_dusk.lost:
+        regained = min(at_dusk.lost, 2 if rested else 1)
+        wounds.regain_strength(step, who, regained, stabilizes=False)
+        step.emit(Mended(who=who, amount=regained, health=scores.health(step[who])[0]))
+    kept = ("lost", "wounds", "stuck", "bonus_due", "dropped_items", "dropped_shield")
+    step.update_combatant(who, state=State(**{name: getattr(step[who].state, name) for name in kept}))
+
+
+def infection_odds(fight: Encounter) -> list[OddsQuery]:
+    def query(who: Combatant) -> OddsQuery:
+        poison = [partial(_work_oldest_dose, who=who.id)] * _poison_rounds(who)
+        return OddsQuery(
+            "to be infected tonight", who.id, lambda step: (_catches_infection(step, who.id), 0), False, poison
         )
-        for held in step[who].conditions:
-            if not held.lasting:
-                conditions.remove(step, who, held.name)
 
-    def title(self, fight: Encounter) -> str:
-        return "A night passes"
-
-    def odds_queries(self, fight: Encounter) -> list[OddsQuery]:
-        def query(who: Combatant) -> OddsQuery:
-            poison = [partial(_work_oldest_dose, who=who.id)] * _poison_rounds(who)
-            return OddsQuery(
-                "to be infected tonight", who.id, lambda step: (_catches_infection(step, who.id), 0), False, poison
-            )
-
-        at_risk = [who for who in fight.everyone() if _alive(who) and (wounds.is_open(who) or who.state.doses)]
-        return [query(who) for who in sorted(at_risk, key=lambda who: who.side != "party")]
+    at_risk = [who for who in downtime.sleepers(fight) if wounds.is_open(who) or who.state.doses]
+    return [query(who) for who in sorted(at_risk, key=lambda who: who.side != "party")]
 
 
-class Experience(FreeAction, frozen=True):
-    verb: ClassVar[str] = "gains experience"
-    award: int
+class RankUp(downtime.RankUp, frozen=True):
+    """Its `new_scores` are from the rulebook's table, before any gain in a Characteristic."""
 
-    def run(self, step: Step) -> None:
-        sheet = step[self.actor].sheet
-        modifier = sum(sheet.intelligence >= least for least in (6, 9, 13, 16)) - 2
-        gain = explain("Experience", ("award", self.award)).plus(("Intelligence", modifier)).at_least(0)
-        total = sheet.experience + gain.value
-        step.update_combatant(self.actor, sheet=replace(sheet, experience=total))
-        step.emit(GainedExperience(who=self.actor, amount=gain.value, experience=total, terms=gain.terms))
-
-
-class RankUp(FreeAction, frozen=True):
     verb: ClassVar[str] = "rises in Rank"
     characteristic: str | None = None
-    new_scores: dict[str, int] = {}  # from the rulebook's table, before any gain in a Characteristic
 
     def run(self, step: Step) -> None:
-        sheet = step[self.actor].sheet
-        step.update_combatant(self.actor, sheet=replace(sheet, rank=sheet.rank + 1, **self.new_scores))
-        step.emit(RoseInRank(who=self.actor, rank=sheet.rank + 1))
-        if self.characteristic and sheet.rank + 1 in GAIN_RANKS:
+        downtime.RankUp.run(self, step)
+        if self.characteristic and step[self.actor].sheet.rank in GAIN_RANKS:
             change_for_good(step, self.actor, self.characteristic, 1)
             full = getattr(step[self.actor].sheet, self.characteristic)
             step.emit(

@@ -12,7 +12,7 @@ from gmtracker.core.model.explained import explain
 from gmtracker.rulesets.dragon_warriors import scores, wounds
 from gmtracker.rulesets.dragon_warriors.actions import rolls
 from gmtracker.rulesets.dragon_warriors.facts import CheckFailed, CheckPassed, DiedOfFright, Dropped, FacedFright, Fell
-from gmtracker.rulesets.dragon_warriors.sheet import Encounter, Poison, Step
+from gmtracker.rulesets.dragon_warriors.sheet import Encounter, Poison, Step, update_state
 
 
 class GivePoison(TargetedAction, frozen=True):
@@ -105,10 +105,15 @@ class Drop(FreeAction, frozen=True):
 
     def run(self, step: Step) -> None:
         sheet = step[self.actor].sheet
+        in_a_fight = step.fight.phase == "fighting"  # at any other time it is put down for good
         if dropped := min(self.items, sheet.items):
             sheet = replace(sheet, items=sheet.items - dropped)
+            if in_a_fight:
+                update_state(step, self.actor, dropped_items=step[self.actor].state.dropped_items + dropped)
             step.emit(Dropped(who=self.actor, load="an item" if dropped == 1 else f"{dropped} items"))
         if self.shield and sheet.shield != "none":
             step.emit(Dropped(who=self.actor, load=f"a {sheet.shield} shield"))
+            if in_a_fight:
+                update_state(step, self.actor, dropped_shield=sheet.shield)
             sheet = replace(sheet, shield="none")
         step.update_combatant(self.actor, sheet=sheet)

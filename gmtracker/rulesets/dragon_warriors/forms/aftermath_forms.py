@@ -1,10 +1,12 @@
 """What the GM fills in after a Dragon Warriors fight."""
 
+from functools import partial
+
 from gmtracker.core.engine import targeting
 from gmtracker.core.engine.action import Action, as_one_action
 from gmtracker.core.forms.asker import Asker
+from gmtracker.core.forms.downtime_forms import ask_who_rises, experience_form, night_form
 from gmtracker.core.forms.form import Form
-from gmtracker.core.forms.targets import for_each
 from gmtracker.core.model.limits import MAX_SCORE, Refused
 from gmtracker.core.model.status import DEAD
 from gmtracker.rulesets.dragon_warriors import scores
@@ -29,30 +31,8 @@ def _tend(ask: Asker) -> Action:
     return as_one_action(f"{actor.name} tends wounds", [aftermath.Tend(actor.id, who.id) for who in targets])
 
 
-def _night(ask: Asker) -> Action:
-    nights = ask.number("nights", "Nights", 1, 1, 60)
-    rested = ask.flag("rested", "They rest by day too, and mend twice as fast", span=5)
-    return as_one_action(
-        f"{nights} nights pass", [aftermath.Night(rested, n + 1 if nights > 1 else 0) for n in range(nights)]
-    )
-
-
-def _living_party(ask: Asker) -> list[str]:
-    return [who.id for who in ask.fight.everyone() if who.side == "party" and scores.status(who) is not DEAD]
-
-
-def _experience(ask: Asker) -> Action:
-    award = ask.number("award", "Award", 3, 1, 10, hint="From 1 to 10. Intelligence modifies it for each.", span=4)
-    living = [who for who in ask.fight.everyone() if scores.status(who) is not DEAD]
-    return for_each(
-        "Experience for",
-        ask.targets(among=living, default=_living_party(ask)),
-        lambda who: aftermath.Experience(who, award),
-    )
-
-
 def _rank_up(ask: Asker) -> Action:
-    who = ask.who("actor", "Who", next(iter([*ask.selected, *_living_party(ask)]), None))
+    who = ask_who_rises(ask)
     rank, gain = who.sheet.rank + 1, None
     if rank in aftermath.GAIN_RANKS:
         gain = ask.choice("characteristic", f"Rank {rank} adds 1 to", CHARACTERISTICS, span=3)
@@ -61,7 +41,7 @@ def _rank_up(ask: Asker) -> Action:
         key: ask.number(key, label, getattr(who.sheet, key), 0, MAX_SCORE, scope=who.id, span=2)
         for key, label in SCORES.items()
     }
-    return aftermath.RankUp(who.id, gain, new)
+    return aftermath.RankUp(who.id, new, gain)
 
 
 def _adjust_bonus(ask: Asker) -> Action:
@@ -72,6 +52,9 @@ def _adjust_bonus(ask: Asker) -> Action:
     label = f"Change each melee weapon's bonus by {who.state.bonus_due:+}"
     return aftermath.AdjustBonus(who.id, ask.flag("accept", label, True, span=6))
 
+
+_night = partial(night_form, odds=aftermath.infection_odds)
+_experience = partial(experience_form, usual=3, most=10, hint="From 1 to 10. Intelligence modifies it for each.")
 
 AFTERMATH_FORMS = (
     Form("tend", "Tend wounds", _tend, "aftermath"),

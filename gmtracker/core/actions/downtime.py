@@ -1,0 +1,87 @@
+"""What happens between fights: nights, experience and Ranks. None of it starts a fight that is being set up."""
+
+from collections.abc import Callable
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from gmtracker.core.actions.base import FreeAction
+from gmtracker.core.engine import advancement, conditions
+from gmtracker.core.engine.action import Action, ActionKind, OddsQuery
+from gmtracker.core.engine.step import Encounter, Step
+from gmtracker.core.model.encounter import Combatant
+from gmtracker.core.model.explained import explain
+from gmtracker.core.model.shared_facts import PARAGRAPH, GainedExperience, NightPassed, RoseInRank, ThresholdsChanged
+
+NightOdds = Callable[[Encounter], list[OddsQuery]]
+
+
+def sleepers(fight: Encounter) -> list[Combatant]:
+    """Whom a night passes for: also the members who were left out of the fight, but not the retired."""
+    everyone = {who.id: who for who in (*fight.everyone(), *fight.members())}
+    return [who for who in everyone.values() if who.presence != "retired" and not fight.is_dead(who)]
+
+
+class Night(Action, frozen=True):
+    kind: ClassVar[ActionKind] = ActionKind.EDIT
+    rested: bool = False
+    number: int = 0  # its place among several
+    odds: NightOdds | None = None
+
+    def run(self, step: Step) -> None:
+        name = f"Night {self.number}" if self.number else "A night"
+        if self.rested:
+            name += ", after a day's rest,"
+        step.emit(NightPassed(name))
+        for who in sleepers(step.fight):
+            step.emit(PARAGRAPH)
+            step.fight.rules.pass_night(step, who.id, self.rested)
+            step.update_combatant(who.id, foe=None)
+            conditions.end_all_but_lasting(step, who.id)
+        step.update_fight(day=step.fight.day + 1)
+
+    def title(self, fight: Encounter) -> str:
+        return "A night passes"
+
+    def odds_queries(self, fight: Encounter) -> list[OddsQuery]:
+        return self.odds(fight) if self.odds else []
+
+
+class Experience(FreeAction, frozen=True):
+    kind: ClassVar[ActionKind] = ActionKind.EDIT
+    verb: ClassVar[str] = "gains experience"
+    award: int
+
+    def run(self, step: Step) -> None:
+        who = step[self.actor]
+        bonus = step.fight.rules.experience_bonus(who, step.fight.options)
+        gain = explain("Experience", ("award", self.award)).plus(bonus).at_least(0)
+        total = advancement.experience_of(who) + gain.value
+        step.update_combatant(self.actor, sheet=replace(who.sheet, experience=total))
+        step.emit(GainedExperience(who=self.actor, amount=gain.value, experience=total, terms=gain.terms))
+
+
+class RankUp(FreeAction, frozen=True):
+    kind: ClassVar[ActionKind] = ActionKind.EDIT
+    verb: ClassVar[str] = "advances"
+    new_scores: dict[str, int] = {}  # by field of the sheet
+
+    def run(self, step: Step) -> None:
+        rules, who = step.fight.rules, step[self.actor]
+        rank = advancement.rank_of(step.fight, who) + 1
+        step.update_combatant(self.actor, sheet=replace(who.sheet, **{rules.rank_field: rank}, **self.new_scores))
+        step.emit(RoseInRank(who=self.actor, rank=rank, title=rules.rank_title))
+
+
+class SetThresholds(Action, frozen=True):
+    kind: ClassVar[ActionKind] = ActionKind.EDIT
+    needed: dict[int, int]
+
+    def run(self, step: Step) -> None:
+        if self.needed != advancement.thresholds(step.fight):
+            step.update_fight(thresholds=self.needed)
+            listed = (f"{points} for {step.fight.rules.rank_title} {rank}" for rank, points in self.needed.items())
+            step.emit(ThresholdsChanged(", ".join(listed) or "not set"))
+
+    def title(self, fight: Encounter) -> str:
+        return "Change the experience needed"
