@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from gmtracker.core.engine.step import Encounter
 from gmtracker.core.model.encounter import Combatant
+from gmtracker.core.model.facts import Fact
 from gmtracker.core.model.fields import fields_of
 from gmtracker.core.model.formatting import capital, isolated, minus
+from gmtracker.core.model.shared_facts import NightPassed, Retired
 from gmtracker.reports import players, prose
 from gmtracker.reports.hidden_turns import Scene
 
@@ -16,13 +18,14 @@ def _about_the_party(scene: players.PublicScene) -> list[players.PublicFact]:
     return [public for public in scene.facts() if set(public.fact.people().values()) <= scene.party]
 
 
+def _is_news(fact: Fact) -> bool:
+    """Amounts are left out, because each character's are summed up."""
+    return isinstance(fact, Retired) or (fact.wording.tone in ("good", "bad") and not hasattr(fact, "amount"))
+
+
 def _news(facts: Sequence[players.PublicFact]) -> list[str]:
-    """Good and bad news without figures, each once and where it last happened. The figures are summed up apart."""
-    sentences = [
-        public.sentence
-        for public in reversed(facts)
-        if public.fact.wording.tone in ("good", "bad") and not hasattr(public.fact, "amount")
-    ]
+    """Each piece once, where it last happened."""
+    sentences = [public.sentence for public in reversed(facts) if _is_news(public.fact)]
     return list(reversed(dict.fromkeys(sentences)))
 
 
@@ -42,7 +45,9 @@ def _changes(start: Encounter, old: Combatant, end: Encounter, new: Combatant) -
         if field.kind != "number" or before is None or after is None:
             continue
         label = f"full {field.label}" if field.name == end.rules.health_field else field.label
-        if after > before:
+        if field.name == end.rules.rank_field and after > before:
+            yield f"reaches {end.rules.rank_title} {after}"
+        elif after > before:
             gains.append(f"{after - before} {label}")
         elif after < before:
             losses.append(f"{before - after} {label}")
@@ -59,7 +64,7 @@ def tell(scenes: Sequence[Scene], cast: players.Cast, room: int) -> list[str]:
     start, end = scenes[0].before, scenes[-1].after
     facts = [public for scene in scenes for public in _about_the_party(players.PublicScene(scene, cast))]
     sentences = []
-    if nights := sum(hasattr(public.fact, "night") for public in facts):
+    if nights := sum(isinstance(public.fact, NightPassed) for public in facts):
         sentences.append("A night passes." if nights == 1 else f"{capital(prose.counted(nights, 'night'))} pass.")
     sentences += _news(facts)[-room:]
     before, after = players.visible(start, cast), players.visible(end, cast)

@@ -106,12 +106,12 @@ def _meeting(start: Encounter, cast: players.Cast) -> list[str]:
     return sentences
 
 
-def _ending(end: Encounter, cast: players.Cast) -> str:
+def _ending(end: Encounter, cast: players.Cast, rounds: int) -> str:
     seen = players.visible(end, cast).values()
     standing = [who for who in seen if who.presence == "present" and not end.is_down(who)]
     foes_left = [cast[who.id].name for who in standing if who.side == "foes"]
     party_stands = any(who.side == "party" for who in standing)
-    after = f"After {prose.counted(end.round, 'round')}"
+    after = f"After {prose.counted(rounds, 'round')}"
     if party_stands and not foes_left and any(who.side == "foes" for who in seen):
         return f"{after} the party holds the field."
     if foes_left and not party_stands and any(who.side == "party" for who in seen):
@@ -144,7 +144,10 @@ def tell(start: Encounter, scenes: Sequence[Scene], end: Encounter, cast: player
         if len(paragraphs[-1]) >= _SENTENCES_IN_A_PARAGRAPH:
             paragraphs.append([])
         paragraphs[-1] += sentences
-    closing = [*_untold(untold), _ending(end, cast), *_blows(tally_of(scenes, cast))]
+    tally = tally_of(scenes, cast)
+    # A fight is often ended in a round that has only just begun.
+    rounds = max(1, end.round - 1, tally.last_round, *(each.round for each in highlights))
+    closing = [*_untold(untold), _ending(end, cast, rounds), *_blows(tally)]
     if len(paragraphs[-1]) >= _SENTENCES_IN_A_PARAGRAPH:
         paragraphs.append([])
     paragraphs[-1] += closing

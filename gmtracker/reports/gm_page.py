@@ -1,13 +1,13 @@
 """All that the GM needs to run an encounter from paper."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from gmtracker import rulesets
 from gmtracker.core.engine.step import Encounter
-from gmtracker.core.model.encounter import SIDES, Combatant
+from gmtracker.core.model.encounter import NOT_IN_THE_FIGHT, SIDES, Combatant
 from gmtracker.core.model.fields import fields_of
 from gmtracker.core.model.formatting import minus
 from gmtracker.core.model.naming import split_number
@@ -92,11 +92,11 @@ def _crowds(fight: Encounter, others: Iterable[Combatant]) -> list[Crowd]:
     return [_crowd(fight, members) for members in alike.values()]
 
 
-def _reserves(everyone: Iterable[Combatant], arrivals: Mapping[str, int]) -> list[Line]:
+def _reserves(everyone: Iterable[Combatant]) -> list[Line]:
     by_round: dict[int | None, list[str]] = {}
     for who in everyone:
         if who.presence == "reserve":
-            by_round.setdefault(arrivals.get(who.id), []).append(who.name)
+            by_round.setdefault(who.due_round, []).append(who.name)
     lines = [Line(f"Round {number}", prose.names(by_round[number])) for number in sorted(filter(None, by_round))]
     if None in by_round:
         lines.append(Line("When you bring them in", prose.names(by_round[None])))
@@ -112,14 +112,13 @@ def _subtitle(fight: Encounter) -> str:
     return " · ".join(["For the GM only", fight.rules.title, *options])
 
 
-def gm_page(fight: Encounter, notes: str = "", arrivals: Mapping[str, int] | None = None) -> Document:
-    """`arrivals` gives the round in which a reserve is due, by their id."""
-    everyone = [fight[who] for who in fight.roster]
+def gm_page(fight: Encounter) -> Document:
+    everyone = [fight[who] for who in fight.roster if fight[who].presence not in NOT_IN_THE_FIGHT]
     page = GmPage(
         fight.title,
         _subtitle(fight),
-        notes,
-        _reserves(everyone, arrivals or {}),
+        fight.notes,
+        _reserves(everyone),
         _crowds(fight, (who for who in everyone if who.side != "party")),
         [_member(fight, who) for who in everyone if who.side == "party"],
     )

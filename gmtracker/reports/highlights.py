@@ -57,6 +57,7 @@ class Tally(NamedTuple):
     attacks: int
     hits: Counter[str]  # by name
     hits_taken: int
+    last_round: int  # in which anyone attacked
 
 
 def _spell_of(public: players.PublicFact) -> str | None:
@@ -159,10 +160,12 @@ def highlights_of(scenes: Sequence[Scene], cast: players.Cast) -> list[Highlight
 
 
 def tally_of(scenes: Sequence[Scene], cast: players.Cast) -> Tally:
-    attacks, hits_taken = 0, 0
+    attacks, hits_taken, last_round = 0, 0, 0
     hits: Counter[str] = Counter()
-    for public in (players.PublicScene(scene, cast) for scene in scenes):
+    for scene in scenes:
+        public = players.PublicScene(scene, cast)
         for attack in _attacks(public):
+            last_round = scene.before.round
             landed = attack.wording.tally != "miss"
             if attack.attacker in public.party:
                 attacks += 1
@@ -170,4 +173,4 @@ def tally_of(scenes: Sequence[Scene], cast: players.Cast) -> Tally:
                     hits[public.names[attack.attacker]] += 1
             elif landed and attack.target in public.party:
                 hits_taken += 1
-    return Tally(attacks, hits, hits_taken)
+    return Tally(attacks, hits, hits_taken, last_round)

@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from gmtracker.core.engine.history import History
+from gmtracker.core.engine.step import Encounter
 from gmtracker.core.model.formatting import capital
 from gmtracker.reports import camp_story, fight_story, hidden_turns, players, prose
 from gmtracker.reports.document import Document, Leaf
@@ -56,10 +59,20 @@ def _episodes(histories: Sequence[History]) -> list[Episode]:
     return episodes
 
 
+def _standing(first: History, last: History) -> list[Standing]:
+    """Without those who were already dead or retired when the story begins, and still are."""
+    began = next((before for index, before, _ in first.rewind() if index == 0), first.fight)
+    end = players.as_players_see(last)
+
+    def is_gone(fight: Encounter, who: str) -> bool:
+        return who in fight.combatants and (fight[who].presence == "retired" or fight.is_dead(fight[who]))
+
+    told = tuple(who for who in end.roster if not (is_gone(began, who) and is_gone(end, who)))
+    rows = players.rows(replace(end, roster=told, order=told, turn=None, phase="ended"), last.all_combatants())
+    return [Standing(row.name, row.health, chips_in_words(row.chips)) for row in rows if row.side == "party"]
+
+
 def recap(histories: Sequence[History], title: str = "The story so far") -> Document:
-    """Of one or more fights and spells in camp, oldest first. The GM's titles for them may give the game away."""
-    last = histories[-1]
-    rows = players.rows(players.as_players_see(last), last.all_combatants())
-    party = [Standing(row.name, row.health, chips_in_words(row.chips)) for row in rows if row.side == "party"]
-    page = Recap(title, last.fight.rules.title, _episodes(histories), sorted(party))
+    """Of one or more fights and stays in camp, oldest first. The GM's titles for them may give the game away."""
+    page = Recap(title, histories[-1].fight.rules.title, _episodes(histories), _standing(histories[0], histories[-1]))
     return Document(title, (Leaf("recap", page, one_page=True),))

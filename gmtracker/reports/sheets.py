@@ -11,6 +11,7 @@ from gmtracker.core.model.limits import Refused
 from gmtracker.core.text.display import Chip
 from gmtracker.reports import players
 from gmtracker.reports.document import Document, Leaf
+from gmtracker.reports.hidden_turns import in_sight
 from gmtracker.reports.stat_block import HealthTrack, StatBlock, conditions_of, health_track, stat_block
 
 
@@ -25,8 +26,9 @@ class CharacterSheet(NamedTuple):
 
 
 def party_in_sight(fight: Encounter) -> list[Combatant]:
-    seen = players.visible(fight, fight.combatants)
-    return [seen[who] for who in fight.roster if who in seen and seen[who].side == "party"]
+    """Its members, whichever side they are on, and whoever else is on its side."""
+    party = [fight[who] for who in fight.roster if fight[who].member or fight[who].side == "party"]
+    return [who for who in party if in_sight(who) and who.presence != "retired"]
 
 
 def _sheet(fight: Encounter, who: Combatant, with_notes: bool) -> CharacterSheet:
@@ -50,6 +52,6 @@ def character_sheets(
         characters = party_in_sight(fight)
     if not characters:
         raise Refused("The party has no characters yet.")
-    in_sight = players.without_the_unseen(fight)
+    seen = players.without_the_unseen(fight)
     title = characters[0].name if len(characters) == 1 else fight.party
-    return Document(title, tuple(Leaf("sheet", _sheet(in_sight, who, with_notes), one_page=True) for who in characters))
+    return Document(title, tuple(Leaf("sheet", _sheet(seen, who, with_notes), one_page=True) for who in characters))

@@ -43,6 +43,8 @@ def _chosen(history: History, scope: Scope) -> list[Section]:
         return found
     if scope == "aftermath":
         return [section for section in found if section.aftermath][-1:]
+    if scope == "current" and history.fight.phase == "camp":
+        return [section for section in found if section.entries][-1:] or found
     number = history.fight.round if scope == "current" else scope
     if not 1 <= number <= history.fight.round:
         raise Refused(f"there is no round {number}: this fight is in round {history.fight.round}")
@@ -67,6 +69,8 @@ def _is_latest(history: History, section: Section) -> bool:
 def _caption(history: History, section: Section) -> str:
     if _is_latest(history, section):
         return "As they stand"
+    if section.day:
+        return "As the day left them"
     return "As the aftermath left them" if section.aftermath else "As the round left them"
 
 
@@ -140,7 +144,8 @@ def _summary(history: History, scope: Scope, for_players: bool) -> Summary:
         parts = list(_players_parts(history, sections))
         return Summary("Combat summary", rules.title, parts, [], health_label, has_criticals)
     states = _left_by(history, sections)
-    records = _records(history, sections, states) if scope == "all" else []
+    has_records = scope == "all" and history.fight.phase != "camp"
+    records = _records(history, sections, states) if has_records else []
     parts = list(_gm_parts(history, sections, states))
     return Summary(history.fight.title, rules.title, parts, records, health_label, has_criticals)
 

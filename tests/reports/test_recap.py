@@ -1,12 +1,18 @@
-import pytest
+import re
 
+import pytest
+from msgspec.structs import replace
+
+from gmtracker.core.actions.downtime import Experience, Night, RankUp
 from gmtracker.core.actions.health import DealDamage, Heal
 from gmtracker.core.actions.scene import Enter, Withdraw
 from gmtracker.core.actions.turn_order import EndFight, EndRound
+from gmtracker.core.engine.history import History
 from gmtracker.reports import prose, render
 from gmtracker.reports.recap import recap
+from gmtracker.reports.summary import summarise
 from gmtracker.rulesets.dragon_warriors.actions.attack import Attack
-from tests.helpers import DW, KNIGHT, ORC, do, example, fight_of
+from tests.helpers import DW, KNIGHT, ORC, SN, do, example, fight_of
 
 
 def skirmish():
@@ -68,3 +74,26 @@ def test_a_long_fight_keeps_the_partys_fall_and_counts_what_is_left_out():
 )
 def test_crowds_are_named_briefly(names, told):
     assert prose.names(names, at_most=3) == told
+
+
+def camp():
+    played = fight_of(SN, Hob={"side": "party"}, Ann={"side": "party"}, Ulf={"side": "party"})
+    do(played, DealDamage("Hob", 5))
+    do(played, Withdraw(("Ulf",), "retired"))
+    played = History(replace(played.fight, phase="camp", turn=None))
+    for action in (Night(), Night(), Experience("Hob", 12), RankUp("Hob"), Withdraw(("Ann",), "retired")):
+        do(played, action)
+    return played
+
+
+def test_what_camp_brought():
+    text = render.as_markdown(recap([camp()]))
+    assert "## In camp\n\nTwo nights pass. Ann retires. Hob mends from 5 to 7, reaches " in text
+    assert "gains 12 Experience" in text and "| Hob | Hit points 7 / 10 |" in text and "Ulf" not in text
+
+
+@pytest.mark.parametrize("for_players", [False, True])
+def test_the_camps_journal_goes_by_days(for_players):
+    text = render.as_markdown(summarise(camp(), "all", for_players))
+    assert re.findall("^## (.*)", text, re.MULTILINE) == ["Day 1", "Day 2", "Day 3"]
+    assert "Day 2" not in render.as_markdown(summarise(camp(), "current", for_players))

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from gmtracker.core.actions import edits
 from gmtracker.core.actions.condition_actions import AddCondition
 from gmtracker.core.actions.health import DealDamage
-from gmtracker.core.actions.scene import Withdraw
+from gmtracker.core.actions.scene import TimeReserves, Withdraw
 from gmtracker.core.actions.turn_order import Start
 from gmtracker.core.model.encounter import Condition
 from gmtracker.core.model.fields import fields_of
@@ -68,8 +68,9 @@ def test_like_foes_share_a_block_and_each_has_boxes():
     foes = {"Orc 1": ORC, "Orc 2": ORC | {"strength": 7}, "Orc 3": ORC | {"attack": 15}}
     played = fight_of(DW, Balin=KNIGHT, Dragon=ORC | {"strength": 200, "notes": "vain"}, **foes)
     do(played, DealDamage("Orc 2", 3))
-    do(played, Withdraw(("Dragon", "Orc 3")))
-    text = render.as_markdown(gm_page(played.fight, "A narrow bridge.", {"Dragon": 3}))
+    do(played, Withdraw(("Orc 3",)))
+    do(played, TimeReserves(("Dragon",), 3))
+    text = render.as_markdown(gm_page(replace(played.fight, notes="A narrow bridge.")))
     assert "## Orc × 2" in text and "**7–12**" in text and "## Orc 3" in text
     assert "| Orc 2 | 4 / 7 | □□□□■ ■■ |" in text and "(5 to a box)" in text
     assert "**Round 3:** Dragon" in text and "**When you bring them in:** Orc 3" in text
@@ -82,8 +83,16 @@ def test_text_stays_text_on_every_page():
     for who in played.fight.everyone():
         do(played, edits.Edit(replace(who, name=f"{NASTY} {who.name}", notes=NASTY)))
     do(played, AddCondition("Balin", Condition(NASTY, {"attack": 1})))
-    fight = replace(played.fight, title=NASTY, party=NASTY)
+    fight = replace(played.fight, title=NASTY, notes=NASTY, party=NASTY)
     for document in (character_sheets(fight, with_notes=True), gm_page(fight), recap([played], NASTY)):
         html, markdown = render.as_html(document), render.as_markdown(document)
         assert str(escape(NASTY)) in html and "<b>Ulf" not in html
         assert render.escape_markdown(NASTY) in markdown and "<b>" not in markdown and " *x*" not in markdown
+
+
+def test_a_charmed_member_has_a_sheet_and_a_retired_one_has_none():
+    played = fight_of(DW, Balin=KNIGHT, Maud=KNIGHT, Orc=ORC)
+    do(played, edits.Edit(replace(played.fight["Balin"], side="foes")))
+    do(played, Withdraw(("Maud",), "retired"))
+    assert [leaf.content.name for leaf in character_sheets(played.fight).leaves] == ["Balin"]
+    assert "Maud" not in render.as_markdown(gm_page(played.fight))

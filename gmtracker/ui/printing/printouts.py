@@ -53,7 +53,15 @@ def of_sheets(fight: Encounter, characters: Sequence[Combatant]) -> list[Printou
     return [together, *each] if characters else []
 
 
+def _of_camp(history: History) -> list[Printout]:
+    sheets = of_sheets(history.fight, party_in_sight(history.fight))
+    return [*sheets, of_recap([history]), of_summary(history, "all", "The camp's journal", "journal")]
+
+
 def of_fight(history: History) -> list[Printout]:
+    """Or of a stay in camp."""
+    if history.fight.phase == "camp":
+        return _of_camp(history)
     fight, sections = history.fight, narration.sections(history)
     found = [
         of_summary(history, "current", f"This round ({fight.round})", f"round {fight.round}"),
