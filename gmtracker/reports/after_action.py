@@ -7,7 +7,7 @@ from math import ceil
 from typing import NamedTuple
 
 from gmtracker.core.engine.step import Encounter
-from gmtracker.core.model.encounter import SIDES, Combatant
+from gmtracker.core.model.encounter import NOT_IN_THE_FIGHT, SIDES, Combatant
 from gmtracker.core.model.entry import Entry
 from gmtracker.core.model.facts import AttackOutcome
 from gmtracker.core.model.shared_facts import GivenBack, HealthLost
@@ -97,13 +97,19 @@ def _counts(entries: Iterable[Entry]) -> Counter[tuple[str, str]]:
     return counts
 
 
+def _health_in(fight: Encounter, who: str) -> Health:
+    if who not in fight.combatants or fight[who].presence in NOT_IN_THE_FIGHT:
+        return None
+    return fight.health(fight[who])
+
+
 def performances(
     combatants: Iterable[Combatant], entries: Iterable[Entry], by_round: Sequence[Encounter]
 ) -> list[Performance]:
     """`by_round` is the fight at its start and as each round left it."""
     counts, found = _counts(entries), []
     for who in sorted(combatants, key=lambda who: list(SIDES).index(who.side)):
-        health = [fight.health(fight[who.id]) if who.id in fight.combatants else None for fight in by_round]
+        health = [_health_in(fight, who.id) for fight in by_round]
         criticals, dealt, taken = counts[who.id, "critical"], counts[who.id, "dealt"], counts[who.id, "taken"]
         hits = counts[who.id, "hit"] + criticals
         attacks = counts[who.id, "miss"] + hits

@@ -24,9 +24,16 @@ def _is_news(fact: Fact) -> bool:
 
 
 def _news(facts: Sequence[players.PublicFact]) -> list[str]:
-    """Each piece once, where it last happened."""
-    sentences = [public.sentence for public in reversed(facts) if _is_news(public.fact)]
-    return list(reversed(dict.fromkeys(sentences)))
+    """Each piece once, where it last happened. What befell several becomes `Ann's and Ulf's wounds stabilize.`"""
+    owners: dict[str, dict[str, None]] = {}  # by the rest of the sentence
+    for public in facts:
+        if _is_news(public.fact):
+            owner, rest = "", public.sentence
+            if public.fact.wording.say.startswith("{who}'s "):
+                owner, _, rest = public.sentence.rpartition("'s ")
+                owner += "'s"
+            owners[rest] = owners.pop(rest, {}) | {owner: None}
+    return [f"{prose.listed(list(names))} {rest}".strip() for rest, names in owners.items()]
 
 
 def _changes(start: Encounter, old: Combatant, end: Encounter, new: Combatant) -> Iterator[str]:

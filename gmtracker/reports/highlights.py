@@ -93,7 +93,8 @@ def _falls(number: int, scene: players.PublicScene) -> Iterator[Highlight]:
             kind = _BY_STATUS.get(str(change.after), "felled")
             weight = Weight.PARTY_FALLS if change.who in scene.party else Weight.FEAT
             if kind in ("immobilized", "up again"):
-                yield Highlight(number, kind, Weight.FEAT, (scene.names[change.who],))
+                weight = Weight.FEAT if change.who in scene.party else Weight.COLOUR
+                yield Highlight(number, kind, weight, (scene.names[change.who],))
             else:
                 yield _with_its_cause(Highlight(number, kind, weight, (scene.names[change.who],)), change.who, scene)
 

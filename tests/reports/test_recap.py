@@ -1,4 +1,5 @@
 import re
+from random import Random
 
 import pytest
 from msgspec.structs import replace
@@ -8,11 +9,12 @@ from gmtracker.core.actions.health import DealDamage, Heal
 from gmtracker.core.actions.scene import Enter, Withdraw
 from gmtracker.core.actions.turn_order import EndFight, EndRound
 from gmtracker.core.engine.history import History
+from gmtracker.core.model.dice import RandomDice
 from gmtracker.reports import prose, render
 from gmtracker.reports.recap import recap
 from gmtracker.reports.summary import summarise
 from gmtracker.rulesets.dragon_warriors.actions.attack import Attack
-from tests.helpers import DW, KNIGHT, ORC, SN, do, example, fight_of
+from tests.helpers import DW, KNIGHT, ORC, SN, do, entry_for, example, fight_of
 
 
 def skirmish():
@@ -97,3 +99,11 @@ def test_the_camps_journal_goes_by_days(for_players):
     text = render.as_markdown(summarise(camp(), "all", for_players))
     assert re.findall("^## (.*)", text, re.MULTILINE) == ["Day 1", "Day 2", "Day 3"]
     assert "Day 2" not in render.as_markdown(summarise(camp(), "current", for_players))
+
+
+def test_what_befell_several_is_told_once():
+    played = fight_of(DW, Ann=KNIGHT, Ulf=KNIGHT)
+    for action in (DealDamage("Ann", 2), DealDamage("Ulf", 2), EndFight()):
+        do(played, action)
+    played.add(entry_for(played, Night(), RandomDice(Random(0)))[0])
+    assert "A night passes. Ann's and Ulf's wounds stabilize." in render.as_markdown(recap([played]))

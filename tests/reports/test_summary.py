@@ -9,7 +9,7 @@ from gmtracker import rulesets
 from gmtracker.core.actions import edits
 from gmtracker.core.actions.condition_actions import AddCondition
 from gmtracker.core.actions.health import DealDamage
-from gmtracker.core.actions.scene import Add, Remove
+from gmtracker.core.actions.scene import Add, Remove, Withdraw
 from gmtracker.core.actions.turn_order import EndRound, NextTurn, SetInitiative, Start
 from gmtracker.core.engine.history import History
 from gmtracker.core.engine.step import new_encounter
@@ -145,3 +145,10 @@ def test_players_read_no_old_name_in_a_past_round():
     do(played, edits.Edit(replace(played.fight["Vampire"], name="Old man")))
     assert before.count("Vampire") == 2
     assert render.as_markdown(summarise(played, 1, for_players=True)) == before.replace("Vampire", "Old man")
+
+
+def test_a_member_who_was_left_out_is_not_in_the_after_action_report():
+    played = fight_of(DW, Balin=KNIGHT, Maud=KNIGHT, Orc=ORC)
+    do(played, Withdraw(("Maud",), "absent"))
+    do(played, EndRound())
+    assert [record.name for record in summarise(played, "all").leaves[0].content.records] == ["Balin", "Orc"]
