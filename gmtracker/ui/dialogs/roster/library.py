@@ -1,4 +1,4 @@
-"""The library: the GM's characters, creatures and weapons, the parties' records and the bestiary."""
+"""The library: the GM's characters, creatures and weapons, and the bestiary."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -14,7 +14,6 @@ from gmtracker.importing.items import known_weapons, weapons_field
 from gmtracker.library import library
 from gmtracker.library.library import Template, TemplateOf
 from gmtracker.library.quick_add import BESTIARY, fold
-from gmtracker.storage import parties
 from gmtracker.ui.dialogs import file_choosers
 from gmtracker.ui.dialogs.base import Dialog
 from gmtracker.ui.dialogs.question import Question
@@ -25,7 +24,7 @@ from gmtracker.ui.dialogs.searching import SearchDialog
 from gmtracker.ui.widgets.basic import STRETCH, Button, row
 from gmtracker.ui.widgets.inputs import Combo
 
-_CATEGORIES = ("Everything", "Characters", "Creatures", "Weapons", "Party records", BESTIARY)
+_CATEGORIES = ("Everything", "Characters", "Creatures", "Weapons", BESTIARY)
 
 
 class _Entry(NamedTuple):
@@ -34,7 +33,6 @@ class _Entry(NamedTuple):
     brief: str
     item: Any
     own: bool = True
-    party: str = ""
 
 
 def _template_summary(rules: AnyRules, template: Template) -> str:
@@ -51,9 +49,6 @@ def _all_entries(rules: AnyRules) -> Iterator[_Entry]:
     for template in library.templates(rules):
         category, kind = ("Characters", "Character") if template.side == "party" else ("Creatures", "Creature")
         yield _Entry(category, kind, _template_summary(rules, template), template)
-    for party in parties.names(rules):
-        for who in parties.members(rules, party):
-            yield _Entry("Party records", f"Record: {party}", summary_line(rules, [who]), who, party=party)
     for template in library.bestiary(rules):
         yield _Entry(BESTIARY, "Bestiary (our own making)", _template_summary(rules, template), template, own=False)
     own_weapons = library.weapons(rules)
@@ -159,10 +154,6 @@ class LibraryDialog(SearchDialog):
         """Editing something bundled makes a copy of the GM's own, which then takes its place."""
         entry = self._chosen()[0]
         old = entry.item if entry.own else None
-        if entry.party:
-            raise Refused(
-                "A party's record changes through play: add them to an encounter, edit them, and end the fight"
-            )
         if isinstance(entry.item, TemplateOf):
             self._edit_sheet(library.combatant_from(self._rules, entry.item), old)
         else:
@@ -174,10 +165,7 @@ class LibraryDialog(SearchDialog):
             raise Refused("What comes with the program cannot be deleted")
 
         def delete() -> None:
-            library.store(self._rules, [], instead_of=[entry.item for entry in own if not entry.party])
-            for entry in own:
-                if entry.party:
-                    parties.remove(self._rules, entry.party, entry.item)
+            library.store(self._rules, [], instead_of=[entry.item for entry in own])
             self.reload()
 
         names = ", ".join(entry.item.name for entry in own[:12])
@@ -200,13 +188,11 @@ class LibraryDialog(SearchDialog):
 
     def _export_selected(self) -> None:
         chosen = self._chosen()
-        if any(entry.party for entry in chosen):
-            raise Refused("A party's record cannot be exported: select only sheets and weapons")
         name = chosen[0].item.name if len(chosen) == 1 else f"{self._rules.id}-library"
         self._export([entry.item for entry in chosen], name)
 
     def _export_all(self) -> None:
-        own = [entry.item for entry in self._entries if entry.own and not entry.party]
+        own = [entry.item for entry in self._entries if entry.own]
         if not own:
             raise Refused("You have no sheets or weapons of your own, so there is nothing to export")
         self._export(own, f"{self._rules.id}-library")
