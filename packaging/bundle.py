@@ -1,15 +1,25 @@
 """Builds dist/gmtracker/, which runs without Python, for the system that this is run on."""
 
+import argparse
 import shutil
 import subprocess
 import sys
 
-from environment import PYTHON, ROOT, prepare
+import downloads
+from environment import PYTHON, prepare
+from product import FOLDER, ICON, ROOT
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--download", action="store_true", help="also pack it as this system's installer")
+    arguments = parser.parse_args()
     prepare("bundle")
-    subprocess.run([PYTHON, "-m", "PyInstaller", "--noconfirm", "packaging/gmtracker.spec"], cwd=ROOT, check=True)
+    if subprocess.call([PYTHON, "-m", "PyInstaller", "--noconfirm", "packaging/gmtracker.spec"], cwd=ROOT):
+        sys.exit("The bundle could not be built; see above.")
     if sys.platform == "linux":
-        for extra in (*(ROOT / "packaging" / "linux").iterdir(), ROOT / "resources" / "icons" / "gmtracker.svg"):
-            shutil.copy(extra, ROOT / "dist" / "gmtracker")
-    print(f"Built {ROOT / 'dist' / 'gmtracker'}")
+        for extra in (*(ROOT / "packaging" / "linux").iterdir(), ICON):
+            shutil.copy(extra, FOLDER)
+    print(f"Built {FOLDER}")
+    if arguments.download:
+        for download in downloads.pack():
+            print(f"Built {download}")

@@ -1,10 +1,8 @@
-"""Where the stand-alone bundle starts."""
+"""Where the stand-alone bundle's programs start."""
 
-import multiprocessing
 import sys
 
-from gmtracker.cli import main
+from gmtracker.windowed import main
 
 if __name__ == "__main__":
-    multiprocessing.freeze_support()  # a forecast's workers are this same program, started again
     sys.exit(main())

@@ -1,16 +1,24 @@
-"""Sets up `.venv` and Qt's system libraries for run.py, check.py and bundle.py. It uses the standard library only."""
+"""Sets up a virtual environment and Qt's system libraries for the other scripts, with the standard library only."""
 
 import ctypes
 import hashlib
 import os
+import platform
+import re
 import shlex
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+
+def venv_name(system: str) -> str:
+    """iCloud flags all within a dotted folder as hidden, and Python then skips its .pth files and Qt its plug-ins."""
+    return "venv" if system == "darwin" else ".venv"
+
+
 ROOT = Path(__file__).resolve().parent.parent
-VENV = ROOT / ".venv"
+VENV = ROOT / venv_name(sys.platform)
 SCRIPTS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = SCRIPTS / ("python.exe" if os.name == "nt" else "python")
 
@@ -85,6 +93,41 @@ def install_packages(packages: list[str]) -> bool:
     return subprocess.call(install, stdout=sys.stderr, env=quiet) == 0
 
 
+def this_system() -> str:
+    if sys.platform == "darwin":
+        return f"macOS {platform.mac_ver()[0]} ({platform.machine()})"
+    return platform.platform()
+
+
+def failure_message(pip_errors: str, python: str, system: str) -> str:
+    """Pip says "No matching distribution" of an index that it cannot reach too, but only after retrying."""
+    if "Retrying" in pip_errors or "Could not fetch URL" in pip_errors:
+        return "The packages could not be downloaded; see above. The first run needs a network."
+    unmatched = re.search(r"No matching distribution found for ([\w.-]+)", pip_errors)
+    if not unmatched:
+        return "The installation failed; see above."
+    cause = f"Pip found no build of {unmatched[1]} for Python {python} on {system}."
+    if unmatched[1].lower().startswith("pyside6") and system.startswith("macOS 12."):
+        return f"{cause} On macOS 12, run this with Python 3.11, 3.12 or 3.13. Python 3.14 needs macOS 13 or later."
+    return f"{cause} Try another version of Python, or a newer system."
+
+
+def install_project(extra: str) -> None:
+    say(f"Setting up {VENV.name}; this happens once.")
+    has_pip = PYTHON.exists() and subprocess.run([PYTHON, "-m", "pip", "-V"], capture_output=True).returncode == 0
+    if not has_pip and subprocess.call([sys.executable, "-m", "venv", "--clear", VENV], stdout=sys.stderr):
+        sys.exit("The virtual environment could not be made; see above.")
+    target = f".[{extra}]" if extra else "."
+    command = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-e", target]
+    pip = subprocess.run(command, cwd=ROOT, stdout=sys.stderr, stderr=subprocess.PIPE, text=True, errors="replace")
+    sys.stderr.write(pip.stderr)
+    if pip.returncode:
+        if not has_pip:
+            shutil.rmtree(VENV, ignore_errors=True)  # or a second try, with another Python, would get this one again
+        sys.exit(failure_message(pip.stderr, platform.python_version(), this_system()))
+    subprocess.call([PYTHON, "-m", "compileall", "-q", ROOT / "gmtracker"], stdout=sys.stderr)
+
+
 def prepare(extra: str = "") -> None:
     """Does nothing, and needs no network, once it has succeeded for this pyproject.toml in this folder."""
     if sys.version_info < (3, 11):  # noqa: UP036 (this script may be started by any Python)
@@ -99,22 +142,7 @@ def prepare(extra: str = "") -> None:
     if finished and (missing := missing_packages()) and not install_packages(missing):
         finished = []  # go on, since commands without a window work anyway, and look again next time
     if not done(extra or "app"):
-        say("Setting up .venv; this happens once.")
-        has_pip = PYTHON.exists() and subprocess.run([PYTHON, "-m", "pip", "-V"], capture_output=True).returncode == 0
-        if not has_pip and subprocess.call([sys.executable, "-m", "venv", "--clear", VENV], stdout=sys.stderr):
-            sys.exit("The virtual environment could not be made; see above.")
-        install = [
-            "-m",
-            "pip",
-            "install",
-            "--quiet",
-            "--disable-pip-version-check",
-            "-e",
-            f".[{extra}]" if extra else ".",
-        ]
-        if subprocess.call([PYTHON, *install], cwd=ROOT, stdout=sys.stderr):
-            sys.exit("The installation failed; see above. The first run needs a network.")
-        subprocess.call([PYTHON, "-m", "compileall", "-q", ROOT / "gmtracker"], stdout=sys.stderr)
+        install_project(extra)
         finished += ["app", extra or "app"]
     for part in finished:
         (VENV / f"ready-{part}").write_text(wanted)

@@ -1,17 +1,81 @@
-# PyInstaller's recipe; packaging/bundle.py runs it.
+# PyInstaller's recipe, for all three systems; packaging/bundle.py runs it.
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
-root = Path(SPECPATH).parent
+sys.path.insert(0, SPECPATH)
+import icons
+import licences
+import product
+from product import BUILD, ROOT
+
+UNUSED_MODULES = [
+    "readline",  # under the GPL
+    *("ssl", "_ssl", "_hashlib"),  # OpenSSL; hashlib has a SHA-256 of its own
+    *("PIL", "numpy", "lxml"),  # openpyxl takes these if it finds them
+    *("curses", "tkinter", "setuptools", "PySide6.QtQml", "PySide6.QtQuick", "PySide6.QtNetwork"),
+]
+# Qt's GTK theme, which needs all of GTK; its software OpenGL; and what Windows 10 has itself.
+UNUSED_LIBRARIES = ("libqgtk3", "opengl32sw", "api-ms-win-", "ucrtbase")
 # These two packages live outside gmtracker/ in the checkout, so they go in as plain folders.
-data = [(root / "resources", "gmtracker/resources"), (root / "docs" / "rules", "gmtracker/rules_pages")]
+DATA = {ROOT / "resources": "gmtracker/resources", ROOT / "docs" / "rules": "gmtracker/rules_pages"}
+OURS = (ROOT / "gmtracker", ROOT / "packaging", Path(workpath).resolve(), *DATA)
 
 analysis = Analysis(
-    [str(root / "packaging" / "bundle_entry.py")],
-    pathex=[str(root)],
-    datas=[(str(source), target) for source, target in data],
+    [str(ROOT / "packaging" / "bundle_entry.py")],
+    pathex=[str(ROOT)],
+    datas=[(str(source), target) for source, target in DATA.items()],
     hiddenimports=["PySide6.QtSvg", "tomllib"],
-    excludes=["tkinter", "PySide6.QtQml", "PySide6.QtQuick", "PySide6.QtNetwork"],
+    excludes=UNUSED_MODULES,
 )
-# With a console, so that the sub-commands can print; Windows hides it when the program is started by a click.
-program = EXE(PYZ(analysis.pure), analysis.scripts, exclude_binaries=True, name="gmtracker", hide_console="hide-early")
-COLLECT(program, analysis.binaries, analysis.datas, name="gmtracker")
+analysis.binaries = [
+    entry for entry in analysis.binaries if not Path(entry[0]).name.lower().startswith(UNUSED_LIBRARIES)
+]
+if sys.platform == "linux":
+    found = analysis.binaries
+    analysis.exclude_system_libraries()
+    # Those that the rest still links to go back in, where there is a dpkg to tell us their licences.
+    if shutil.which("dpkg-query"):
+        sources = [source for _, source, kind in analysis.binaries if kind != "SYMLINK"]
+        linked = subprocess.run(["ldd", *sources], capture_output=True, text=True).stdout.split()
+        analysis.binaries = [entry for entry in found if entry in analysis.binaries or entry[0] in linked]
+
+
+def files_of_others():
+    for _, source, kind in (*analysis.scripts, *analysis.pure, *analysis.binaries, *analysis.datas):
+        is_file = kind != "SYMLINK" and source not in (None, "-")  # a namespace package has no file
+        if is_file and not any(Path(source).resolve().is_relative_to(folder) for folder in OURS):
+            yield Path(source)
+
+
+licences.gather(files_of_others(), BUILD / "licences")
+windows_icon, mac_icon = icons.draw(product.ICON, BUILD / "icons")
+modules = PYZ(analysis.pure)
+
+
+def program(name, **options):
+    return EXE(modules, analysis.scripts, exclude_binaries=True, name=name, **options)
+
+
+if sys.platform == "win32":
+    # Only here must a program choose: one with a console can print, and one without leaves no console open.
+    programs = [
+        program("gmtracker", icon=str(windows_icon)),
+        program(product.NAME, icon=str(windows_icon), console=False),
+    ]
+else:
+    programs = [program("gmtracker", console=sys.platform != "darwin")]
+folder = COLLECT(*programs, analysis.binaries, analysis.datas, name=product.FOLDER.name)
+shutil.copytree(BUILD / "licences", product.FOLDER / "licences")
+
+if sys.platform == "darwin":
+    BUNDLE(
+        folder,
+        Tree(str(BUILD / "licences"), prefix="licences"),
+        name=product.MAC_APP.name,
+        icon=str(mac_icon),
+        version=product.VERSION,
+        bundle_identifier=product.MAC_IDENTIFIER,
+        info_plist=product.mac_properties(),
+    )

@@ -47,7 +47,7 @@ def shipped(folder):
 def test_an_install_holds_everything_and_runs_a_fight(source, tmp_path):
     copy, site = tmp_path / "copy", tmp_path / "site"
     shutil.copytree(
-        ROOT, copy, ignore=shutil.ignore_patterns(".*", "build", "dist", "tests", "*.egg-info", "__pycache__")
+        ROOT, copy, ignore=shutil.ignore_patterns(".*", "venv", "build", "dist", "tests", "*.egg-info", "__pycache__")
     )
     pip = [sys.executable, "-m", "pip", "--disable-pip-version-check"]
     if source == "wheel":

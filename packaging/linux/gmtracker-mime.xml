@@ -6,4 +6,10 @@
     <icon name="gmtracker"/>
     <glob pattern="*.encounter"/>
   </mime-type>
+  <mime-type type="application/x-gmtracker-campaign">
+    <comment>GM Tracker campaign</comment>
+    <sub-class-of type="application/json"/>
+    <icon name="gmtracker"/>
+    <glob pattern="*.campaign"/>
+  </mime-type>
 </mime-info>
