@@ -6,11 +6,14 @@ import io
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from gmtracker import __version__
 
-_COMMANDS = ("summary", "import", "forecast")
+if TYPE_CHECKING:
+    from gmtracker.reports.document import Document
+
+_COMMANDS = ("summary", "import", "party", "forecast")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -23,12 +26,15 @@ def _window_parser() -> _Parser:
         prog="gmtracker",
         description="A combat tracker for game masters. With no FILE it carries on with the last fight.",
         epilog="commands, each with its own --help:\n"
-        "  gmtracker summary FILE [--round N | --all] [--players] [-o OUT]\n"
+        "  gmtracker summary FILE [--round N | --all | --recap] [--players] [-o OUT]\n"
         "  gmtracker import ROSTER -o FILE [--ruleset ID]\n"
+        "  gmtracker party [--name NAME] [--ruleset ID] [--json | -o OUT]\n"
         "  gmtracker forecast FILE [--fights N] [--seed S] [--json]",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("file", metavar="FILE", nargs="?", type=Path, help="an .encounter file to open")
+    parser.add_argument(
+        "file", metavar="FILE", nargs="?", type=Path, help="an .encounter to open, or a .campaign to import"
+    )
     parser.add_argument("--version", action="version", version=f"GM Tracker {__version__}")
     return parser
 
@@ -42,6 +48,7 @@ def _command_parser() -> _Parser:
     scope = summary.add_mutually_exclusive_group()
     scope.add_argument("--round", metavar="N", type=int, help="this round instead")
     scope.add_argument("--all", action="store_true", help="the whole fight, with the after-action report")
+    scope.add_argument("--recap", action="store_true", help="the players' story of the fight, on one page")
     summary.add_argument("--players", action="store_true", help="only what the players may see")
     summary.add_argument("-o", "--output", metavar="OUT", type=Path, help="a file ending in .pdf, .html or .md")
     summary.set_defaults(run=_summary)
@@ -54,6 +61,14 @@ def _command_parser() -> _Parser:
     roster.add_argument("--ruleset", metavar="ID", help="by default, it is guessed from the columns")
     roster.set_defaults(run=_import)
 
+    party = commands.add_parser("party", description="The character sheets of your campaigns, as they are now.")
+    party.add_argument("--name", metavar="NAME", help="only the campaign of this name")
+    party.add_argument("--ruleset", metavar="ID", help="only campaigns of this ruleset")
+    form = party.add_mutually_exclusive_group()
+    form.add_argument("--json", action="store_true", help="print JSON")
+    form.add_argument("-o", "--output", metavar="OUT", type=Path, help="a file ending in .pdf, .html or .md")
+    party.set_defaults(run=_party)
+
     forecast = commands.add_parser("forecast", description="Play an encounter to its end many times.")
     forecast.add_argument("file", metavar="FILE", type=Path)
     forecast.add_argument("--fights", metavar="N", type=int, help="how many times; 1,000 by default")
@@ -63,30 +78,44 @@ def _command_parser() -> _Parser:
     return parser
 
 
-def _summary(arguments: argparse.Namespace) -> None:
-    from gmtracker.core.model.limits import Refused
-    from gmtracker.reports import render, summary
-    from gmtracker.storage import encounter_file, files
+def _put_out(document: "Document", output: Path | None) -> None:
+    from gmtracker.reports import render
+    from gmtracker.ui.printing import saving
 
-    output: Path | None = arguments.output
-    if output and output.suffix.lower() not in (".pdf", ".html", ".md"):
-        raise Refused(f"{output.name} must end in .pdf, .html or .md")
+    if output is None:
+        sys.stdout.write(render.as_markdown(document))
+    else:
+        saving.save(document, output)
+
+
+def _summary(arguments: argparse.Namespace) -> None:
+    from gmtracker.reports import recap, summary
+    from gmtracker.storage import encounter_file
+
     scope: summary.Scope = "current"
     if arguments.all:
         scope = "all"
     elif arguments.round is not None:
         scope = arguments.round
-    summarised = summary.summarise(encounter_file.read(arguments.file)[0], scope, arguments.players)
-    if output is None:
-        sys.stdout.write(render.as_markdown(summarised))
-    elif output.suffix.lower() == ".pdf":
-        from gmtracker.ui.printing import pages
+    history = encounter_file.read(arguments.file)[0]
+    document = recap.recap([history]) if arguments.recap else summary.summarise(history, scope, arguments.players)
+    _put_out(document, arguments.output)
 
-        files.write_file(output, pages.as_pdf_without_display(summarised))
-    elif output.suffix.lower() == ".html":
-        files.write_file(output, render.as_html(summarised).encode())
+
+def _party(arguments: argparse.Namespace) -> None:
+    import json
+
+    from gmtracker.campaign import parties
+    from gmtracker.core.model.limits import Refused
+    from gmtracker.reports import document, sheets
+
+    chapters = parties.matching(arguments.name, arguments.ruleset)
+    if arguments.json:
+        print(json.dumps([parties.as_json(chapter) for chapter in chapters], indent=2))
+    elif pages := [sheets.character_sheets(each, each.members()) for each in chapters if each.members()]:
+        _put_out(pages[0] if len(pages) == 1 else document.combined("Character sheets", *pages), arguments.output)
     else:
-        files.write_file(output, render.as_markdown(summarised).encode())
+        raise Refused("there are no characters yet: press Ctrl+N in the window, and add some")
 
 
 def _import(arguments: argparse.Namespace) -> None:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
 from gmtracker import rulesets
-from gmtracker.core.actions.scene import Remove, Withdraw
+from gmtracker.core.actions.scene import Remove, TimeReserves, Withdraw
 from gmtracker.core.actions.turn_order import Delay, EndRound, NextTurn
 from gmtracker.core.engine.history import History
 from gmtracker.core.engine.step import new_encounter
@@ -26,6 +26,7 @@ MOVES_THE_TURN = (
     Delay,
     Remove,
     Withdraw,
+    TimeReserves,
 )
 
 

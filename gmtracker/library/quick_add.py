@@ -1,4 +1,4 @@
-"""Quick add: `4 gob`, or `fen, maud, 2 wolf`, looked up in the party's record, the library and the bestiary."""
+"""Quick add: `4 gob`, or `fen, maud, 2 wolf`, looked up in the party, the library and the bestiary."""
 
 import re
 import unicodedata
@@ -11,11 +11,9 @@ from gmtracker.core.engine.step import Encounter
 from gmtracker.core.model.encounter import Combatant, new_id
 from gmtracker.core.model.limits import MAX_COMBATANTS, Refused
 from gmtracker.core.model.naming import Namer
-from gmtracker.core.model.status import DEAD
 from gmtracker.library import library
-from gmtracker.storage import parties
 
-RECORD, LIBRARY, BESTIARY = "Party record", "Library", "Bestiary"
+PARTY, LIBRARY, BESTIARY = "Party", "Library", "Bestiary"
 _REQUEST = re.compile(r"\s*(?:([0-9]{1,9})(?:\s*[x×*]\s+|\s+|$))?(.*)", re.DOTALL)
 
 
@@ -26,19 +24,21 @@ class Offer(NamedTuple):
 
 
 def offers(fight: Encounter) -> list[Offer]:
-    """All that can be added. The record's Fenric hides the library's, and the GM's goblin hides the bestiary's."""
-    rules = fight.rules
-    record = parties.members(rules, fight.party)
-    found = {who.name.casefold(): Offer(who.name, RECORD, (who,)) for who in record}
+    """All that can be added. The party's Fenric hides the library's, and the GM's goblin hides the bestiary's."""
+    rules, members = fight.rules, fight.members()
+    found = {who.name.casefold(): Offer(who.name, PARTY, (who,)) for who in members}
+
     for source, templates in ((LIBRARY, library.templates(rules)), (BESTIARY, library.bestiary(rules))):
         for template in templates:
             found.setdefault(
                 template.name.casefold(), Offer(template.name, source, (library.combatant_from(rules, template),))
             )
-    characters = [offer for offer in found.values() if offer.combatants[0].side == "party"]
-    whole = [offer.combatants[0] for offer in characters if offer.source == (RECORD if record else LIBRARY)]
-    alive = tuple(who for who in whole if rules.status(who, rules.options_type()) is not DEAD)
-    group = [Offer(f"{fight.party} (everyone)", RECORD if record else LIBRARY, alive)] if alive else []
+    source = PARTY if members else LIBRARY
+    whole = [offer.combatants[0] for offer in found.values() if offer.source == source]
+    characters = [who for who in whole if (who.member or who.side == "party") and who.presence != "retired"]
+    alive = tuple(who for who in characters if not fight.is_dead(who))
+    group = [Offer(f"{fight.party} (everyone)", source, alive)] if alive else []
+
     return [*group, *found.values()]
 
 
@@ -105,19 +105,21 @@ def parse(text: str, among: Iterable[Offer] = ()) -> list[tuple[int, str]]:
 
 
 def newcomers(
-    fight: Encounter, picks: Sequence[tuple[int, Offer]], taken: Iterable[str], rested: bool, reserve: bool
+    fight: Encounter, picks: Sequence[tuple[int, Offer]], taken: Iterable[str], reserve: bool
 ) -> list[Combatant]:
+
     if any(count < 1 for count, _ in picks) or sum(count for count, _ in picks) + len(fight.roster) > MAX_COMBATANTS:
         raise Refused(f"Add at least one, and no more than make {MAX_COMBATANTS:,} in all.")
     added: list[Combatant] = []
-    namer = Namer(taken)
+    namer, here = Namer(taken), {who.name.casefold() for who in fight.everyone() if who.presence != "retired"}
     for count, offer in picks:
         for who in offer.combatants:
-            unique = offer.source == RECORD or (who.side == "party" and count == 1) or len(offer.combatants) > 1
+            unique = offer.source == PARTY or (who.side == "party" and count == 1) or len(offer.combatants) > 1
             if not unique:
                 added += [replace(who, id=new_id(), name=name) for name in namer.take(who.name, count)]
-            elif not parties.same_character(who, (*fight.combatants.values(), *added)):
-                added.append(parties.for_next_fight(fight.rules, who, rested))
+            elif who.name.casefold() not in here:
+                added.append(who)
+                here.add(who.name.casefold())
                 namer.reserve(who.name)
     if picks and not added:
         raise Refused(f"{picks[0][1].name} is already in this encounter.")

@@ -1,19 +1,25 @@
 """What the GM should know about the open fight. Each function returns a message, or "" if there is none."""
 
+from gmtracker.campaign import party, shelf
+from gmtracker.campaign.open_scene import OpenScene
+from gmtracker.core.engine import turns
 from gmtracker.core.engine.history import History
 from gmtracker.core.engine.step import Encounter
-from gmtracker.core.model.limits import Refused
-from gmtracker.storage import open_fight, parties
+from gmtracker.core.model.encounter import Combatant
+from gmtracker.session.opening import Opened
+from gmtracker.storage import open_fight
 
 _SIDE_LEFT = {"party": "Only the party is left standing.", "foes": "Only the foes are left standing."}
 
 
-def recovered(opened: open_fight.OpenFight) -> str:
+def recovered(opened: Opened) -> str:
     if not opened.recovered:
         return ""
-    if opened.path:
-        return f"This fight is back as you left it, with changes that are not in {opened.path.name}."
-    return "This fight is back as you left it, and has never been saved."
+    if opened.path is None:
+        return "This fight is back as you left it, and has never been saved."
+    if isinstance(opened, OpenScene):
+        return f"This fight is back as you left it in the campaign, and differs from {opened.path.name}."
+    return f"This fight is back as you left it, with changes that are not in {opened.path.name}."
 
 
 def unsaved_work() -> str:
@@ -24,17 +30,60 @@ def unsaved_work() -> str:
     return f"Unsaved work is waiting: {', '.join(titles[:3])}{others}."
 
 
-def outdated_party(fight: Encounter) -> str:
-    try:
-        stale = parties.stale(fight) if fight.phase == "setup" else []
-    except Refused as refusal:
-        return str(refusal)
-    return f"The party's record has a different {', '.join(who.name for who, _ in stale)}." if stale else ""
+def is_example(opened: Opened) -> bool:
+    return opened.path is not None and opened.own_path is None
 
 
-def copy_problem(opened: open_fight.OpenFight) -> str:
+def on_its_own(opened: Opened) -> str:
+    fight = opened.history.fight
+    if isinstance(opened, OpenScene) or is_example(opened) or shelf.find(fight.rules, fight.party) is None:
+        return ""
+    return f"This fight is on its own. Nothing in it touches the campaign of {fight.party}."
+
+
+def place_in_campaign(opened: Opened) -> str:
+    """For the footer."""
+    if not isinstance(opened, OpenScene):
+        return "on its own"
+    campaign, scene = opened.campaign, opened.scene
+    if campaign.is_prepared(scene.id):
+        return f"prepared for {campaign.header.name}"
+    chapter = "the last chapter" if scene.id == campaign.header.last else "an earlier chapter"
+    return f"{chapter} of {campaign.header.name}, day {scene.fight.day}"
+
+
+def unfinished_fight(opened: Opened) -> str:
+    if isinstance(opened, OpenScene) and opened.campaign.is_prepared(opened.scene.id) and not opened.read_only:
+        last = opened.campaign.last.fight
+        if party.is_unfinished(last):
+            return f"{last.title} is unfinished. The first action here ends it as it stands."
+    return ""
+
+
+def guests(opened: Opened) -> list[Combatant]:
+    """Those who joined the party's side in mid-fight, and of whom the campaign will keep nothing."""
+    fight = opened.history.fight
+    if not isinstance(opened, OpenScene) or opened.read_only:
+        return []
+    return [who for who in fight.everyone() if who.side == "party" and not who.member and not fight.is_dead(who)]
+
+
+def about_guests(opened: Opened) -> str:
+    names = ", ".join(who.name for who in guests(opened)[:6])
+    return f"On the party's side for this fight only: {names}." if names else ""
+
+
+def reserves_due(fight: Encounter) -> str:
+    due = turns.reserves_due(fight) if fight.phase in ("setup", "fighting") else []
+    others = f" and {len(due) - 6} more" if len(due) > 6 else ""
+    return f"Due to enter: {', '.join(fight[who].name for who in due[:6])}{others}." if due else ""
+
+
+def copy_problem(opened: Opened) -> str:
     if not opened.copy_problem:
         return ""
+    if isinstance(opened, OpenScene):
+        return f"The campaign cannot be written ({opened.copy_problem}): a crash now would lose the latest changes."
     return f"The working copy cannot be written ({opened.copy_problem}): a crash now would lose what is not saved."
 
 
@@ -47,5 +96,5 @@ def side_left(fight: Encounter, side: str | None) -> str:
 
 def resumed(history: History, side: str | None) -> str:
     if history.fight.phase == "fighting" and not side and history.resumed():
-        return "The fight has been taken up again. The party's record stays as it was until you end it."
+        return "The fight has been taken up again."
     return ""

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from gmtracker import rulesets
 from gmtracker.core.actions import edits
-from gmtracker.core.actions.scene import Withdraw
+from gmtracker.core.actions.membership import SetMembership
+from gmtracker.core.actions.scene import Remove, Withdraw
 from gmtracker.core.actions.turn_order import BreakTie, tied_with
 from gmtracker.core.engine.action import Action, as_one_action
 from gmtracker.core.engine.history import History
@@ -15,7 +16,6 @@ from gmtracker.core.model.encounter import Combatant, Condition, Presence, new_i
 from gmtracker.core.model.limits import Refused
 from gmtracker.core.model.naming import numbered
 from gmtracker.library import library
-from gmtracker.storage import parties
 
 
 def selected_or_acting(fight: Encounter, selected: Sequence[str]) -> list[Combatant]:
@@ -93,14 +93,19 @@ def break_tie(fight: Encounter, who: Combatant, earlier: bool) -> Action:
     return BreakTie(who.id, other) if earlier else BreakTie(other, who.id)
 
 
-def require_outdated_party(fight: Encounter) -> None:
-    if not parties.stale(fight):
-        raise Refused("The party here is the same as in its record.")
+def remove(fight: Encounter, selected: Sequence[str], in_campaign: bool) -> Action:
+    """A campaign's member is left out of a fight, or in camp retired. Only one who is already retired is struck off."""
+    actions: list[Action] = []
+    staying = tuple(who for who in selected if in_campaign and fight[who].member and fight[who].presence != "retired")
+    if staying:
+        actions.append(Withdraw(staying, "retired" if fight.phase == "camp" else "absent"))
+    if going := tuple(
+        who for who in selected if not (in_campaign and fight[who].member) or fight[who].presence == "retired"
+    ):
+        actions.append(Remove(going))
+    return as_one_action(f"Remove {len(selected)} combatants", actions)
 
 
-def refresh_party(fight: Encounter, rested: bool) -> Action:
-    updates = [
-        edits.Refresh(who.id, parties.for_next_fight(fight.rules, recorded, rested))
-        for who, recorded in parties.stale(fight)
-    ]
-    return as_one_action("Update the party", updates)
+def set_membership(combatants: Sequence[Combatant]) -> Action:
+    member = not all(who.member for who in combatants)
+    return as_one_action("Change the party", [SetMembership(who.id, member) for who in combatants])

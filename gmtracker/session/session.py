@@ -1,4 +1,4 @@
-"""The GM's session: the open fight and the settings, and the only place where either changes."""
+"""The GM's session: the open fight or campaign and the settings, and the only place where they change."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -6,6 +6,9 @@ from typing import Any
 
 from msgspec import to_builtins
 
+from gmtracker.campaign import shelf
+from gmtracker.campaign.campaign import Campaign
+from gmtracker.campaign.open_scene import OpenScene
 from gmtracker.core.engine.action import Action
 from gmtracker.core.engine.history import History, changes_nothing, make_entry
 from gmtracker.core.engine.resolution import Resolution, resolve
@@ -14,20 +17,27 @@ from gmtracker.core.engine.table_dice import TableDice
 from gmtracker.core.model.dice import ROLLED_ON_JOINING, DiceSource, RandomDice, RollRequest
 from gmtracker.core.model.limits import Refused
 from gmtracker.core.model.shared_facts import Overruled
-from gmtracker.storage import open_fight, parties, settings, working_copy
+from gmtracker.session import opening
+from gmtracker.session.opening import Opened
+from gmtracker.storage import settings
 from gmtracker.storage.open_fight import OpenFight
 from gmtracker.storage.settings import Settings
 
 
+def _close(opened: Opened, keep_copy: bool = True) -> None:
+    if isinstance(opened, OpenScene):
+        opened.campaign.store.close()
+    else:
+        opened.close(keep_copy)
+
+
 class Session:
-    def __init__(self, opened: OpenFight, preferences: Settings) -> None:
+    def __init__(self, opened: Opened, preferences: Settings) -> None:
         self.opened = opened
         self.settings = preferences
         self.random: DiceSource = RandomDice()
         # Plain calls, not Qt signals: a signal would swallow the exception on which an action is taken back.
         self.listeners: list[Callable[[], None]] = []
-        self.record_problem = ""  # why the party's record does not match this fight's aftermath
-        self._recorded: set[str] = set()
 
     @property
     def history(self) -> History:
@@ -37,8 +47,39 @@ class Session:
     def fight(self) -> Encounter:
         return self.opened.history.fight
 
+    @property
+    def scene(self) -> OpenScene | None:
+        return self.opened if isinstance(self.opened, OpenScene) else None
+
+    @property
+    def campaign(self) -> Campaign | None:
+        return self.scene.campaign if self.scene else None
+
+    @property
+    def in_camp(self) -> bool:
+        return self.fight.phase == "camp"
+
+    @property
+    def read_only(self) -> str:
+        """Why, if it is."""
+        return self.scene.read_only if self.scene else ""
+
+    @property
+    def has_unsaved_work(self) -> bool:
+        """Whether going on to something else would leave work behind. A campaign keeps it all."""
+        return self.scene is None and self.opened.modified
+
     def has_combatants(self) -> bool:
-        return bool(self.fight.roster)
+        return bool(self.fight.listed())
+
+    def can_change(self) -> bool:
+        return not self.read_only
+
+    def can_change_combatants(self) -> bool:
+        return self.can_change() and self.has_combatants()
+
+    def can_fight(self) -> bool:
+        return self.can_change_combatants() and not self.in_camp
 
     def notify(self) -> None:
         for listener in list(self.listeners):
@@ -47,25 +88,29 @@ class Session:
     def update_settings(self, **changes: Any) -> None:
         self.settings = settings.update(self.settings, **changes)
 
-    def start_new(self, fight: Encounter, keep_old: bool) -> None:
-        self._switch_to(OpenFight.new(History(fight)), keep_old)
-
     def open_file(self, path: Path, keep_old: bool) -> None:
-        self._switch_to(open_fight.open_file(path, working_copy.waiting()), keep_old)
+        self.switch_to(opening.open_file(path, self.campaign), keep_old)
 
     def open_unsaved_work(self, copy_file: Path, keep_old: bool) -> None:
-        self._switch_to(OpenFight.from_copy(copy_file), keep_old)
+        self.switch_to(OpenFight.from_copy(copy_file), keep_old)
 
     def revert_to_saved(self, keep_old: bool) -> None:
         if self.opened.path:
-            self._switch_to(OpenFight.from_file(self.opened.path), keep_old)
+            self.switch_to(OpenFight.from_file(self.opened.path), keep_old)
 
-    def _switch_to(self, opened: OpenFight, keep_old: bool) -> None:
-        """The old fight is closed only now that the other has loaded. If kept, it waits as unsaved work."""
-        if keep_old:
-            self.opened.put_by()
-        self.opened.close(keep_copy=keep_old)
-        self.opened, self.record_problem, self._recorded = opened, "", set()
+    def switch_to(self, opened: Opened, keep_old: bool = False) -> None:
+        """The old is closed only now that the new has loaded. A fight that is kept waits as unsaved work."""
+        old = self.opened
+        if isinstance(old, OpenFight):
+            if keep_old:
+                old.put_by()
+            old.close(keep_copy=keep_old)
+        elif not (isinstance(opened, OpenScene) and opened.campaign is old.campaign):
+            if not self.prepare_to_close():
+                _close(opened, keep_copy=opened.modified)
+                raise Refused(f"The campaign cannot be written ({old.copy_problem}), so leaving it would lose work.")
+            _close(old)
+        self.opened = opened
         self.notify()
         self.add_to_recent_files()
 
@@ -88,20 +133,19 @@ class Session:
         """Tries a failed working copy once more. Returns whether closing now would lose nothing."""
         if self.opened.copy_problem:
             self.opened.rewrite_copy()
-        return not (self.opened.copy_problem and self.opened.modified)
+        return not (self.opened.copy_problem and (self.scene or self.opened.modified))
 
     def close(self) -> None:
-        self.opened.close(keep_copy=True)
+        _close(self.opened)
 
     def dice(self, asks_for: str = "all dice") -> TableDice:
         def app_rolls(request: RollRequest) -> bool:
             if request.purpose in ROLLED_ON_JOINING:
                 return True
-            return (
-                asks_for == "party dice"
-                and self.settings.roll_for_others
-                and self.fight[request.roller].side != "party"
-            )
+            if asks_for != "party dice" or not self.settings.roll_for_others:
+                return False
+            roller = self.fight[request.roller]
+            return roller.side != "party" and not roller.member
 
         return TableDice(self.random, app_rolls)
 
@@ -119,13 +163,16 @@ class Session:
         entry = make_entry(action.title(before), before, resolution.fight, facts)
         if changes_nothing(entry):
             return
+        if self.campaign and entry.after.party:
+            self._require_unused_party_name(self.campaign, resolution.fight.party)
         self.opened.add(entry)
         self._notify_or_roll_back(lambda: self.opened.retract(undone))
-        if entry.restarts:
-            self._recorded = set()
-        elif self.fight.options != before.options:
+        if self.fight.options != before.options and not entry.restarts:
             self.update_settings(options=self.settings.options | {before.rules.id: to_builtins(self.fight.options)})
-        self.update_record(self.history.last_ended() if self.fight.phase == "ended" else None)
+
+    def _require_unused_party_name(self, campaign: Campaign, name: str) -> None:
+        if shelf.find(self.fight.rules, name) not in (None, campaign.store.id):
+            raise Refused(f"Another campaign is called {name}. To play with that party, switch to it.")
 
     def undo(self) -> None:
         self._move_in_history(self.opened.undo, self.opened.redo)
@@ -136,7 +183,6 @@ class Session:
     def _move_in_history(self, move: Callable[[], None], move_back: Callable[[], None]) -> None:
         move()
         self._notify_or_roll_back(move_back)
-        self.update_record()  # replaces only what this window wrote, so browsing an old fight is harmless
 
     def _notify_or_roll_back(self, roll_back: Callable[[], None]) -> None:
         """A change that a listener fails to show is taken back, so the fight never sticks in such a state."""
@@ -146,15 +192,3 @@ class Session:
             roll_back()
             self.notify()
             raise
-
-    def update_record(self, earlier: Encounter | None = None, force: bool = False) -> None:
-        problem = ""
-        if self.fight.phase == "ended":
-            try:
-                if behind := parties.bring_up_to_date(self.fight, earlier, self._recorded, force):
-                    problem = f"The party's record holds another version of {', '.join(behind)}, and was left as it is."
-            except Refused as refusal:
-                problem = f"The party's record was not updated. {refusal}"
-        if problem != self.record_problem:
-            self.record_problem = problem
-            self.notify()

@@ -1,11 +1,11 @@
-"""The database behind the library and the parties' records. Transactions keep two windows from undoing each other.
+"""The database behind the library. Transactions keep two windows from undoing each other.
 
 Its `user_version` is that of its tables. Each row has the version of its own JSON, and is upgraded as it is read.
+The table `members` holds the parties' records of version 1, until each has become a campaign.
 """
 
 import os
 import sqlite3
-import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from pathlib import Path
@@ -32,7 +32,7 @@ _MIGRATIONS = (
 VERSION = len(_MIGRATIONS)
 _TABLES = {"library", "members"}
 _ALL_JSON = "SELECT json FROM library UNION ALL SELECT json FROM members"
-_READ_WAIT, _WRITE_WAIT = 0.25, 5.0  # seconds; the window reads after every edit in the set-up, and must not freeze
+_READ_WAIT, _WRITE_WAIT = 0.25, 5.0  # seconds; the window must not freeze on a read
 
 
 def _path() -> Path:
@@ -61,7 +61,7 @@ def _version_of(db: sqlite3.Connection) -> int:
     return version
 
 
-def _check_pages(db: sqlite3.Connection) -> None:
+def check_pages(db: sqlite3.Connection) -> None:
     if db.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
         raise Damaged("its pages do not fit together")
 
@@ -72,7 +72,7 @@ def _is_sound(path: Path) -> bool:
     try:
         with _connect(path, _WRITE_WAIT) as db:
             version = _version_of(db)
-            _check_pages(db)
+            check_pages(db)
     except TooNew:
         return True
     except (sqlite3.Error, Damaged) as error:
@@ -83,26 +83,10 @@ def _is_sound(path: Path) -> bool:
 
 
 def _restore() -> None:
-    """Sets the database aside, puts the last good copy in its place, and says so."""
-    path = _path()
-    if _is_sound(path):  # another window has seen to it
+    if _is_sound(_path()):  # another window has seen to it
         return
-    good = next((copy for copy in backups.every() if _is_sound(copy)), None)
-    if path.exists():
-        fault = "damaged" if path.stat().st_size else "emptied"
-        found = f"The library was {fault}, and has been set aside as {folders.set_aside(path)}."
-    else:
-        found = "The library was missing."
-        folders.set_aside(path)  # a journal left behind would be played into the restored copy
-    if good is None:
+    if not backups.restore(_path(), "The library", _is_sound):
         _create()
-        news.report(f"{found} There is no good copy to restore, so the library and the parties' records are empty.")
-        return
-    files.write_file(path, good.read_bytes())
-    when = time.strftime("%d %b %Y, %H:%M", time.localtime(good.stat().st_mtime))
-    news.report(
-        f"{found} The copy of {when} has been restored, with the parties' records. Later changes are not in it."
-    )
 
 
 def _migrate(db: sqlite3.Connection) -> None:
@@ -122,7 +106,7 @@ def _prepare(db: sqlite3.Connection) -> None:
             return
         if version == 0:
             raise Damaged("it is empty")
-        _check_pages(db)
+        check_pages(db)
         backups.take_before_migration(db, version)
     _migrate(db)
 
@@ -153,8 +137,8 @@ def _back_up(db: sqlite3.Connection) -> None:
             rows, valid_rows = db.execute(query).fetchone()
             if rows == 0:
                 return
-            _check_pages(db)
-            backups.take_daily(db)
+            check_pages(db)
+            backups.copy(db, backups.todays())
         if valid_rows == rows:
             backups.drop_oldest()
     except (sqlite3.Error, OSError, Damaged) as error:
@@ -170,7 +154,7 @@ def _attempt(work: Callable[[sqlite3.Connection], ResultT], writes: bool) -> Res
         with db:
             if writes:
                 db.execute("BEGIN IMMEDIATE")
-                _check_pages(db)  # so that new work goes into the restored copy, and not into a damaged one
+                check_pages(db)  # so that new work goes into the restored copy, and not into a damaged one
             result = work(db)
         if db.total_changes or not backups.daily():
             _back_up(db)

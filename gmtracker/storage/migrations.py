@@ -104,6 +104,9 @@ class Migration:
     def about(self, raw: RawData, place: str) -> None:
         self._apply(raw, place, SHARED.about)
 
+    def campaign_part(self, raw: RawData, place: str) -> None:
+        """What a campaign says of itself or of a scene. Campaigns began with version 2."""
+
     def settings(self, raw: RawData, place: str) -> None:
         self._apply(raw, place, SHARED.settings)
         for by_ruleset, options_place in _part(raw, "options", place):

@@ -1,4 +1,4 @@
-"""The fight in a window: its history, its own file and its working copy, kept in step."""
+"""A fight on its own, in no campaign: its history, its own file and its working copy, kept in step."""
 
 import os
 import sqlite3
@@ -24,25 +24,31 @@ class ChangedElsewhere(Refused):
     """The file is no longer as it was when this window opened or saved it."""
 
 
-def _fingerprint(data: bytes) -> str:
+def fingerprint_of(data: bytes) -> str:
     return sha256(data).hexdigest()
 
 
-def _has_changed(path: Path, fingerprint: str | None) -> bool:
+def has_changed(path: Path, fingerprint: str | None) -> bool:
     try:
-        return _fingerprint(files.read_file(path)) != fingerprint
+        return fingerprint_of(files.read_file(path)) != fingerprint
     except Refused:
         return os.access(path, os.F_OK)
 
 
+def refuse_if_changed(path: Path, own_path: Path | None, *fingerprints: str | None) -> None:
+    is_own = own_path is not None and files.real(path) == files.real(own_path)
+    if is_own and all(has_changed(path, fingerprint) for fingerprint in fingerprints):
+        raise ChangedElsewhere(f"{path.name} has been changed by something else since it was opened here.")
+
+
 def _after_interrupted_save(about: About) -> About:
     """A window that was killed during Save may have written its file, and not yet noted that."""
-    if about.saving and about.path and Path(about.path).exists() and not _has_changed(Path(about.path), about.saving):
+    if about.saving and about.path and Path(about.path).exists() and not has_changed(Path(about.path), about.saving):
         return replace(about, fingerprint=about.saving, unsaved=False, saving=None)
     return about
 
 
-def _storable(path: Path | None) -> str | None:
+def storable(path: Path | None) -> str | None:
     """A path that is not valid Unicode cannot go into JSON; the work is still recovered, as a fight with no file."""
     if path is None or str(path).encode(errors="replace").decode() != str(path):
         return None
@@ -55,7 +61,7 @@ class OpenFight:
         self.path = path
         self.recovered = False
         self.copy_problem = ""  # why the working copy is behind, while it is
-        self._fingerprint = fingerprint
+        self.fingerprint = fingerprint
         self._copy = copy
         self._put_by = False
         self._saving: str | None = None
@@ -69,8 +75,11 @@ class OpenFight:
 
     @classmethod
     def from_file(cls, path: Path) -> "OpenFight":
-        history, data = encounter_file.read(path)
-        fight = cls(history, path.absolute(), _fingerprint(data), WorkingCopy())
+        return cls.as_read(path, *encounter_file.read(path))
+
+    @classmethod
+    def as_read(cls, path: Path, history: History, data: bytes) -> "OpenFight":
+        fight = cls(history, path.absolute(), fingerprint_of(data), WorkingCopy())
         fight.rewrite_copy(data)
         return fight
 
@@ -103,6 +112,14 @@ class OpenFight:
         """Where Save writes: nowhere yet for a new fight or a bundled example."""
         return self.path if self.path and not files.is_bundled(self.path) else None
 
+    @property
+    def undo_title(self) -> str:
+        return self.history.done[-1].title if self.history.done else ""
+
+    @property
+    def redo_title(self) -> str:
+        return self.history.undone[-1].title if self.history.undone else ""
+
     def add(self, entry: Entry) -> None:
         data = encounter_file.encode_entry(self.history.fight.rules, entry)
         self.history.add(entry)
@@ -124,7 +141,7 @@ class OpenFight:
 
     def _about(self) -> About:
         title = self.history.fight.title
-        return About(title, _storable(self.path), self._fingerprint, self.modified, self._put_by, self._saving)
+        return About(title, storable(self.path), self.fingerprint, self.modified, self._put_by, self._saving)
 
     def _note(self, move: Move | None, entry: bytes = b"") -> None:
         if not self.copy_problem and self._copy.file.exists():
@@ -141,17 +158,16 @@ class OpenFight:
             self.copy_problem = files.cause(error) if isinstance(error, OSError) else str(error)
 
     def save(self, path: Path, overwrite: bool = False) -> None:
-        same = self.path is not None and files.real(path) == files.real(self.path)
-        if same and not overwrite and _has_changed(path, self._fingerprint):
-            raise ChangedElsewhere(f"{path.name} has been changed by something else since it was opened here.")
+        if not overwrite:
+            refuse_if_changed(path, self.path, self.fingerprint)
         data = encounter_file.encode(self.history)
-        fingerprint = self._saving = _fingerprint(data)
+        fingerprint = self._saving = fingerprint_of(data)
         try:
             self._note(None)
             encounter_file.write_encoded(path, data)
         finally:
             self._saving = None
-        self.path, self._fingerprint, self._saved_at = path.absolute(), fingerprint, self._position()
+        self.path, self.fingerprint, self._saved_at = path.absolute(), fingerprint, self._position()
         self.recovered = False
         self.rewrite_copy(data)
 
@@ -172,11 +188,15 @@ def unsaved_work() -> list[Waiting]:
 
 def _is_the_latest(about: About, path: Path) -> bool:
     """Whether a working copy, rather than its file, is where the GM left off. Even a saved one has redo steps."""
-    return (about.unsaved and not about.put_by) or not _has_changed(path, about.fingerprint)
+    return (about.unsaved and not about.put_by) or not has_changed(path, about.fingerprint)
+
+
+def copies_of(path: Path, copies: list[Waiting]) -> list[Waiting]:
+    return [each for each in copies if each.about.path and files.real(Path(each.about.path)) == files.real(path)]
 
 
 def open_file(path: Path, copies: list[Waiting]) -> OpenFight:
-    mine = [each for each in copies if each.about.path and files.real(Path(each.about.path)) == files.real(path)]
+    mine = copies_of(path, copies)
     if mine and _is_the_latest(mine[0].about, path):
         try:
             return OpenFight.from_copy(mine[0].file, only_copy=not os.access(path, os.F_OK))
@@ -208,7 +228,11 @@ def resume(path: Path | None) -> OpenFight:
             news.report(str(refusal))
     else:
         fight = OpenFight.from_file(bundled("examples", FIRST_EXAMPLE))
+    discard_spares(copies)
+    return fight
+
+
+def discard_spares(copies: list[Waiting]) -> None:
     for each in copies:
         if not each.about.unsaved:
             WorkingCopy(each.file).discard_if_spare()
-    return fight

@@ -70,8 +70,12 @@ class SharedUpgrades(Upgrades):
         _mark_turncoats(raw)
 
     def combatant(self, raw: RawData, version: int) -> None:
-        if raw.get("origin") or raw.get("side") == "party":
+        was_in_a_record = raw.pop("origin", "")
+        if was_in_a_record or raw.get("side") == "party":
             raw["member"] = True
+
+    def combatant_patch(self, raw: RawData, version: int) -> None:
+        raw.pop("origin", None)
 
     def about(self, raw: RawData, version: int) -> None:
         """What a working copy says about its fight."""

@@ -1,4 +1,4 @@
-"""The working copy: each window's fight, on disk after every action.
+"""The working copy: a fight that is in no campaign, on disk after every action.
 
 It is a SQLite database, which brings atomic commits and a lock that dies with its process. It holds one whole
 encounter file and then a journal of the steps since. All of it is in one version, which is its `user_version`.
@@ -6,7 +6,7 @@ encounter file and then a journal of the steps since. All of it is in one versio
 
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
@@ -26,8 +26,8 @@ _SCHEMA = (
     "CREATE TABLE IF NOT EXISTS journal (number INTEGER PRIMARY KEY, move TEXT NOT NULL, data BLOB NOT NULL)",
     f"PRAGMA user_version = {codec.VERSION}",
 )
-_DISK_ERRORS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN")
-_SIGNS_OF_DAMAGE = (sqlite3.Error, OSError, ValueError, TypeError, LookupError, AttributeError)
+DISK_ERRORS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN")
+SIGNS_OF_DAMAGE = (sqlite3.Error, OSError, ValueError, TypeError, LookupError, AttributeError)
 
 
 class About(msgspec.Struct, frozen=True):
@@ -45,6 +45,7 @@ class Waiting(NamedTuple):
 
     file: Path
     about: About
+    outdated: bool  # an older release wrote it
 
     def when(self) -> str:
         return time.strftime("%d %b, %H:%M", time.localtime(self.about.touched))
@@ -61,6 +62,19 @@ def _folder() -> Path:
 def _version_of(db: sqlite3.Connection) -> int:
     (stated,) = db.execute("PRAGMA user_version").fetchone()
     return codec.check_version(stated or 1)  # version 1 stated none
+
+
+def replay(journal: Sequence[tuple[str, bytes, int]]) -> History:
+    """A whole encounter file and then the steps since, each as its move, its data and their version."""
+    (_, start, _), *steps = journal
+    history = encounter_file.decode(start)
+    travel = {"undo": history.undo, "redo": history.redo}
+    for move, data, version in steps:
+        if move == "add":
+            history.add(encounter_file.decode_entry(history.fight.rules, data, version))
+        else:
+            travel[move]()
+    return history
 
 
 class WorkingCopy:
@@ -115,14 +129,9 @@ class WorkingCopy:
     def history(self) -> History:
         with self._transaction() as db:
             version = _version_of(db)
-            (_, start), *steps = db.execute("SELECT move, data FROM journal ORDER BY number").fetchall()
-        history = encounter_file.decode(start)
-        travel = {"undo": history.undo, "redo": history.redo}
-        for move, data in steps:
-            if move == "add":
-                history.add(encounter_file.decode_entry(history.fight.rules, data, version))
-            else:
-                travel[move]()
+            journal = db.execute("SELECT move, data, ? FROM journal ORDER BY number", (version,)).fetchall()
+        history = replay(journal)
+
         if version < codec.VERSION:  # it is about to be written anew, and must open again
             integrity.check(history)
         return history
@@ -159,10 +168,10 @@ class WorkingCopy:
         except TooNew as refusal:
             self.close()
             raise TooNew(f"A working copy was left alone: {refusal}.") from None
-        except _SIGNS_OF_DAMAGE as error:
+        except SIGNS_OF_DAMAGE as error:
             self.close()
             # A full or read-only disk is no fault of the copy, which must stay where the next start finds it.
-            if getattr(error, "sqlite_errorname", "").startswith(_DISK_ERRORS):
+            if getattr(error, "sqlite_errorname", "").startswith(DISK_ERRORS):
                 raise Refused(f"A working copy cannot be read just now: {error}.") from None
             try:
                 moved_to = folders.set_aside(self.file)
@@ -178,7 +187,7 @@ def waiting() -> list[Waiting]:
         copy = WorkingCopy(file)
         try:
             with copy.set_aside_if_damaged():
-                found.append(Waiting(file, copy.about()))
+                found.append(Waiting(file, copy.about(), copy.is_outdated()))
         except InUse:
             continue
         except Refused as refusal:

@@ -17,8 +17,9 @@ from PySide6.QtWidgets import QApplication
 
 from gmtracker import __version__
 from gmtracker.core.bundled import bundled
+from gmtracker.session import opening
 from gmtracker.session.session import Session
-from gmtracker.storage import folders, news, open_fight, settings
+from gmtracker.storage import folders, news, settings
 from gmtracker.ui import notices
 from gmtracker.ui.window import MainWindow
 
@@ -41,7 +42,7 @@ def report_failure(window: MainWindow, error: BaseException) -> None:
 def open_window(file: Path | None) -> MainWindow:
     with news.collected() as early_news:
         preferences = settings.load()
-        window = MainWindow(Session(open_fight.resume(file), preferences))
+        window = MainWindow(Session(opening.resume(file), preferences))
     notices.follow_storage(window.banners, early_news)
     window.show()
     window.activateWindow()

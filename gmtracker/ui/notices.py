@@ -5,10 +5,9 @@ from functools import partial
 
 from gmtracker.core.engine import targeting
 from gmtracker.session import notice_texts
+from gmtracker.session.opening import Opened
 from gmtracker.session.session import Session
 from gmtracker.storage import news
-from gmtracker.storage.open_fight import OpenFight
-from gmtracker.ui.commands.fight import FightCommands
 from gmtracker.ui.commands.files import FileCommands
 from gmtracker.ui.panels.banners import Banners
 
@@ -27,16 +26,11 @@ def follow_storage(banners: Banners, early_news: list[str]) -> None:
 
 class Notices:
     def __init__(
-        self,
-        session: Session,
-        banners: Banners,
-        run_command: Callable[[str], None],
-        files: FileCommands,
-        fight: FightCommands,
+        self, session: Session, banners: Banners, run_command: Callable[[str], None], files: FileCommands
     ) -> None:
         self._session, self._banners, self._run_command = session, banners, run_command
-        self._file_commands, self._fight_commands = files, fight
-        self._last_opened: OpenFight | None = None
+        self._file_commands = files
+        self._last_opened: Opened | None = None
 
     def follow(self) -> None:
         if self._session.opened is not self._last_opened:
@@ -44,26 +38,37 @@ class Notices:
             self._post_on_opening()
         self._post_on_change()
 
+    def _choice(self, title: str, command: str) -> list[tuple[str, Callable[[], object]]]:
+        return [(title, partial(self._run_command, command))]
+
     def _post_on_opening(self) -> None:
-        opened, files = self._session.opened, self._file_commands
+        session, files, announce = self._session, self._file_commands, self._banners.announce
+        opened = session.opened
         choices = [("Open the saved version…", files.open_saved_version)] if opened.path else []
-        self._banners.announce("recovered", notice_texts.recovered(opened), "info", choices)
-        self._banners.announce("waiting", notice_texts.unsaved_work(), "info", [("Show…", files.choose_unsaved_work)])
+        announce("recovered", notice_texts.recovered(opened), "info", choices)
+        announce("waiting", notice_texts.unsaved_work(), "info", [("Show…", files.choose_unsaved_work)])
+        ways_in = self._choice("Bring it in…", "bring_in") + self._choice("Go to the campaign", "camp")
+        announce("on its own", notice_texts.on_its_own(opened), "info", ways_in)
+        if session.campaign and session.campaign.is_locked_out:
+            ways_on = self._choice("Try again", "reopen_campaign")
+        else:
+            ways_on = [] if session.in_camp else self._choice("Replay", "replay")
+            ways_on += self._choice("Back to the present", "camp")
+        announce("read only", "")  # the same words may come with other buttons
+        announce("read only", session.read_only, "info", ways_on)
 
     def _post_on_change(self) -> None:
         session, fight, post = self._session, self._session.fight, self._banners.post
+        opened, playing = session.opened, session.can_change()
         post("hint", "")
-        if not session.opened.recovered:
+        if not opened.recovered:
             post("recovered", "")
-        save = ("Save…", partial(self._run_command, "save"))
-        end_fight = ("End fight", partial(self._run_command, "end_fight"))
-        refresh_party = ("Take them from the record", partial(self._run_command, "refresh_party"))
-        overwrite = ("Overwrite the record…", self._fight_commands.overwrite_record)
-        side = targeting.side_left(fight)
-        post(
-            "copy", notice_texts.copy_problem(session.opened), "bad", [("Try again", session.retry_working_copy), save]
-        )
-        post("side", notice_texts.side_left(fight, side), "good" if side == "party" else "bad", [end_fight])
-        post("stale", notice_texts.outdated_party(fight), "warn", [refresh_party])
-        post("resumed", notice_texts.resumed(session.history, side), "warn", [end_fight])
-        post("record", session.record_problem, "warn", [overwrite])
+        way_out = self._choice("Export…", "export_campaign") if session.campaign else self._choice("Save…", "save")
+        post("copy", notice_texts.copy_problem(opened), "bad", [("Try again", session.retry_working_copy), *way_out])
+        end_fight = self._choice("End fight", "end_fight")
+        side = targeting.side_left(fight) if playing else None
+        post("side", notice_texts.side_left(fight, side), "good" if side == "party" else "bad", end_fight)
+        post("resumed", notice_texts.resumed(session.history, side) if playing else "", "warn", end_fight)
+        post("unfinished", notice_texts.unfinished_fight(opened), "warn", self._choice("Back to it", "camp"))
+        post("due", notice_texts.reserves_due(fight) if playing else "", "warn", self._choice("Bring in…", "enter"))
+        post("guests", notice_texts.about_guests(opened), "info", self._choice("Keep in the party", "keep_guests"))

@@ -12,6 +12,7 @@ from gmtracker.core.bundled import bundled
 from gmtracker.importing import spreadsheets
 from gmtracker.session.session import Session
 from gmtracker.ui.commands.action_runner import ActionRunner
+from gmtracker.ui.commands.campaign import CampaignCommands
 from gmtracker.ui.commands.command_set import CommandSet
 from gmtracker.ui.commands.context import CommandContext, CommandGroup
 from gmtracker.ui.commands.fight import FightCommands
@@ -61,7 +62,7 @@ class MainWindow(QMainWindow):
     def _build_panels(self) -> None:
         self.list = InitiativeView(self.session.fight)
         self.log = LogView()
-        self.side = SidePanel(self.session)
+        self.side = SidePanel(self.session, self.run_command)
         self.banners = Banners()
         self.workspace = Workspace(self.session, self.list, self.log, self.side)
         self.footer = Footer(self.run_command)
@@ -83,19 +84,20 @@ class MainWindow(QMainWindow):
         self.files = FileCommands(context, self.close)
         self.roster = RosterCommands(context)
         fight = FightCommands(context, partial(self.files.print_summary, "aftermath"))
+        campaign = CampaignCommands(context, self.files, fight, self.workspace)
         view = ViewCommands(
             context, self.workspace, self.players, self._apply_appearance, lambda: self.commands.commands
         )
-        self._command_groups: list[CommandGroup] = [self.files, self.roster, fight, view]
-        self._notices = Notices(self.session, self.banners, self.run_command, self.files, fight)
+        self._command_groups: list[CommandGroup] = [self.files, self.roster, fight, campaign, view]
+        self._notices = Notices(self.session, self.banners, self.run_command, self.files)
 
     def _install_commands(self) -> None:
-        """Again whenever the ruleset changes, because its forms are commands."""
-        self._rules = self.session.fight.rules
+        """Again whenever the ruleset changes, because its forms are commands, and on entering or leaving camp."""
+        self._installed_for = self.session.fight.rules, self.session.in_camp
         declared = [command for group in self._command_groups for command in group.commands()]
         self.commands: CommandSet = CommandSet(self, declared, self._run_safely)
         actions, pop_up = self.commands.actions, self.commands.pop_up
-        more = pop_up("Act", "-", "end_round", "Combatant ▸", "Fight ▸", "Library ▸")
+        more = pop_up("Act", "-", "end_round", "Combatant ▸", "Fight ▸", "Library ▸", "-", "camp", "encounters")
         self.row_menu = pop_up("Act", "-", "edit", "correct", "remove", "store", "Combatant ▸")
         # A menu hides before its command runs, and the command still needs to know whose it was.
         self.row_menu.aboutToHide.connect(lambda: QTimer.singleShot(0, self, self.selection.forget_right_click))
@@ -122,14 +124,15 @@ class MainWindow(QMainWindow):
 
     def _follow(self) -> None:
         opened, fight = self.session.opened, self.session.fight
-        if fight.rules is not self._rules:
+        if (fight.rules, self.session.in_camp) != self._installed_for:
             self._remove_commands()
             self._install_commands()
         self.workspace.follow(may_take_focus=self.dialogs.top is None)
-        self.header.follow(opened.history)
+        self.header.follow(fight, opened.undo_title)
         self.players.follow()
         self.footer.follow(opened)
-        self.setWindowTitle(f"{fight.title.replace('[*]', '[*][*]')}[*] — GM Tracker")
+        title = fight.party if self.session.in_camp else fight.title
+        self.setWindowTitle(f"{title.replace('[*]', '[*][*]')}[*] — GM Tracker")
         self.setWindowModified(opened.modified)
         self.setWindowFilePath(str(opened.own_path or ""))
         self._notices.follow()

@@ -85,6 +85,12 @@ def play(gm, path):
     }
 
 
+def campaign_keys(gm, path):
+    keys = [key_press(gm, key)[1] for _ in range(40) for key in ("N", "Ctrl+Z")]
+    assert gm.window.session.campaign and gm.dialog is None
+    return {"key": median(keys)}
+
+
 def costliest(gm, path):
     """Opening, and then the change that asks for the slowest odds: a dodged full burst with Advantage."""
     times = []
@@ -116,11 +122,12 @@ def forecast(gm, path):
 
 if __name__ == "__main__":
     app = QApplication([])
-    path = Path(sys.argv[2])
+    path = Path(sys.argv[2]) if sys.argv[2:] else None
     gm = Gm(path)
     gc.freeze()  # as app.run() does
     warm_up()
     wait(500)  # a GM reads the screen before the first key
     measurements = {"play": play, "costliest": costliest, "remove_crowd": remove_crowd, "forecast": forecast}
+    measurements["campaign_keys"] = campaign_keys
     print(json.dumps(measurements[sys.argv[1]](gm, path)))
     gm.quit()

@@ -149,6 +149,7 @@ def main(folder):
     first = json.loads(timed("-m", "tests.benchmarks.in_window", "forecast", ambush)[1])["first figures"]
     print(f"| Forecast, whole command | {cell(whole, unit, 25)} | 25 B | | |")
     print(f"| Forecast, first figures in the window | {cell(first, unit, 5)} | 5 B | | |")
+    print("\n" + timed("-m", "tests.benchmarks.long_campaign")[1])
 
 
 if __name__ == "__main__":

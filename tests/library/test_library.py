@@ -6,12 +6,10 @@ import pytest
 from msgspec.structs import replace
 
 from gmtracker import rulesets
-from gmtracker.core.actions.health import DealDamage
-from gmtracker.core.actions.turn_order import EndFight
 from gmtracker.core.model.limits import Refused
 from gmtracker.library import library
-from gmtracker.storage import parties
-from tests.helpers import DW, KNIGHT, SN, do, fight_of
+from gmtracker.storage import old_parties
+from tests.helpers import DW, SN, fight_of
 
 RULES = rulesets.find(DW)
 OGRE = replace(library.bestiary(RULES)[0], name="Our ogre")
@@ -40,44 +38,11 @@ def test_a_version_1_library_opens(data_folder):
     assert [*library.templates(RULES), *library.weapons(RULES)] == library.read_export(
         RULES, VERSION_1 / "library.json"
     )
-    assert [(who.name, who.state.lost) for who in parties.members(RULES, "The party")] == [
+    assert [(who.name, who.state.lost) for who in old_parties.members(RULES, "The party")] == [
         ("Fenric", 6),
         ("Sir Balin", 5),
         ("Maud", 0),
     ]
-
-
-def finish(played, damage):
-    do(played, DealDamage("Fenric", damage))
-    return parties.bring_up_to_date(do(played, EndFight()), None, set())
-
-
-def recorded():
-    return [(who.name, who.state.lost) for who in parties.members(RULES, "The party")]
-
-
-def from_record():
-    played = fight_of(DW)
-    (fenric,) = parties.members(RULES, "The party")
-    played.fight = replace(played.fight, combatants={"Fenric": fenric}, roster=("Fenric",), order=("Fenric",))
-    return played
-
-
-def test_an_old_fight_never_turns_the_record_back():
-    first = fight_of(DW, Fenric=KNIGHT)
-    assert finish(first, 2) == []
-    prepared, second = from_record(), from_record()
-    assert finish(second, 3) == [] and recorded() == [("Fenric", 5)]
-    assert [held.state.lost for _, held in parties.stale(prepared.fight)] == [5]
-    assert finish(prepared, 1) == finish(first, 1) == ["Fenric"] and recorded() == [("Fenric", 5)]
-    assert parties.bring_up_to_date(first.fight, first.fight, set(), force=True) == [] and recorded() == [("Fenric", 3)]
-
-
-def test_a_character_typed_in_again_is_not_a_second_fenric():
-    finish(fight_of(DW, Fenric=KNIGHT), 2)
-    retyped = fight_of(DW, FENRIC=KNIGHT).fight
-    parties.bring_up_to_date(retyped, retyped, set(), force=True)
-    assert recorded() == [("FENRIC", 0)]
 
 
 def test_a_crowd_is_stored_once_and_nobody_is_lost():

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from gmtracker import cli, rulesets
 from gmtracker.core.model.limits import Refused
 from gmtracker.library import library
-from gmtracker.storage import backups, news, parties
-from tests.helpers import AMBUSH_ROSTER, DW, KNIGHT, fight_of
+from gmtracker.storage import backups, news
+from tests.helpers import AMBUSH_ROSTER, DW
 
 RULES = rulesets.find(DW)
 
@@ -29,7 +29,6 @@ def sql(path, script):
 @pytest.fixture
 def path(data_folder):
     store("Ogre")
-    parties.bring_up_to_date(fight_of(DW, Fenric=KNIGHT).fight, None, set())
     return data_folder / "library.db"
 
 
@@ -57,7 +56,7 @@ def test_the_last_good_copy_is_restored(path, data_folder, damage, added):
             store(*added)
         assert stored() == ["Ogre", *added]
     (message,) = messages
-    assert "has been restored" in message and parties.members(RULES, "The party")[0].name == "Fenric"
+    assert "has been restored" in message
     assert len(list(data_folder.glob("damaged/*library.db"))) == (0 if damage == "missing" else 1)
 
 
@@ -87,7 +86,6 @@ def test_a_week_of_copies_is_kept(path, on_day):
 
 def test_an_empty_library_pushes_out_no_copy(path):
     (good,) = backups.daily()
-    parties.remove(RULES, "The party", parties.members(RULES, "The party")[0])
     before = good.read_bytes()
     library.store(RULES, [], instead_of=library.templates(RULES))
     assert stored() == [] and backups.daily() == [good] and good.read_bytes() == before
@@ -111,7 +109,7 @@ def test_import_says_that_the_library_was_restored(path, tmp_path, capsys):
 def test_reading_takes_no_write_lock(path):
     with closing(sqlite3.connect(path)) as other:
         other.execute("BEGIN IMMEDIATE")
-        assert stored() == ["Ogre"] and parties.names(RULES) == ["The party"]
+        assert stored() == ["Ogre"]
 
 
 def test_a_library_that_is_held_is_not_taken_for_damaged(path, data_folder):

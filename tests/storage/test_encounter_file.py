@@ -105,7 +105,7 @@ def test_what_could_not_be_opened_is_never_written(monkeypatch, tmp_path):
 
 
 # Fields that an upgrade renames or rewrites. Each needs a test of its own that its value arrives.
-CHANGED_SINCE_VERSION_1 = ("facts",)
+CHANGED_SINCE_VERSION_1 = ("facts", "origin")
 
 
 def lost(old, new, skip=(), place=""):

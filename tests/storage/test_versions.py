@@ -9,18 +9,15 @@ from pathlib import Path
 
 import msgspec
 import pytest
-from msgspec.structs import replace
 
 from gmtracker import rulesets
 from gmtracker.core.actions.edits import Note
-from gmtracker.core.actions.health import DealDamage
-from gmtracker.core.actions.turn_order import EndFight
 from gmtracker.core.model.upgrades import Upgrades
 from gmtracker.library import library
-from gmtracker.storage import codec, encounter_file, migrations, news, open_fight, parties, settings
+from gmtracker.storage import codec, encounter_file, migrations, news, old_parties, open_fight, settings
 from gmtracker.storage.open_fight import OpenFight
 from gmtracker.storage.refusals import Damaged, Foreign, TooNew
-from tests.helpers import DW, KNIGHT, do, entry_for, example, fight_of, same_history
+from tests.helpers import DW, entry_for, example, same_history
 
 RULES = rulesets.find(DW)
 VERSION_1 = Path(__file__).parent / "version1"
@@ -134,7 +131,7 @@ def test_the_library_the_parties_and_the_settings_are_upgraded_once(rules, old_f
     library.store(rules, library.templates(rules))
     template, weapon = library.read_export(rules, VERSION_1 / "library.json")
     assert (library.templates(rules), library.weapons(rules), weapon.name) == ([template], [weapon], "battleaxe!")
-    members = parties.members(rules, "The party")
+    members = old_parties.members(rules, "The party")
     assert len(members) == 3
     for who in (template, *members):
         assert_marked(who)
@@ -225,12 +222,10 @@ def test_newer_rows_are_named_and_never_replaced(old_folder):
     sql(old_folder / "library.db", "UPDATE library SET version = 99 WHERE key = 'maud'")
     sql(old_folder / "library.db", "UPDATE members SET version = 99 WHERE id = 'fenric'")
     with news.collected() as problems:
-        assert library.templates(RULES) == [] and len(parties.members(RULES, "The party")) == 2
+        assert library.templates(RULES) == [] and len(old_parties.members(RULES, "The party")) == 2
     assert "“Maud”" in problems[0] and "“Fenric”" in problems[1] and "newer" in problems[0]
     with pytest.raises(TooNew, match="Maud"):
         library.store(RULES, [maud])
-    with pytest.raises(TooNew, match="Fenric"):
-        parties.bring_up_to_date(fight_of(DW, Fenric=KNIGHT).fight, None, set(), force=True)
 
 
 def test_a_database_is_backed_up_before_it_is_migrated(old_folder):
@@ -238,18 +233,6 @@ def test_a_database_is_backed_up_before_it_is_migrated(old_folder):
     copy = old_folder / "backups" / "library-version-1.db"
     for query in ("PRAGMA user_version", "SELECT * FROM library", "SELECT * FROM members"):
         assert sql(copy, query) == sql(VERSION_1 / "library.db", query)
-
-
-@pytest.mark.parametrize("stamp", ["0123456789abcdef", "{fight}:0123456789abcdef"])
-def test_a_fight_knows_its_own_record_though_a_new_field_has_changed_the_digest(data_folder, stamp):
-    played = fight_of(DW, Fenric=KNIGHT)
-    ended = do(played, EndFight())
-    parties.bring_up_to_date(ended, None, set())
-    (held,) = parties.members(RULES, "The party")
-    restamped = replace(held, origin=stamp.format(fight=ended.id))
-    sql(data_folder / "library.db", "UPDATE members SET json = ?", msgspec.json.encode(restamped))
-    assert parties.bring_up_to_date(do(played, DealDamage("Fenric", 2)), ended, set()) == []
-    assert parties.members(RULES, "The party")[0].state.lost == 2
 
 
 def test_a_window_killed_during_save_knows_its_own_write(tmp_path, monkeypatch):

@@ -1,10 +1,10 @@
-"""Quick add, the library, rosters and the party's record."""
+"""Quick add, the library, rosters and the party from fight to fight."""
 
 from PySide6.QtWidgets import QApplication
 
 from gmtracker import rulesets
 from gmtracker.library import library
-from gmtracker.storage import parties
+from tests.campaign.table import stored_party
 from tests.helpers import AMBUSH_ROSTER, DW, KNIGHT, ORC
 
 RULES = rulesets.find(DW)
@@ -106,7 +106,7 @@ def test_the_library_is_searched_edited_exported_and_imported(fight, choose_file
 
 def test_a_party_goes_through_two_fights_and_a_night(fight, choose_file, tmp_path):
     def record():
-        return [(who.name, who.state.lost, who.state.wounds) for who in parties.members(RULES, "The party")]
+        return [(who.name, who.state.lost, who.state.wounds) for who in stored_party().members()]
 
     gm = fight(DW, {"tiring": "everyone"}, Fenric=KNIGHT, Orc=ORC)
     hurt(gm, "Fenric", 3)
@@ -133,40 +133,30 @@ def test_a_party_goes_through_two_fights_and_a_night(fight, choose_file, tmp_pat
     assert record() == [("Fenric", 4, "stabilized")]
 
     choose_file(tmp_path / "prepared.encounter")
-    gm.press("Ctrl+O")
-    gm.click("Discard")
-    gm.press("Ctrl+Z", "Ctrl+E", "Return")
-    assert record() == [("Fenric", 4, "stabilized")] and "another version of Fenric" in gm.shown()
-    gm.press("Esc")
-    gm.menu("restart")
-    assert gm.row("Fenric")["Strength"] == "15 / 15" and gm.fight.round == 1
+    gm.press("Ctrl+O", "Ctrl+Z", "Ctrl+E")
+    assert record() == [("Fenric", 4, "stabilized")] and "earlier chapter" in gm.banners() and gm.dialog is None
 
     choose_file(weeks_ahead)
     gm.press("Ctrl+O")
-    gm.click("Discard")
-    gm.click("Take them from the record")
-    gm.press("Return")
-    assert [gm.row("Fenric")[column] for column in ("Strength", "Wounds")] == [
-        "11 / 15",
-        "✚ Stabilized",
-    ] and not gm.banners()
+    assert [gm.row("Fenric")[column] for column in ("Strength", "Wounds")] == ["11 / 15", "✚ Stabilized"]
+    assert "differs from weeks-ahead.encounter" in gm.banners()
 
 
-def lost_in_the_record():
-    return [who.state.lost for who in parties.members(RULES, "The party")]
+def lost_in_the_campaign():
+    return [who.state.lost for who in stored_party().members()]
 
 
-def test_a_healing_spell_in_the_aftermath_reaches_the_record(fight):
+def test_a_healing_spell_in_the_aftermath_reaches_the_campaign(fight):
     gm = fight(DW, Fenric=KNIGHT | {"spells": [{"name": "Mend", "effect": "heal", "amount": "2"}]})
     hurt(gm, "Fenric", 6)
     gm.press("Ctrl+E")
     gm.click("Cast")
     gm.fill(targets=True)
     gm.press("Return")
-    assert gm.fight.phase == "ended" and lost_in_the_record() == [4]
+    assert gm.fight.phase == "ended" and lost_in_the_campaign() == [4]
 
 
-def test_the_record_is_never_behind_in_silence_after_a_restart_of_the_app(fight, start):
+def test_the_campaign_is_never_behind_in_silence_after_a_restart_of_the_app(fight, start):
     gm = fight(DW, Fenric=KNIGHT)
     gm.press("Ctrl+E", "Esc", "N")
     gm.click("Go on")
@@ -175,32 +165,12 @@ def test_the_record_is_never_behind_in_silence_after_a_restart_of_the_app(fight,
     gm.quit()
     gm = start()
     gm.press("Ctrl+E", "Esc")
-    assert lost_in_the_record() == [2]
+    assert lost_in_the_campaign() == [2]
     hurt(gm, "Fenric", 1)
     gm.quit()
     gm = start()
     gm.press("Ctrl+Z")
-    assert lost_in_the_record() == [3] and "another version" in gm.banners()
-    gm.click("Overwrite")
-    gm.click("Overwrite")
-    assert lost_in_the_record() == [2]
-
-
-def test_taking_the_party_from_its_record_keeps_what_was_prepared(fight):
-    first = fight(DW, Fenric=KNIGHT)
-    hurt(first, "Fenric", 2)
-    first.press("Ctrl+E", "Esc", "Ctrl+S", "Ctrl+Q")
-    gm = fight(DW, Fenric=KNIGHT | {"notes": "Asleep"})
-    gm.press("O")
-    gm.type("surprised")
-    gm.press("Return")
-    gm.menu("refresh_party")
-    gm.press("Return")
-    assert (gm.row("Fenric")["Strength"], gm.row("Fenric")["Conditions"], gm.who("Fenric").notes) == (
-        "13 / 15",
-        "Surprised",
-        "Asleep",
-    )
+    assert lost_in_the_campaign() == [2]
 
 
 def test_edit_takes_the_one_whom_the_inspector_shows(fight):

@@ -22,7 +22,7 @@ def gm(fight):
     return fight(DW, Orc=ORC)
 
 
-@pytest.mark.parametrize("key", ["E", "Q", "Ctrl+L", "Ctrl+N"])
+@pytest.mark.parametrize("key", ["E", "Q", "Ctrl+L"])
 def test_whichever_dialog_meets_a_damaged_library_a_banner_stays(gm, data_folder, key):
     gm.select("Orc")
     (data_folder / "library.db").write_bytes(b"rubbish" * 999)

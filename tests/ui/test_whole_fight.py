@@ -22,7 +22,7 @@ TOO_TOUGH_TO_FALL = {
     DOS: {"wounds": 200, "weapon_skill": 50, "initiative": 5, "weapons": [{"name": "sword", "damage": "1d10"}]},
 }
 OWN_WORDS = {
-    DW: "Dragon Warriors|Reflexes|Exhaustion|Psychic|DEFENCE|[Bb]andag|Rank|night",
+    DW: "Dragon Warriors|Reflexes|Exhaustion|Psychic|DEFENCE|[Bb]andag",
     SN: "Strike Number|Protective|Damage Chance",
     DOS: "Degrees of|DoS|Weapon Skill|Toughness|Unaware",
 }
@@ -58,8 +58,9 @@ def test_build_fight_save_reopen_print_and_undo(ruleset, start, choose_file, tmp
     assert "Only the party is left standing" in gm.banners()
 
     choose_file(path := tmp_path / "ford.encounter")
+    gm.press("Ctrl+S", "Ctrl+Z")
     assert gm.window.isWindowModified()
-    gm.press("Ctrl+S")
+    gm.press("Ctrl+Shift+Z")
     assert not gm.window.isWindowModified()
     played, log = gm.history, gm.log()
     gm.quit()

@@ -21,7 +21,6 @@ from gmtracker.core.model.shared_facts import (
     NoteWritten,
     OptionChanged,
     PartyNamed,
-    Refreshed,
     Restarted,
     Retitled,
 )
@@ -92,23 +91,6 @@ class Correct(_Edit, frozen=True):
 
     def title(self, fight: Encounter) -> str:
         return f"Correct {fight[self.target].name}"
-
-
-class Refresh(_Edit, frozen=True):
-    """Replace a stale copy of a character with the one from the party's record."""
-
-    target: str
-    current: Combatant
-
-    def run(self, step: Step) -> None:
-        old, new = step[self.target], self.current
-        prepared = tuple(held for held in old.conditions if not held.lasting and not new.has(held.name))
-        taken = {key: getattr(new, key) for key in ("name", "sheet", "state", "killed", "origin")}
-        step.update_combatant(self.target, notes=old.notes or new.notes, conditions=new.conditions + prepared, **taken)
-        step.emit(Refreshed(self.target))
-
-    def title(self, fight: Encounter) -> str:
-        return f"Update {self.current.name}"
 
 
 class ChangeSide(_Edit, frozen=True):

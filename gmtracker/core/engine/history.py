@@ -152,10 +152,6 @@ class History:
         """Whether the fight was ended, and then taken up again."""
         return next((entry.before.phase for entry in reversed(self.done) if entry.before.phase), None) == "ended"
 
-    def last_ended(self) -> Encounter | None:
-        """The fight as it last stood while it was over, not counting now."""
-        return next((before for _, before, _ in self.rewind() if before.phase == "ended"), None)
-
     def earliest(self) -> Encounter:
         """The fight as it stood before its first action, or as far back as the history goes."""
         fight = self.fight

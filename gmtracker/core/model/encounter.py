@@ -90,7 +90,6 @@ class CombatantOf(Record, Generic[SheetT, StateT], frozen=True, omit_defaults=Tr
     foe: Id | None = None
     last_target: Id | None = None
     habits: Habits = {}  # their last attack's choices, offered again
-    origin: Label = ""  # the version of the party's record that this copy was taken from
     health_dice: Label = ""  # full health is rolled from these for each copy that joins a fight
     member: bool = False  # of the party, whichever side they are on just now
     due_round: Round | None = None  # of a reserve: when the GM is told to bring them in
@@ -165,7 +164,6 @@ class CombatantChanges(TypedDict, total=False):
     foe: str | None
     last_target: str | None
     habits: Habits
-    origin: str
     health_dice: str
     member: bool
     due_round: int | None

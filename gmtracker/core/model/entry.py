@@ -40,7 +40,6 @@ class CombatantPatch(Record, Generic[SheetT, StateT], frozen=True):
     foe: Id | UnsetType | None = UNSET
     last_target: Id | UnsetType | None = UNSET
     habits: Habits | UnsetType = UNSET
-    origin: Label | UnsetType = UNSET
     health_dice: Label | UnsetType = UNSET
     member: bool | UnsetType = UNSET
     due_round: Round | UnsetType | None = UNSET

@@ -103,6 +103,8 @@ class Corrected(AboutOne, frozen=True, tag="corrected"):
 
 
 class Refreshed(AboutOne, frozen=True, tag="refreshed"):
+    """Only in the history of fights from version 1."""
+
     wording = Wording("{who} is brought up to date from the party's record.")
 
 

@@ -11,6 +11,7 @@ from gmtracker.core.model.shared_facts import RoundEnded
 from gmtracker.session import turn_flow
 from gmtracker.session.session import Session
 from gmtracker.ui.commands.messages import Messages
+from gmtracker.ui.dialogs.base import Dialog
 from gmtracker.ui.dialogs.stack import DialogStack
 from gmtracker.ui.panels.selection import Selection
 
@@ -35,7 +36,7 @@ class ActionRunner:
         follow_ups: list[FollowUp] = [("Apply and begin the next round", "N", lambda _: None)] if ends_round else []
         self._dialogs.open(ActionDialog(self._dialogs.host, self._session, form, dice=dice, follow_ups=follow_ups))
 
-    def open_form(self, form: Form, selected: Sequence[str] | None = None, subject: str | None = None) -> None:
+    def open_form(self, form: Form, selected: Sequence[str] | None = None, subject: str | None = None) -> Dialog:
         from gmtracker.ui.dialogs.actions.action import ActionDialog
 
         follow_ups: list[FollowUp] = []
@@ -46,9 +47,9 @@ class ActionRunner:
         if selected is None:
             selected = self._selection.ids()
         subject = subject or self._selection.right_clicked
-        self._dialogs.open(
-            ActionDialog(self._dialogs.host, self._session, form, selected, subject, follow_ups=follow_ups)
-        )
+        dialog = ActionDialog(self._dialogs.host, self._session, form, selected, subject, follow_ups=follow_ups)
+        self._dialogs.open(dialog)
+        return dialog
 
     def _open_again(self, form: Form, applied: Action) -> None:
         self._messages.catch_refusal(partial(self.open_form, form, subject=getattr(applied, "actor", None)))

@@ -16,6 +16,7 @@ MENUS = {
     "Fight": "F&ight",
     "Act": "&Act",
     "Combatant": "&Combatant",
+    "Campaign": "Ca&mpaign",
     "Library": "&Library",
     "View": "&View",
     "Help": "&Help",
@@ -67,7 +68,7 @@ class CommandSet(QObject):
     def toolbar(self) -> list[tuple[QAction, Callable[[], object]]]:
         """Next turn, then the Act menu's, then the rest; each with its test of whether it can be used."""
         shown = [command for command in self.commands if command.toolbar]
-        shown.sort(key=lambda command: (command.key != "next_turn", command.menu != "Act"))
+        shown.sort(key=lambda command: (command.key not in ("next_turn", "next_fight"), command.menu != "Act"))
         return [(self.actions[command.key], command.enabled) for command in shown]
 
     def pop_up(self, *parts: str) -> QMenu:

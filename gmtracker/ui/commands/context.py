@@ -20,4 +20,4 @@ class CommandContext(NamedTuple):
 
 class CommandGroup(Protocol):
     def commands(self) -> list[Command]:
-        """Asked again whenever the ruleset changes."""
+        """Asked again whenever the ruleset changes, and on entering or leaving camp."""

@@ -1,18 +1,19 @@
 """The commands that run the fight: turns, the ruleset's forms, undo, and the end."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
 from gmtracker import rulesets
 from gmtracker.core.actions.edits import Restart
 from gmtracker.core.actions.turn_order import EndFight, EndRound, NextTurn, Start
 from gmtracker.core.engine.action import Action
+from gmtracker.core.forms.downtime_forms import END_FIGHT_FORM
+from gmtracker.core.forms.form import Form
 from gmtracker.core.forms.late_correction import amend_form
-from gmtracker.core.model.entry import Entry
 from gmtracker.core.model.limits import Refused
 from gmtracker.core.shared_forms import forms_of
 from gmtracker.session import turn_flow
-from gmtracker.ui.command import Command, always
+from gmtracker.ui.command import Command
 from gmtracker.ui.commands.context import CommandContext
 from gmtracker.ui.dialogs.question import Question
 
@@ -26,8 +27,9 @@ _MENUS = {
 }
 
 
-def _last_title(entries: Sequence[Entry]) -> str:
-    return entries[-1].title if entries else ""
+_NEED_NOBODY = ("note", "rename", "options", "thresholds")
+_ONLY_IN_A_FIGHT = ("side", "time_reserves", "initiative")
+_CAMP_TOOLBAR = ("tend", "heal", "night", "experience")
 
 
 class FightCommands:
@@ -51,28 +53,39 @@ class FightCommands:
             raise Refused("Select the blow in the log first, with the arrow keys or the mouse.")
         self._runner.open_form(amend_form(self._session.history, entry))
 
-    def end_fight(self) -> None:
+    def end_fight(self, then: Callable[[], object] | None = None) -> None:
+        """`then` follows the end, in place of the aftermath."""
+        end = partial(self._end, then or self._open_aftermath)
         if turn_flow.is_undecided(self._session.fight):
-            message = "Both sides are still standing. Ending the fight writes the party, as it is now, to its record."
-            self._dialogs.open(Question("End the fight?", message, [("End it", self._open_aftermath)]))
+            self._dialogs.open(Question("End the fight?", "Both sides are still standing.", [("End it", end)]))
         else:
-            self._open_aftermath()
+            end()
+
+    def _end(self, then: Callable[[], object]) -> None:
+        session = self._session
+
+        def once_ended() -> None:
+            if session.fight.phase == "ended":
+                then()
+
+        if session.fight.phase != "ended":
+            if turn_flow.ending_needs_the_gm(session.fight, session.dice("party dice")):
+                self._runner.open_form(END_FIGHT_FORM).accepted.connect(once_ended)
+                return
+            self._runner.perform(EndFight())
+        once_ended()
 
     def _open_aftermath(self) -> None:
         from gmtracker.ui.dialogs.actions.aftermath import Aftermath
 
-        if self._session.fight.phase != "ended":
-            self._runner.perform(EndFight())
-        else:
-            self._session.update_record()
-        self._dialogs.open(
-            Aftermath(self._session, self._runner.open_form, self._print_aftermath, self.overwrite_record)
-        )
+        self._dialogs.open(Aftermath(self._session, self._runner.open_form, self._print_aftermath))
 
-    def overwrite_record(self) -> None:
-        message = "The record's version may be from a later fight. What it holds of these characters will be lost."
-        overwrite = partial(self._session.update_record, force=True)
-        self._dialogs.open(Question("Overwrite the party's record?", message, [("Overwrite", overwrite)], safe=True))
+    def _usable(self, form: Form) -> Callable[[], bool]:
+        if form.key in _NEED_NOBODY:
+            return self._session.can_change
+        if form.key in _ONLY_IN_A_FIGHT or (form.menu == "act" and not form.in_aftermath):
+            return self._session.can_fight
+        return self._session.can_change_combatants
 
     def _form_commands(self) -> list[Command]:
         forms = sorted(forms_of(rulesets.of(self._session.fight.rules)), key=lambda form: list(_MENUS).index(form.menu))
@@ -87,8 +100,8 @@ class FightCommands:
                     menu,
                     partial(self._runner.open_form, form),
                     form.shortcut,
-                    always if form.key in ("note", "rename", "options") else self._session.has_combatants,
-                    toolbar=form.toolbar,
+                    self._usable(form),
+                    toolbar=form.key in _CAMP_TOOLBAR if self._session.in_camp else form.toolbar,
                     starts_group=form.menu != previous_menu and "/" not in menu,
                 )
             )
@@ -96,7 +109,7 @@ class FightCommands:
         return commands
 
     def commands(self) -> list[Command]:
-        session, has_combatants = self._session, self._session.has_combatants
+        session, can_fight = self._session, self._session.can_fight
         return [
             Command(
                 "undo",
@@ -104,9 +117,9 @@ class FightCommands:
                 "Edit",
                 session.undo,
                 "Ctrl+Z",
-                lambda: session.history.done,
+                lambda: session.opened.undo_title,
                 repeats=True,
-                detail=lambda: _last_title(session.history.done),
+                detail=lambda: session.opened.undo_title,
             ),
             Command(
                 "redo",
@@ -114,12 +127,18 @@ class FightCommands:
                 "Edit",
                 session.redo,
                 "Ctrl+Shift+Z | Ctrl+Y",
-                lambda: session.history.undone,
+                lambda: session.opened.redo_title,
                 repeats=True,
-                detail=lambda: _last_title(session.history.undone),
+                detail=lambda: session.opened.redo_title,
             ),
             Command(
-                "amend", "Give back or move a logged blow…", "Edit", self.amend, "M", has_combatants, starts_group=True
+                "amend",
+                "Give back or move a logged blow…",
+                "Edit",
+                self.amend,
+                "M",
+                session.can_change_combatants,
+                starts_group=True,
             ),
             Command(
                 "next_turn",
@@ -127,12 +146,10 @@ class FightCommands:
                 "Fight",
                 partial(self._pass_turn, NextTurn()),
                 "N",
-                has_combatants,
-                toolbar=True,
+                can_fight,
+                toolbar=not session.in_camp,
             ),
-            Command(
-                "end_round", "End the round", "Fight", partial(self._pass_turn, EndRound()), "Shift+N", has_combatants
-            ),
+            Command("end_round", "End the round", "Fight", partial(self._pass_turn, EndRound()), "Shift+N", can_fight),
             *self._form_commands(),
             Command(
                 "roll_for_others",
@@ -147,16 +164,16 @@ class FightCommands:
                 "Fight",
                 partial(self._runner.perform, Start()),
                 "",
-                lambda: has_combatants() and session.fight.phase == "setup",
+                lambda: can_fight() and session.fight.phase == "setup",
                 starts_group=True,
             ),
-            Command("end_fight", "End fight, and aftermath…", "Fight", self.end_fight, "Ctrl+E", has_combatants),
+            Command("end_fight", "End fight, and aftermath…", "Fight", self.end_fight, "Ctrl+E", can_fight),
             Command(
                 "restart",
                 "Restart from the set-up",
                 "Fight",
                 lambda: self._runner.perform(Restart(session.history.setup())),
                 "",
-                lambda: session.fight.phase != "setup",
+                lambda: session.can_change() and session.fight.phase in ("fighting", "ended"),
             ),
         ]

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from gmtracker.core.bundled import bundled
 from gmtracker.core.model.limits import Refused
-from gmtracker.storage import encounter_file, open_fight
+from gmtracker.session import campaigns
+from gmtracker.storage import campaign_file, encounter_file, open_fight
 from gmtracker.storage.open_fight import ChangedElsewhere
 from gmtracker.ui.command import Command, Items
 from gmtracker.ui.commands.context import CommandContext
@@ -23,10 +24,10 @@ class FileCommands:
         self._session, self._dialogs, self._messages = context.session, context.dialogs, context.messages
         self._close_window = close_window
 
-    def _switch(self, load: Callable[[bool], None]) -> None:
+    def switch(self, load: Callable[[bool], None]) -> None:
         """Asks first if there is unsaved work. `load` is told whether to keep that for later."""
         replace_fight = partial(load, False)
-        if not self._session.opened.modified:
+        if not self._session.has_unsaved_work:
             replace_fight()
             return
         answers: list[tuple[str, Callable[[], object]]] = [
@@ -45,7 +46,7 @@ class FileCommands:
         from gmtracker.ui.dialogs.new_encounter import NewEncounter
 
         self._dialogs.open(
-            NewEncounter(self._session, lambda fight: self._switch(partial(self._session.start_new, fight)))
+            NewEncounter(self._session, lambda plan: self.switch(partial(campaigns.prepare, self._session, plan)))
         )
 
     def open(self, path: Path | None = None) -> None:
@@ -53,15 +54,21 @@ class FileCommands:
         if not path:
             return
         try:
-            if self._session.opened.modified:
+            if self._session.has_unsaved_work and path.suffix.lower() != campaign_file.SUFFIX:
                 encounter_file.read(path)  # a bad file is refused before any question is asked
-            self._switch(partial(self._session.open_file, path))
+            self.switch(partial(self._session.open_file, path))
         except Refused as refusal:
             self._dialogs.open(Question("The file was not opened", str(refusal)))
 
     def open_saved_version(self) -> None:
         path, revert = self._session.opened.path, self._session.revert_to_saved
         if not path:
+            return
+        if self._session.campaign:
+            message = (
+                f"{path.name} opens as a fight on its own. The campaign keeps its version, unless you bring that in."
+            )
+            self._dialogs.open(Question("Open the saved version?", message, [("Open it", partial(revert, False))]))
             return
         answers = [
             ("Discard them", partial(revert, keep_old=False)),
@@ -74,6 +81,12 @@ class FileCommands:
         return self._session.opened.path is not None and self._session.opened.modified
 
     def ask_before_losing_changes(self, quit_anyway: Callable[[], object]) -> None:
+        if self._session.campaign:
+            message = (
+                "The campaign cannot be written, so its latest changes would be lost. Free some space, or export it."
+            )
+            self._dialogs.open(Question("Quit now?", message, [("Quit and lose them", quit_anyway)], safe=True))
+            return
         message = "The working copy cannot be written, so unsaved changes would be lost."
         answers: list[tuple[str, Callable[[], object]]] = [
             ("Quit and lose them", quit_anyway),
@@ -118,9 +131,13 @@ class FileCommands:
 
     def print_summary(self, scope: "Scope" = "current") -> None:
         from gmtracker.ui.printing import printouts
+        from gmtracker.ui.printing.campaign_printouts import of_campaign
         from gmtracker.ui.printing.preview import PrintPreview
 
-        self._dialogs.open(PrintPreview(printouts.of_fight(self._session.history), scope))
+        offered = printouts.of_fight(self._session.history)
+        if self._session.campaign:
+            offered += of_campaign(self._session.campaign, except_for=self._session.fight.id)
+        self._dialogs.open(PrintPreview(offered, scope))
 
     def _recent(self) -> list[tuple[str, Callable[[], object]]]:
         paths = map(Path, self._session.settings.recent)
@@ -135,15 +152,15 @@ class FileCommands:
         return [
             (
                 f"{each.about.title}  ({each.when()})",
-                partial(self._switch, partial(self._session.open_unsaved_work, each.file)),
+                partial(self.switch, partial(self._session.open_unsaved_work, each.file)),
             )
             for each in open_fight.unsaved_work()
         ]
 
     def choose_unsaved_work(self) -> None:
-        self._choose("Unsaved work", self._unsaved)
+        self.choose("Unsaved work", self._unsaved)
 
-    def _choose(self, title: str, items: Items) -> None:
+    def choose(self, title: str, items: Items) -> None:
         """A submenu's entries as a list, for the palette and for banners."""
         from gmtracker.ui.dialogs.searching import Chooser
 
@@ -153,7 +170,7 @@ class FileCommands:
 
     def commands(self) -> list[Command]:
         def submenu(key: str, title: str, items: Items) -> Command:
-            return Command(key, title, "File", partial(self._choose, title, items), items=items)
+            return Command(key, title, "File", partial(self.choose, title, items), items=items)
 
         return [
             Command("new", "New encounter…", "File", self.new, "Ctrl+N"),
@@ -161,8 +178,8 @@ class FileCommands:
             submenu("recent", "Open recent", self._recent),
             submenu("examples", "Open an example", self._examples),
             submenu("unsaved", "Unsaved work", self._unsaved),
-            Command("save", "Save", "File", self.save, "Ctrl+S", starts_group=True),
-            Command("save_as", "Save as…", "File", self.save_as, "Ctrl+Shift+S"),
+            Command("save", "Save", "File", self.save, "Ctrl+S", lambda: not self._session.in_camp, starts_group=True),
+            Command("save_as", "Save as…", "File", self.save_as, "Ctrl+Shift+S", lambda: not self._session.in_camp),
             Command(
                 "revert",
                 "Go back to the saved version…",

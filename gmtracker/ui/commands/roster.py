@@ -7,11 +7,10 @@ from typing import Any
 
 from PySide6.QtWidgets import QApplication
 
-from gmtracker import rulesets
-from gmtracker.core.actions.scene import Add, Remove
+from gmtracker.core.actions.scene import Add
 from gmtracker.core.actions.turn_order import GiveTurn
 from gmtracker.core.engine.step import new_combatant
-from gmtracker.core.model.encounter import Combatant, Presence, Side
+from gmtracker.core.model.encounter import NOT_IN_THE_FIGHT, Combatant, Presence, Side
 from gmtracker.core.model.limits import Refused
 from gmtracker.importing import exporting, roster, spreadsheets
 from gmtracker.importing.grid import Grid
@@ -52,7 +51,7 @@ class RosterCommands:
             self.add(newcomers)
 
         rules = self._session.fight.rules
-        blank = new_combatant(rules, "", rules.sheet_type(), self._last_side)
+        blank = new_combatant(rules, "", rules.sheet_type(), "party" if self._session.in_camp else self._last_side)
         self._dialogs.open(Editor("Add a combatant", rules, blank, newcomer_fields(rules), on_accept))
 
     def edit(self) -> None:
@@ -69,7 +68,14 @@ class RosterCommands:
         self.add(roster_changes.duplicates(self._session.history, self._chosen()))
 
     def remove(self) -> None:
-        self._runner.perform(Remove(tuple(self._selection.ids())))
+        session, selected = self._session, self._selection.ids()
+        has_members = session.campaign is not None and any(session.fight[who].member for who in selected)
+        self._runner.perform(roster_changes.remove(session.fight, selected, session.campaign is not None))
+        if has_members and not session.in_camp:
+            self._messages.show_status("Left out of this fight, but still in the party. Quick add brings them back.")
+
+    def toggle_membership(self) -> None:
+        self._runner.perform(roster_changes.set_membership(self._chosen()))
 
     def withdraw(self, presence: Presence) -> None:
         self._runner.perform(roster_changes.withdraw(self._chosen(), presence))
@@ -122,55 +128,58 @@ class RosterCommands:
         fight = self._session.fight
 
         def write(path: Path) -> None:
-            exporting.export(fight.rules, [fight[who] for who in fight.roster], path)
+            exporting.export(
+                fight.rules, [fight[who] for who in fight.roster if fight[who].presence not in NOT_IN_THE_FIGHT], path
+            )
             self._messages.show_status(f"{path.name} has been written.")
 
         file_choosers.to_save(
             self._dialogs.host, self._dialogs.open, "Export the roster", fight.title, file_choosers.ROSTER_OUT, write
         )
 
-    def refresh_party(self) -> None:
-        fight = self._session.fight
-
-        def take(rested: bool) -> None:
-            self._runner.perform(roster_changes.refresh_party(fight, rested))
-
-        roster_changes.require_outdated_party(fight)
-        if rest_question := rulesets.of(fight.rules).forms.rest_question:
-            answers = [("No", partial(take, rested=False)), ("Yes", partial(take, rested=True))]
-            self._dialogs.open(Question("Take the party from its record", f"{rest_question}?", answers))
-        else:
-            take(rested=False)
-
     def commands(self) -> list[Command]:
-        has_combatants = self._session.has_combatants
+        session = self._session
+        can_change, can_edit, can_fight = session.can_change, session.can_change_combatants, session.can_fight
+
+        def has_selection() -> bool:
+            return can_change() and bool(self._selection.ids())
 
         def paste() -> None:
             self._preview("the clipboard", partial(spreadsheets.from_text, QApplication.clipboard().text()))
 
         return [
-            Command("edit", "Edit…", "Combatant", self.edit, "E", has_combatants),
-            Command("duplicate", "Duplicate", "Combatant", self.duplicate, "Ctrl+D", has_combatants),
-            Command("remove", "Remove", "Combatant", self.remove, "Del", self._selection.ids),
-            Command("hide", "Hide from players, or show", "Combatant", self.toggle_hidden, "Shift+H", has_combatants),
+            Command("edit", "Edit…", "Combatant", self.edit, "E", can_edit),
+            Command("duplicate", "Duplicate", "Combatant", self.duplicate, "Ctrl+D", can_edit),
+            Command(
+                "remove",
+                "Retire, or strike off" if session.in_camp else "Remove",
+                "Combatant",
+                self.remove,
+                "Del",
+                has_selection,
+            ),
+            Command(
+                "membership", "Make a member of the party, or not", "Combatant", self.toggle_membership, "", can_fight
+            ),
+            Command("hide", "Hide from players, or show", "Combatant", self.toggle_hidden, "Shift+H", can_edit),
             Command(
                 "withdraw",
                 "Put in reserve",
                 "Combatant",
                 partial(self.withdraw, "reserve"),
                 "V",
-                has_combatants,
+                can_fight,
                 starts_group=True,
             ),
-            Command("flee", "Flee", "Combatant", partial(self.withdraw, "fled"), "", has_combatants),
-            Command("surrender", "Surrender", "Combatant", partial(self.withdraw, "surrendered"), "", has_combatants),
+            Command("flee", "Flee", "Combatant", partial(self.withdraw, "fled"), "", can_fight),
+            Command("surrender", "Surrender", "Combatant", partial(self.withdraw, "surrendered"), "", can_fight),
             Command(
                 "earlier",
                 "Go earlier in a tie",
                 "Combatant",
                 partial(self.break_tie, earlier=True),
                 "Alt+Up",
-                has_combatants,
+                can_fight,
                 starts_group=True,
             ),
             Command(
@@ -179,7 +188,7 @@ class RosterCommands:
                 "Combatant",
                 partial(self.break_tie, earlier=False),
                 "Alt+Down",
-                has_combatants,
+                can_fight,
             ),
             Command(
                 "give_turn",
@@ -187,10 +196,10 @@ class RosterCommands:
                 "Combatant",
                 lambda: self._runner.perform(GiveTurn(self._chosen()[0].id)),
                 "",
-                self._selection.ids,
+                lambda: can_fight() and has_selection(),
             ),
-            Command("quick_add", "Quick add…", "Library", self.quick_add, "Q", toolbar=True),
-            Command("add", "Add a new combatant…", "Library", self.new, "Shift+Q | Ins"),
+            Command("quick_add", "Quick add…", "Library", self.quick_add, "Q", can_change, toolbar=not session.in_camp),
+            Command("add", "Add a new combatant…", "Library", self.new, "Shift+Q | Ins", can_change),
             Command("library", "Open the library…", "Library", self.open_library, "Ctrl+L", starts_group=True),
             Command(
                 "store",
@@ -198,12 +207,17 @@ class RosterCommands:
                 "Library",
                 lambda: self._store(self._chosen()),
                 "Ctrl+Shift+L",
-                has_combatants,
+                session.has_combatants,
             ),
             Command(
-                "refresh_party", "Take the party from its record", "Library", self.refresh_party, "", has_combatants
+                "import_roster",
+                "Import a roster…",
+                "Library",
+                self.import_roster,
+                "Ctrl+I",
+                can_change,
+                starts_group=True,
             ),
-            Command("import_roster", "Import a roster…", "Library", self.import_roster, "Ctrl+I", starts_group=True),
-            Command("paste_roster", "Paste a roster…", "Library", paste, "Ctrl+V"),
-            Command("export_roster", "Export the roster…", "Library", self.export_roster, "", has_combatants),
+            Command("paste_roster", "Paste a roster…", "Library", paste, "Ctrl+V", can_change),
+            Command("export_roster", "Export the roster…", "Library", self.export_roster, "", session.has_combatants),
         ]

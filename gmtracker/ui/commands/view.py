@@ -52,7 +52,10 @@ class ViewCommands:
     def _about(self) -> None:
         message = (
             "An unofficial aid for game masters. Each ruleset's authors are credited under Keys and rules.\n\n"
-            f"Working copies, the library, settings and the error log are kept in {folders.data_folder()}"
+            "© the GM Tracker contributors, under the MIT licence. It uses Qt and PySide6, © The Qt Company Ltd and "
+            "others, under the GNU Lesser General Public License, version 3; their source is at download.qt.io. "
+            "A stand-alone GM Tracker has every licence's text in its licences folder.\n\n"
+            f"Campaigns, working copies, the library, settings and the error log are kept in {folders.data_folder()}"
         )
         self._dialogs.open(Question(f"GM Tracker {__version__}", message))
 

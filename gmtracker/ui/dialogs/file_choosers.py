@@ -14,6 +14,7 @@ from gmtracker.ui.dialogs.question import Question
 
 _ROSTERS = " ".join(f"*{suffix}" for suffix in spreadsheets.SUFFIXES)
 ENCOUNTER = "Encounters (*.encounter)"
+CAMPAIGN = "Campaigns (*.campaign)"
 ROSTER = f"Spreadsheets ({_ROSTERS})"
 ROSTER_OUT = "Comma-separated (*.csv);;Tab-separated (*.tsv)"
 LIBRARY_OR_ROSTER = f"Libraries and spreadsheets (*.json {_ROSTERS})"

@@ -1,19 +1,20 @@
-"""A new encounter: its title, its ruleset and the party that comes into it."""
+"""A new encounter, with the party that it is for, and a new campaign."""
 
 from collections.abc import Callable
 from typing import Any
 
 from gmtracker import rulesets
-from gmtracker.core.actions.scene import Add
-from gmtracker.core.engine.resolution import resolve
-from gmtracker.core.engine.step import Encounter, new_encounter
+from gmtracker.campaign import shelf
+from gmtracker.core.engine.step import AnyRules
 from gmtracker.core.forms.asker import Answers, Asker
 from gmtracker.core.model.encounter import DEFAULT_PARTY, DEFAULT_TITLE
 from gmtracker.core.model.fields import Field
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.limits import MAX_NOTES, Refused
+from gmtracker.session import campaigns
+from gmtracker.session.campaigns import Plan
 from gmtracker.session.session import Session
-from gmtracker.storage import parties
 from gmtracker.ui.dialogs.base import Dialog
+from gmtracker.ui.dialogs.question import Question
 from gmtracker.ui.forms.field_grid import FieldGrid
 
 
@@ -23,57 +24,87 @@ def _usual_party(current: str, known: list[str]) -> str:
     return known[0] if known else DEFAULT_PARTY
 
 
-class NewEncounter(Dialog):
-    def __init__(self, session: Session, begin: Callable[[Encounter], None]) -> None:
-        super().__init__("New encounter")
+class _PlanDialog(Dialog):
+    def __init__(self, title: str, session: Session, begin: Callable[[Plan], None]) -> None:
+        super().__init__(title)
         self._session, self._begin = session, begin
+        self._known = {rules.id: list(shelf.names(rules).values()) for rules in rulesets.all_rules()}
         self._answers: Answers = {}
         self.grid = FieldGrid(self._answered)
         self.body.addWidget(self.grid)
         self.add_button("Create", self._finish, "Enter")
         self._fill()
 
+    def _ask_plan(self, ask: Asker) -> Plan:
+        raise NotImplementedError
+
+    def _ask_rules(self, ask: Asker) -> AnyRules:
+        titles = {rules.id: rules.title for rules in rulesets.all_rules()}
+        return rulesets.find(ask.choice("ruleset", "Ruleset", titles, self._session.fight.rules.id, span=3))
+
+    def _is_known(self, rules: AnyRules, party: str) -> bool:
+        return party.casefold() in map(str.casefold, self._known[rules.id])
+
     def _answered(self, field: Field, value: Any) -> None:
         self._answers[field.name, field.scope] = value
         self._fill()
 
-    def _fill(self) -> tuple[Encounter, list[str]]:
-        session, ask = self._session, Asker(self._session.fight, answers=self._answers)
-        title = ask.text("title", "Title", optional=True, blank=DEFAULT_TITLE, span=6) or DEFAULT_TITLE
-        titles = {rules.id: rules.title for rules in rulesets.all_rules()}
-        rules = rulesets.find(ask.choice("ruleset", "Ruleset", titles, session.fight.rules.id, span=3))
-        known, members = [], []
-        try:
-            known = parties.names(rules)
-            usual = _usual_party(session.fight.party, known)
-            hint = "Type a new name to start another party." if known else "Ending a fight starts its record."
-            party = ask.text(
-                "party",
-                "Party",
-                usual,
-                choices=tuple(zip(known, known, strict=True)),
-                hint=hint,
-                scope=rules.id,
-                span=3,
-            )
-            members = parties.living(rules, party)
-        except Refused as refusal:  # a fight can still be run without the library
-            party = DEFAULT_PARTY
-            ask.remark("library", str(refusal))
-        fight = new_encounter(rules, title=title, party=party, options=session.settings.options_for(rules))
-        names = ", ".join(who.name for who in members)
-        if members and ask.flag("bring", "Bring them in from the record", True, hint=names, span=6):
-            rest_question = rulesets.of(rules).forms.rest_question
-            rested = ask.flag("rested", rest_question, True, span=6) if rest_question else False
-            joining = tuple(parties.for_next_fight(rules, who, rested) for who in members)
-            fight = resolve(fight, Add(joining), session.random).fight
-
+    def _fill(self) -> tuple[Plan, list[str]]:
+        ask = Asker(self._session.fight, answers=self._answers)
+        plan = self._ask_plan(ask)
         self.grid.show_fields(ask.fields)
-        return fight, ask.problems
+        return plan, ask.problems
 
     def _finish(self) -> None:
-        fight, problems = self._fill()
+        plan, problems = self._fill()
         if problems:
             raise Refused(problems[0])
         self.accept()
-        self._begin(fight)
+        try:
+            self._begin(plan)
+        except Refused as refusal:
+            self.open_another(Question("That did not work", str(refusal)))
+
+
+class NewEncounter(_PlanDialog):
+    def __init__(self, session: Session, begin: Callable[[Plan], None]) -> None:
+        self._members: dict[tuple[str, str], list[str]] = {}
+        super().__init__("New encounter", session, begin)
+
+    def _members_of(self, rules: AnyRules, party: str) -> list[str]:
+        if self._is_known(rules, party) and (rules.id, party) not in self._members:
+            self._members[rules.id, party] = campaigns.members_at_hand(self._session, rules, party)
+        return self._members.get((rules.id, party), [])
+
+    def _ask_plan(self, ask: Asker) -> Plan:
+        title = ask.text("title", "Title", optional=True, blank=DEFAULT_TITLE, span=6) or DEFAULT_TITLE
+        rules = self._ask_rules(ask)
+        known = self._known[rules.id]
+        party = ask.text(
+            "party",
+            "Party",
+            _usual_party(self._session.fight.party, known),
+            choices=tuple(zip(known, known, strict=True)),
+            hint="A new name starts another campaign." if known else "It is kept from fight to fight.",
+            scope=rules.id,
+            span=3,
+        )
+        with_party = rested = True
+        if members := self._members_of(rules, party):
+            with_party = ask.flag("bring", "The party takes part", True, hint=", ".join(members), span=6)
+            if rest_question := rulesets.of(rules).forms.rest_question:
+                rested = ask.flag("rested", rest_question, True, span=6)
+        notes = ask.text("notes", "Your notes", kind="notes", high=MAX_NOTES, optional=True, span=6)
+        return Plan(title, rules, party, notes, with_party, rested)
+
+
+class NewCampaign(_PlanDialog):
+    def __init__(self, session: Session, begin: Callable[[Plan], None]) -> None:
+        super().__init__("New campaign", session, begin)
+
+    def _ask_plan(self, ask: Asker) -> Plan:
+        party = ask.text("party", "The party's name", optional=True, blank=DEFAULT_PARTY, span=3) or DEFAULT_PARTY
+        rules = self._ask_rules(ask)
+        if self._is_known(rules, party):
+            ask.problems.append(f"There is already a campaign called {party}. Give this one another name.")
+        return Plan(DEFAULT_TITLE, rules, party)

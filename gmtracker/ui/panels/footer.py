@@ -6,19 +6,24 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from gmtracker.storage.open_fight import OpenFight
+from gmtracker.campaign.open_scene import OpenScene
+from gmtracker.session import notice_texts
+from gmtracker.session.opening import Opened
 from gmtracker.ui.widgets.basic import Button, ElidedLabel, row
 
 _LINKS = (
+    ("Camp", "camp", "F2"),
     ("Print", "print", "Ctrl+P"),
     ("Find a command", "palette", "Ctrl+K"),
     ("Keys and rules", "help", "F1"),
 )
 
 
-def _file_name(opened: OpenFight) -> str:
+def _file_name(opened: Opened) -> str:
     if opened.own_path:
         return opened.own_path.name
+    if isinstance(opened, OpenScene):
+        return "kept as you go"
     return "an example" if opened.path else "not saved yet"
 
 
@@ -34,7 +39,8 @@ class Footer(QWidget):
         layout.setStretch(0, 1)
         self.setLayout(layout)
 
-    def follow(self, opened: OpenFight) -> None:
+    def follow(self, opened: Opened) -> None:
         fight = opened.history.fight
         changed = " (changed)" if opened.modified else ""
-        self.status.show_text(f"{fight.title}  ·  {fight.rules.title}  ·  {_file_name(opened)}{changed}", "faint")
+        parts = (fight.title, notice_texts.place_in_campaign(opened), fight.rules.title, _file_name(opened) + changed)
+        self.status.show_text("  ·  ".join(parts), "faint")

@@ -7,7 +7,6 @@ from PySide6.QtGui import QAction, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from gmtracker.core.engine import turns
-from gmtracker.core.engine.history import History
 from gmtracker.core.engine.step import Encounter
 from gmtracker.core.model.formatting import isolated
 from gmtracker.ui.widgets.basic import Button, ElidedLabel, column, row
@@ -16,12 +15,15 @@ from gmtracker.ui.widgets.theme import theme
 
 def button_for(action: QAction, primary: bool = False) -> Button:
     key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    key = key.replace("Return", "Enter")
     button = Button(action.iconText().removesuffix("…"), action.trigger, key, primary)
     button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     return button
 
 
 def _whose_turn(fight: Encounter) -> str:
+    if fight.phase == "camp":
+        return fight.party
     if fight.phase == "ended":
         return "The fight is over"
     if fight.turn:
@@ -31,7 +33,7 @@ def _whose_turn(fight: Encounter) -> str:
 
 def _what_follows(fight: Encounter) -> str:
     if fight.phase != "fighting":
-        return "Setting up" if fight.phase == "setup" else ""
+        return {"setup": "Setting up", "camp": "In camp"}.get(fight.phase, "")
     following = turns.up_next(fight, among=fight.combatants)
     return f"Next: {isolated(fight[following].name)}" if following else "Next: new round"
 
@@ -78,13 +80,12 @@ class Header(QWidget):
             free -= button.sizeHint().width() + theme.px(0.4)
             button.setVisible(free > 0 or index < 2)
 
-    def follow(self, history: History) -> None:
-        fight = history.fight
+    def follow(self, fight: Encounter, undo_title: str) -> None:
         for button, usable in zip(self.buttons, self._usable, strict=True):
             button.setEnabled(bool(usable()))
-        self.round.setText(f"Round {fight.round}")
+        self.round.setText(f"Day {fight.day}" if fight.phase == "camp" else f"Round {fight.round}")
         self.turn.setText(_whose_turn(fight))
         self._next.setText(_what_follows(fight))
 
-        self.undo.retitle(f"Undo: {history.done[-1].title}" if history.done else "Undo", self.undo.key)
-        self.undo.setEnabled(bool(history.done))
+        self.undo.retitle(f"Undo: {undo_title}" if undo_title else "Undo", self.undo.key)
+        self.undo.setEnabled(bool(undo_title))

@@ -1,9 +1,10 @@
-"""The side panel: this turn's notes, above the inspector or the forecast."""
+"""The side panel: this turn's notes, above the inspector, the forecast or the campaign's encounters."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QScrollArea, QStackedWidget
+from PySide6.QtWidgets import QFrame, QScrollArea, QStackedWidget, QWidget
 
 from gmtracker import rulesets
 from gmtracker.session.session import Session
@@ -12,24 +13,29 @@ from gmtracker.ui.widgets.basic import STRETCH, Button, Label, Tinted, column, r
 from gmtracker.ui.widgets.theme import theme
 
 if TYPE_CHECKING:
+    from gmtracker.ui.panels.encounters import EncountersPanel
     from gmtracker.ui.panels.forecast import ForecastPanel
 
 
-_INSPECTOR_PAGE, _FORECAST_PAGE = 0, 1
+_INSPECTOR_TAB, _FORECAST_TAB, _ENCOUNTERS_TAB = range(3)
 
 
 class SidePanel(QFrame):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, run_command: Callable[[str], None]) -> None:
         super().__init__()
         self.setObjectName("card")
-        self._session = session
+        self._session, self._run_command = session, run_command
         self.inspector = Inspector()
         self.forecast: ForecastPanel | None = None
+        self._forecast_page = QScrollArea()  # for large text
+        self.encounters: EncountersPanel | None = None
+        self._in_camp = False
         self._pages = QStackedWidget()
         self._pages.addWidget(self.inspector)
         self._tabs = [
             Button("Inspector", lambda: self.show_forecast(False)),
             Button("Forecast", lambda: self.show_forecast(True)),
+            Button("Encounters", self.show_encounters),
         ]
         for tab in self._tabs:
             tab.slim = True
@@ -49,24 +55,52 @@ class SidePanel(QFrame):
 
     @property
     def forecasting(self) -> bool:
-        return self._pages.currentIndex() == _FORECAST_PAGE
+        return self._pages.currentWidget() is self._forecast_page
 
     def show_forecast(self, shown: bool) -> None:
-        if shown and not self.forecast:
+        if not shown:
+            self._show(self.inspector, _INSPECTOR_TAB)
+            return
+        if not self.forecast:
             from gmtracker.ui.panels.forecast import ForecastPanel
 
             self.forecast = ForecastPanel(self._session)
-            scroller = QScrollArea()  # for large text
-            scroller.setWidget(self.forecast)
-            scroller.setWidgetResizable(True)
-            scroller.setObjectName("bare")
-            scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            self._forecast_page.setWidget(self.forecast)
+            self._forecast_page.setWidgetResizable(True)
+            self._forecast_page.setObjectName("bare")
+            self._forecast_page.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             self.forecast.setAutoFillBackground(False)
-            self._pages.addWidget(scroller)
-        page = _FORECAST_PAGE if shown else _INSPECTOR_PAGE
-        self._pages.setCurrentIndex(page)
-        for index, tab in enumerate(self._tabs):
-            tab.setChecked(index == page)
+            self._pages.addWidget(self._forecast_page)
+        self._show(self._forecast_page, _FORECAST_TAB)
+
+    def show_encounters(self) -> "EncountersPanel":
+        if not self.encounters:
+            from gmtracker.ui.panels.encounters import EncountersPanel
+
+            self.encounters = EncountersPanel(self._session, self._run_command)
+            self._pages.addWidget(self.encounters)
+        self._show(self.encounters, _ENCOUNTERS_TAB)
+        return self.encounters
+
+    def _show(self, page: QWidget, tab: int) -> None:
+        self._pages.setCurrentWidget(page)
+        for index, button in enumerate(self._tabs):
+            button.setChecked(index == tab)
+
+    def _follow_campaign(self) -> None:
+        """Camp opens on the encounters, and a fight on the inspector."""
+        session = self._session
+        self._tabs[_ENCOUNTERS_TAB].setVisible(session.campaign is not None)
+        self._tabs[_FORECAST_TAB].setVisible(not session.in_camp)
+        was_in_camp, self._in_camp = self._in_camp, session.in_camp
+        if session.in_camp and not was_in_camp:
+            self.show_encounters()
+        elif self._pages.currentWidget() is self.encounters and (
+            was_in_camp != session.in_camp or not session.campaign
+        ):
+            self.show_forecast(False)
+        if self.encounters and self._pages.currentWidget() is self.encounters:
+            self.encounters.follow()
 
     def inspect(self, selected: str | None) -> None:
         """Whoever is selected, or else has the turn: the same one that Edit would take."""
@@ -81,7 +115,10 @@ class SidePanel(QFrame):
             self._turn = turn
             self._acted_early = bool(fight.turn and self._session.history.has_attacked(fight.turn))
         lines: list[str] = []
-        if fight.turn and fight.phase != "ended":
+        if fight.phase == "setup" and fight.notes:
+            self._turn_title.setText("Your notes")
+            lines.append(notes_excerpt(fight.notes))
+        elif fight.turn and fight.phase != "ended":
             who = fight[fight.turn]
             lines += rulesets.of(fight.rules).display.turn_reminders(who, fight.options)
             if who.notes:
@@ -94,3 +131,4 @@ class SidePanel(QFrame):
         self._turn_box.setVisible(bool(lines))
         if self.forecast:
             self.forecast.follow()
+        self._follow_campaign()

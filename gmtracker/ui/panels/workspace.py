@@ -61,7 +61,7 @@ class Workspace:
         self.list.follow(fight)
         self.log.lines.follow(self._session.history)
         self.side.follow(self.list.current_id())
-        page = _LIST_PAGE if fight.roster else _EMPTY_PAGE
+        page = _LIST_PAGE if fight.listed() else _EMPTY_PAGE
         if self._pages.currentIndex() != page:
             self._pages.setCurrentIndex(page)
             if may_take_focus:
@@ -75,7 +75,7 @@ class Workspace:
         if self.divider_dragged:
             return
         sizes = self._list_and_log.sizes()
-        wanted = self.list.height_for(max(6, len(self._session.fight.roster))) + theme.px(0.6)
+        wanted = self.list.height_for(max(6, len(self._session.fight.listed()))) + theme.px(0.6)
         wanted = min(wanted, sum(sizes) - theme.px(4 if self._session.settings.compact else 9))
         if wanted != sizes[0]:
             self._list_and_log.setSizes([wanted, sum(sizes) - wanted])

@@ -73,5 +73,6 @@ class PlayersScreen(QObject):
             from gmtracker.reports import players
 
             fight = players.as_players_see(self._session.history)
-            heading = {"setup": "Get ready", "ended": "The fight is over"}.get(fight.phase, f"Round {fight.round}")
+            headings = {"setup": "Get ready", "ended": "The fight is over", "camp": f"Day {fight.day}"}
+            heading = headings.get(fight.phase, f"Round {fight.round}")
             self.window.present(heading, players.rows(fight, fight.combatants))

@@ -6,16 +6,30 @@ import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 
+from gmtracker.campaign import shelf
 from gmtracker.storage import encounter_file
 from gmtracker.ui.app import report_failure
 from tests.helpers import DW, EXAMPLES, KNIGHT, ORC, SN, fight_of, same_history
 
 
-@pytest.fixture
-def gm(fight):
+def played_a_turn(fight):
     gm = fight(DW, Balin=KNIGHT, Orc=ORC)
     gm.press("A", "Return", "N")
     return gm
+
+
+@pytest.fixture
+def on_its_own(fight):
+    """The party's name is taken by a campaign, so the file opens as a fight on its own."""
+    campaign = shelf.start({}, fight_of(DW).fight)
+    campaign.commit()
+    campaign.store.close()
+    return played_a_turn(fight)
+
+
+@pytest.fixture(params=["in a campaign", "on its own"])
+def gm(request, fight):
+    return played_a_turn(fight) if request.param == "in a campaign" else request.getfixturevalue("on_its_own")
 
 
 def test_the_first_run_is_an_example_ready_to_play(start):
@@ -31,11 +45,12 @@ def test_quitting_asks_nothing_and_the_next_start_offers_the_saved_version(gm, s
     again = start()
     assert same_history(again.history, played) and again.dialog is None and "back as you left it" in again.banners()
     again.click("Open the saved version")
-    again.click("Discard")
-    assert not again.history.done and not again.banners()
+    again.click("Open it" if again.window.session.campaign else "Discard")
+    assert not again.history.done and "back as you left it" not in again.banners()
 
 
-def test_unsaved_work_is_not_dropped_without_a_question(gm, choose_file):
+def test_unsaved_work_is_not_dropped_without_a_question(on_its_own, choose_file):
+    gm = on_its_own
     played = gm.history
     choose_file(EXAMPLES[SN])
     gm.press("Ctrl+O", "Esc")
@@ -104,7 +119,8 @@ def test_a_dropped_file_opens(start):
     assert gm.fight.title == "Goblins at the mill"
 
 
-def test_the_next_start_is_the_last_fight_not_the_one_kept_for_later(gm, choose_file, start):
+def test_the_next_start_is_the_last_fight_not_the_one_kept_for_later(on_its_own, choose_file, start):
+    gm = on_its_own
     choose_file(EXAMPLES[SN])
     gm.press("Ctrl+O")
     gm.click("Keep for later")
@@ -113,7 +129,8 @@ def test_the_next_start_is_the_last_fight_not_the_one_kept_for_later(gm, choose_
     assert again.fight.rules.id == SN and "Unsaved work is waiting: Test" in again.banners()
 
 
-def test_opening_a_file_says_when_its_unsaved_work_is_damaged(gm, choose_file, start, data_folder, tmp_path):
+def test_opening_a_file_says_when_its_unsaved_work_is_damaged(on_its_own, choose_file, start, data_folder, tmp_path):
+    gm = on_its_own
     gm.quit()
     (copy,) = (data_folder / "working").glob("*.db")
     with closing(sqlite3.connect(copy)) as db, db:
@@ -137,7 +154,8 @@ def test_a_notice_about_the_turn_stays_with_its_own_fight(fight, start, choose_f
     assert "already attacked" not in gm.window.side.turn_notes.text()
 
 
-def test_the_unsaved_work_chooser_searches_and_brings_a_fight_back(gm, choose_file):
+def test_the_unsaved_work_chooser_searches_and_brings_a_fight_back(on_its_own, choose_file):
+    gm = on_its_own
     played = gm.history
     choose_file(EXAMPLES[SN])
     gm.press("Ctrl+O")

@@ -43,7 +43,9 @@ def test_an_exported_roster_can_be_imported_into_a_new_encounter(gm, choose_file
     assert gm.window.footer.status.text() == "roster.csv has been written."
     with (tmp_path / "roster.csv").open(encoding="utf-8-sig", newline="") as stream:
         assert [cells[0] for cells in csv.reader(stream)][1:] == ["Balin", "Orc", "Wolf"]
-    gm.press("Ctrl+N", "Return")
+    gm.press("Ctrl+N")
+    gm.fill(party="Another party")
+    gm.press("Return")
     assert gm.names() == []
     choose_file(tmp_path / "roster.csv")
     gm.press("Ctrl+I")

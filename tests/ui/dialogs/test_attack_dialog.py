@@ -106,7 +106,10 @@ def test_options_bring_their_own_fields_and_dice_and_are_kept_for_the_next_encou
     assert gm.row("Orc")["Strength"] == "1 / 12" and "Prone" in gm.row("Orc")["Conditions"]
     chosen = gm.fight.options
     gm.press("Ctrl+N", "Return")
-    gm.click("Discard")
+    assert "Orc" not in gm.names() and gm.fight.options == chosen
+    gm.press("Ctrl+N")
+    gm.fill(party="Another party")
+    gm.press("Return")
     assert gm.names() == [] and gm.fight.options == chosen
 
 

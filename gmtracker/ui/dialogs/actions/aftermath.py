@@ -9,6 +9,7 @@ from gmtracker import rulesets
 from gmtracker.core.forms.form import Form
 from gmtracker.core.shared_forms import forms_of
 from gmtracker.core.text import narration
+from gmtracker.session import campaigns
 from gmtracker.session.session import Session
 from gmtracker.ui.dialogs.base import Dialog
 from gmtracker.ui.panels.initiative import InitiativeView
@@ -24,9 +25,8 @@ class Aftermath(Dialog):
     def __init__(
         self,
         session: Session,
-        open_form: Callable[[Form, Sequence[str]], None],
+        open_form: Callable[[Form, Sequence[str]], object],
         print_aftermath: Callable[[], None],
-        overwrite_record: Callable[[], None],
     ) -> None:
         super().__init__("Aftermath")
         self._session = session
@@ -38,7 +38,6 @@ class Aftermath(Dialog):
             Button(f"{form.title}…", partial(self.attempt, partial(self._open, open_form, form))) for form in forms
         ]
         self.record, self.advice = Label(), Label()
-        self._overwrite = Button("Overwrite the record…", overwrite_record)
         self.story = reader("What has happened since the fight")
         self.story.setMinimumHeight(theme.px(8))
         per_row = 4 if theme.px(self.width_in_ems) > self.screen().availableGeometry().width() else len(buttons)
@@ -48,17 +47,22 @@ class Aftermath(Dialog):
         self.body.addWidget(self.advice)
         self.body.addWidget(self.story, 4)
         self.footer.insertWidget(1, self.record, 100)
-        self.footer.addWidget(self._overwrite)
         self.cancel.retitle("Close", "Esc")
         self.undo = self.add_button("Undo", self._undo, "Ctrl+Z")
         self.add_button("Print…", print_aftermath, "Ctrl+P")
+        if session.campaign:
+            self.add_button("To camp", self._go_to_camp, "F2")
         session.listeners.append(self._follow)
         self.finished.connect(lambda: session.listeners.remove(self._follow))
         self._follow()
 
-    def _open(self, open_form: Callable[[Form, Sequence[str]], None], form: Form) -> None:
+    def _open(self, open_form: Callable[[Form, Sequence[str]], object], form: Form) -> None:
         self.show_problem("")
         open_form(form, self.list.selected())
+
+    def _go_to_camp(self) -> None:
+        self.accept()
+        campaigns.go_to_camp(self._session)
 
     def _undo(self) -> None:
         self._session.undo()
@@ -70,11 +74,9 @@ class Aftermath(Dialog):
         party_first = tuple(sorted(fight.order, key=lambda who: fight[who].side != "party"))
         self.list.follow(replace(fight, order=party_first))
         self.undo.setEnabled(bool(history.done))
-        problem = self._session.record_problem
-        self.record.show_text(
-            problem or f"All of this goes into the party's record ({fight.party}).", "bad" if problem else "faint"
-        )
-        self._overwrite.setVisible(bool(problem))
+        kept = f"{fight.party} keeps all of this." if self._session.campaign else "This fight is on its own."
+        self.record.show_text(kept, "faint")
+
         party = [who for who in fight.everyone() if who.side == "party"]
         self.advice.show_text(
             " ".join(

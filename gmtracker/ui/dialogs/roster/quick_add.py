@@ -25,7 +25,7 @@ def summary_line(rules: AnyRules, combatants: Sequence[Combatant]) -> str:
     current, full = rules.health(who, rules.options_type())
     status = rules.status(who, rules.options_type())
     health = f"{rulesets.of(rules).display.health_label(rules.options_type())} {minus(current)}"
-    if who.health_dice and not who.origin:
+    if who.health_dice and not who.member:
         health = f"{rulesets.of(rules).display.health_label(rules.options_type())} {who.health_dice}"
     elif current != full:
         health += f" / {full}"
@@ -50,13 +50,11 @@ class QuickAdd(SearchDialog):
         self.count.set_value(1)
         self.count.setAccessibleName("How many")
         self.reserve = QCheckBox("Into &reserve, to enter later")
-        self.rested = QCheckBox(rulesets.of(session.fight.rules).forms.rest_question)
-        self.rested.setChecked(True)
         self.preview = ElidedLabel(font="bold", tone="info")
         self.search_row.setStretch(0, 1)
         self.search_row.addWidget(Label("How many", tone="faint", wrap=False))
         self.search_row.addWidget(self.count)
-        self.body.addLayout(row(self.reserve, self.rested, STRETCH))
+        self.body.addLayout(row(self.reserve, STRETCH))
         self.body.addWidget(self.preview)
         self.add_button("Add", self._finish, "Enter")
         self.results.itemSelectionChanged.connect(self._show_preview)
@@ -90,9 +88,7 @@ class QuickAdd(SearchDialog):
 
     def _newcomers(self) -> list[Combatant]:
         taken = self._session.history.taken_names()
-        return quick_add.newcomers(
-            self._session.fight, self._picks(), taken, self.rested.isChecked(), self.reserve.isChecked()
-        )
+        return quick_add.newcomers(self._session.fight, self._picks(), taken, self.reserve.isChecked())
 
     def _show_preview(self) -> None:
         self.show_problem("")
@@ -103,7 +99,6 @@ class QuickAdd(SearchDialog):
             newcomers = []
         else:
             self.preview.show_text("Adds " + ", ".join(who.name for who in newcomers[:20]), "info")
-        self.rested.setVisible(bool(self.rested.text()) and any(who.origin for who in newcomers))
 
     def _finish(self) -> None:
         self._add(self._newcomers())

@@ -1,0 +1,1 @@
+"""The party, its timeline of chapters, and its prepared encounters."""

@@ -1,0 +1,147 @@
+"""Bringing a fight from outside into a campaign. This is the only place where characters are matched by name."""
+
+from typing import Any
+
+import msgspec
+from msgspec import UNSET
+from msgspec.structs import replace
+
+from gmtracker.campaign import party, shelf
+from gmtracker.campaign.campaign import Campaign, Scene, info_of
+from gmtracker.core.engine.history import History, make_entry
+from gmtracker.core.engine.step import Encounter
+from gmtracker.core.model.encounter import new_id
+from gmtracker.core.model.entry import Entry, Patch
+from gmtracker.core.model.fields import fields_of
+from gmtracker.core.model.limits import Refused
+from gmtracker.core.text import narration
+from gmtracker.storage import encounter_file
+from gmtracker.storage.campaign_file import Contents
+from gmtracker.storage.campaign_store import SceneInfo
+
+_USERS_TEXT = ("name", "title", "party", "notes", "text")
+
+
+def _member_ids(fight: Encounter, members: party.Members) -> dict[str, str]:
+    """For each of the fight's characters who is a member under another id: that id."""
+    by_name = {who.name.casefold(): who.id for who in members.values() if who.id not in fight.combatants}
+    strangers = [who for who in fight.members() if who.id not in members]
+    return {who.id: by_name.pop(who.name.casefold()) for who in strangers if who.name.casefold() in by_name}
+
+
+def _with_ids(value: Any, ids: dict[str, str]) -> Any:
+    if isinstance(value, dict):
+        return {key: part if key in _USERS_TEXT else _with_ids(part, ids) for key, part in value.items()}
+    if isinstance(value, list):
+        return [_with_ids(part, ids) for part in value]
+    return ids.get(value, value) if isinstance(value, str) else value
+
+
+def _fitted(history: History, chapter: Encounter) -> History:
+    """A copy under the campaign's ids, name and days, with the members who are not in it as left out."""
+    members = party.members_after(chapter, rested=True)
+    raw = msgspec.json.decode(encounter_file.encode(history))
+    history = encounter_file.decode(msgspec.json.encode(_with_ids(raw, _member_ids(history.fight, members))))
+    fight = history.fight
+    entries = (*history.done, *history.undone)
+    ever_in_it = {who.id for entry in entries for patch in (entry.before, entry.after) for who in patch.only_here}
+    missing = [who for who in members.values() if who.id not in fight.combatants]
+    if ever_in_it.intersection(who.id for who in missing):  # its history cannot have them both removed and left out
+        history = History(fight)
+    left_out = {who.id: who if who.presence == "retired" else replace(who, presence="absent") for who in missing}
+    days_later = max(0, chapter.day - history.earliest().day)
+
+    def fit_patch(patch: Patch) -> Patch:
+        roster = UNSET if patch.roster is UNSET else (*patch.roster, *left_out)
+        return replace(patch, roster=roster, day=UNSET if patch.day is UNSET else patch.day + days_later)
+
+    def fit(entry: Entry) -> Entry:
+        return replace(entry, before=fit_patch(entry.before), after=fit_patch(entry.after))
+
+    combatants = {who.id: replace(who, member=True) if who.id in members else who for who in fight.combatants.values()}
+    fight = replace(
+        fight,
+        combatants=combatants | left_out,
+        roster=(*fight.roster, *left_out),
+        party=chapter.party,
+        day=fight.day + days_later,
+        thresholds=chapter.thresholds,
+    )
+    return History(fight, list(map(fit, history.done)), list(map(fit, history.undone)))
+
+
+def _differences(now: Encounter, then: Encounter) -> list[str]:
+    """Of two camps."""
+    lines = narration.narrate_changes(changes := make_entry("", now, then, ()).changes, History(then).names())
+    lines += filter(None, [narration.narrate_statuses(changes, History(then).names())])
+    for new in then.members():
+        old = now.combatants.get(new.id, new)
+        changed = [field.label for field in fields_of(type(new.sheet)) if _differs(old.sheet, new.sheet, field.name)]
+        changed += [name for name in ("name", "notes", "conditions", "presence") if _differs(old, new, name)]
+        if changed:
+            lines.append(f"{old.name} takes this fight's {', '.join(changed)}.")
+    if now.options != then.options:
+        lines.append("The campaign takes this fight's rule options.")
+    return lines
+
+
+def _differs(one: object, other: object, name: str) -> bool:
+    return bool(getattr(one, name) != getattr(other, name))
+
+
+def what_would_change(campaign: Campaign, history: History) -> list[str]:
+    chapter = campaign.last.fight
+    fight = _fitted(history, chapter).fight
+    members, theirs = party.members_after(chapter, rested=True), party.members_after(fight, rested=True)
+    lines = [f"{who.name} joins the party." for who in theirs.values() if who.id not in members]
+    if fight.phase == "setup":
+        replaced = ", in place of the campaign's version" if campaign.is_prepared(fight.id) else ""
+        return [f"It becomes a prepared encounter{replaced}, with the party as they are now.", *lines]
+    lines += _differences(party.camp_with(members, chapter), party.camp_with(theirs, fight))
+    if party.is_unfinished(chapter):
+        lines.append(f"{chapter.title} is unfinished, and ends as it stands.")
+    return ["It becomes the last chapter, and the party is then as it is here.", *lines]
+
+
+def is_up_to_date(history: History, chapter: Encounter) -> bool:
+    """Whether the fight began with its characters as the campaign has them, or has left them so."""
+    members, fitted = party.members_after(chapter, rested=True), _fitted(history, chapter)
+    moments = (party.members_of(fitted.earliest(), rested=True), party.members_of(fitted.fight, rested=True))
+
+    def agrees(who: str, moment: party.Members) -> bool:
+        mine, theirs = members[who], moment.get(who, members[who])
+        return (mine.sheet, mine.state, mine.killed) == (theirs.sheet, theirs.state, theirs.killed)
+
+    # One who joined in mid-fight is first seen as they joined.
+    joined = {who.id: who for entry in fitted.done[::-1] for who in entry.after.only_here if who.id in members}
+    on_joining = party.members_of(replace(fitted.fight, combatants=joined, roster=tuple(joined)), rested=True)
+    return all(agrees(who, moments[1]) or agrees(who, on_joining | moments[0]) for who in members)
+
+
+def bring_in(campaign: Campaign, history: History, link: SceneInfo | None = None) -> Scene:
+    """`link` says which file it is from."""
+    history = _fitted(history, campaign.last.fight)
+    names = [who.name.casefold() for who in history.fight.members()]
+    if twin := next((who for who in history.fight.members() if names.count(who.name.casefold()) > 1), None):
+        raise Refused(f"The party would have two members called {twin.name}. Rename the one in this fight first.")
+    replaces_prepared = history.fight.phase == "setup" and campaign.is_prepared(history.fight.id)
+    if campaign.has_scene(history.fight.id) and not replaces_prepared:
+        history.fight = replace(history.fight, id=new_id())
+    return campaign.bring_in(_linked(history.fight, link), history)
+
+
+def _linked(fight: Encounter, link: SceneInfo | None) -> SceneInfo:
+    if link is None:
+        return info_of(fight)
+    return replace(info_of(fight), path=link.path, fingerprint=link.fingerprint, saved_entries=link.saved_entries)
+
+
+def start_from(history: History, link: SceneInfo | None = None) -> tuple[Campaign, Scene]:
+    """A new campaign that begins with this fight."""
+    fight = history.fight
+    if fight.phase == "setup":
+        campaign = shelf.start(party.members_of(fight, rested=True), fight)
+        return campaign, campaign.prepare(_linked(fight, link), history)
+    campaign = Campaign.create(Contents([(_linked(fight, link), history)], []))
+    campaign.commit(campaign.last)
+    return campaign, campaign.last

@@ -1,0 +1,421 @@
+"""A campaign: its timeline of chapters and its prepared encounters. The party is as the last chapter has it."""
+
+import time
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from msgspec.structs import replace
+
+from gmtracker.campaign import party
+from gmtracker.core.engine.history import History, backwards, changes_nothing, forwards, make_entry
+from gmtracker.core.engine.step import Encounter
+from gmtracker.core.model import shared_facts
+from gmtracker.core.model.encounter import DEFAULT_TITLE, new_id
+from gmtracker.core.model.entry import Entry
+from gmtracker.core.model.facts import Fact
+from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.naming import numbered
+from gmtracker.storage import encounter_file
+from gmtracker.storage.campaign_file import Contents
+from gmtracker.storage.campaign_store import CampaignStore, Header, SceneInfo, WayForward
+from gmtracker.storage.working_copy import Move
+
+_ONLY_OF_THE_FIGHT = (
+    shared_facts.Joined,
+    shared_facts.JoinedReserve,
+    shared_facts.JoinedParty,
+    shared_facts.InitiativeRolled,
+    shared_facts.Retitled,
+    shared_facts.NotesChanged,
+)
+
+
+class Scene:
+    """A chapter, which is a fight or a time in camp, or a prepared encounter."""
+
+    def __init__(self, info: SceneInfo, history: History) -> None:
+        self.id, self.info, self.history = info.id, info, history
+        self.is_stored = True  # False while a prepared encounter is shown with a party that its journal has not
+
+    @property
+    def fight(self) -> Encounter:
+        return self.history.fight
+
+
+def info_of(fight: Encounter) -> SceneInfo:
+    return SceneInfo(fight.id, fight.title, fight.phase, fight.day, fight.round)
+
+
+def _with_notes_of(history: History, fight: Encounter) -> History:
+    """Steps of a set-up cannot be undone once the party has moved on, but the GM's lines in its log are kept."""
+    lines = [entry for entry in history.done if entry.before == entry.after and entry.round == fight.round]
+    return History(fight, [entry for entry in lines if shared_facts.NoteWritten in map(type, entry.facts)])
+
+
+def _facts_for_camp(facts: Sequence[Fact], before: party.Members, after: party.Members) -> list[Fact]:
+    joined: list[Fact] = [shared_facts.JoinedParty(who) for who in after if who not in before]
+    members = {"", *before, *after}
+    return joined + [
+        fact
+        for fact in facts
+        if not isinstance(fact, _ONLY_OF_THE_FIGHT) and members.issuperset(fact.people().values())
+    ]
+
+
+class Campaign:
+    """Each public method that changes it ends in one commit."""
+
+    def __init__(self, store: CampaignStore, header: Header, is_locked_out: bool = False) -> None:
+        self.store, self.header = store, header
+        self.is_locked_out = is_locked_out  # another window is writing it
+        self._infos: dict[str, SceneInfo] = {}
+        self._scenes: dict[str, Scene] = {}  # those that may change, and so may be ahead of the disk
+
+    @classmethod
+    def create(cls, contents: Contents, campaign_id: str = "") -> "Campaign":
+        """Not yet on disk: the first commit writes all of it."""
+        last = contents.chapters[-1][1].fight
+        header = Header(last.party, last.rules.id, last.id, last.id, tuple(info.id for info, _ in contents.prepared))
+        campaign = cls(CampaignStore(campaign_id or new_id(), is_new=True), header)
+        contents.chapters[0][0].previous = None
+        for (earlier, _), (later, _) in pairwise(contents.chapters):
+            later.previous = earlier.id
+        for info, history in (*contents.chapters, *contents.prepared):
+            campaign._insert(info, history)
+        return campaign
+
+    # Looking
+
+    @property
+    def last(self) -> Scene:
+        return self._scene(self.header.last)
+
+    def info(self, scene_id: str) -> SceneInfo:
+        if scene_id not in self._infos:
+            self._infos[scene_id] = self.store.info(scene_id)
+        return self._infos[scene_id]
+
+    def prepared(self) -> list[SceneInfo]:
+        return [self.info(each) for each in self.header.prepared]
+
+    def chapters(self) -> Iterator[SceneInfo]:
+        """The last one first."""
+        scene_id: str | None = self.header.last
+        while scene_id:
+            yield self.info(scene_id)
+            scene_id = self.info(scene_id).previous
+
+    def has_scene(self, scene_id: str) -> bool:
+        if self.is_prepared(scene_id):
+            return True
+        if any(way.target == scene_id for way in self.header.ahead):
+            return False  # a chapter that has been undone
+        return scene_id in self._scenes or (self.store.file.exists() and self.store.has_scene(scene_id))
+
+    def is_prepared(self, scene_id: str) -> bool:
+        return scene_id in self.header.prepared
+
+    def _scene(self, scene_id: str) -> Scene:
+        if scene_id not in self._scenes:
+            self._scenes[scene_id] = Scene(self.info(scene_id), self.store.history(scene_id))
+        return self._scenes[scene_id]
+
+    def look_at(self, scene_id: str) -> Scene:
+        """A prepared encounter comes with the party as they are now. Nothing is written."""
+        if not self.is_prepared(scene_id):
+            if scene_id in self._scenes or scene_id == self.header.last:
+                return self._scene(scene_id)
+            return Scene(self.info(scene_id), self.store.history(scene_id))
+        scene = self._scene(scene_id)
+        if not party.shows_party_of(scene.fight, self.last.fight, scene.info.rested):
+            shown = party.with_party(scene.fight, self.last.fight, scene.info.rested)
+            scene.history, scene.is_stored = _with_notes_of(scene.history, shown), False
+        return scene
+
+    def contents(self) -> Contents:
+        chapters = [(info, self.look_at(info.id).history) for info in self.chapters()]
+        prepared = [(replace(info, staged=False), self._bare(self._scene(info.id))) for info in self.prepared()]
+        return Contents(chapters[::-1], prepared)
+
+    def why_read_only(self, scene: Scene) -> str:
+        if self.is_locked_out:
+            return f"{self.header.name} is open in another window, so this one can only look."
+        if scene.id != self.header.last and not self.is_prepared(scene.id):
+            return f"This is an earlier chapter, of day {scene.info.day}. It can be read and printed, but not changed."
+        return ""
+
+    def require_writable(self, scene: Scene | None = None) -> None:
+        if reason := self.why_read_only(scene or self.last):
+            raise Refused(reason)
+
+    # Storing
+
+    def commit(self, shown: Scene | None = None) -> None:
+        if shown:
+            self.header.bookmark, self.header.touched = shown.id, time.time()
+        self.header.name = self.last.fight.party
+        self.store.commit(self.header)
+        self.store.report_failed_backup()
+
+    def _insert(self, info: SceneInfo, history: History) -> Scene:
+        self._infos[info.id] = info
+        scene = self._scenes[info.id] = Scene(info, history)
+        self.store.put_info(info)
+        self.store.put_history(info.id, history)
+        return scene
+
+    def _drop(self, scene_id: str) -> None:
+        self._infos.pop(scene_id, None)
+        self._scenes.pop(scene_id, None)
+        self.store.drop(scene_id)
+        if self.header.bookmark == scene_id:
+            self.header.bookmark = self.header.last
+
+    def _record(self, scene: Scene, move: Move, entry: Entry | None = None) -> None:
+        """One move in one scene's history. `entry` is the one to add."""
+        history, info = scene.history, scene.info
+        data = encounter_file.encode_entry(scene.fight.rules, entry) if entry else b""
+        if not scene.is_stored:
+            self.store.put_history(scene.id, history)
+            scene.is_stored, info.saved_entries = True, -1
+        if entry:
+            if len(history.done) < info.saved_entries:
+                info.saved_entries = -1
+            history.add(entry)
+        elif move == "undo":
+            history.undo()
+        else:
+            history.redo()
+        info.title, info.phase, info.round = scene.fight.title, scene.fight.phase, scene.fight.round
+        info.staged = self.is_prepared(scene.id)
+        self.store.put_move(scene.id, move, data)
+        self.store.put_info(info)
+
+    def _bare(self, scene: Scene) -> History:
+        return _with_notes_of(scene.history, party.without_characters(scene.fight))
+
+    def _take_party_out_of_prepared(self, except_for: Scene) -> None:
+        """The party has moved on, so what was stored of it to keep a set-up's undo must go."""
+        for info in self.prepared():
+            if info.staged and info.id != except_for.id:
+                info.staged, info.saved_entries = False, -1
+                self._insert(info, self._bare(self._scene(info.id)))
+
+    # Playing
+
+    def add(self, scene: Scene, entry: Entry) -> None:
+        self.require_writable(scene)
+        if self.is_prepared(scene.id):
+            encounter_file.encode_entry(scene.fight.rules, entry)  # refused before the party is touched
+        last_before = self.last.fight
+        self._move(scene, "add", entry)
+        self._forget_redo()
+        if self.last.fight is not last_before:
+            self._take_party_out_of_prepared(except_for=scene)
+        self.commit(scene)
+        if entry.after.phase == "ended":
+            self.store.back_up_in_background()
+
+    def _move(self, scene: Scene, move: Move, new_entry: Entry | None = None) -> None:
+        if not self.is_prepared(scene.id):
+            self._record(scene, move, new_entry)
+            if move == "undo" and scene.info.first_action == len(scene.history.done):
+                self._back_to_prepared(scene)
+            return
+        before = scene.fight
+        entry = new_entry or (scene.history.done if move == "undo" else scene.history.undone)[-1]
+        after = backwards(before, entry) if move == "undo" else forwards(before, entry)
+        if after.phase == "setup":
+            self._change_party(scene, before, after, entry, is_undo=move == "undo")
+            self._record(scene, move, new_entry)
+        else:
+            self._record(scene, move, new_entry)
+            scene.info.first_action = None if move == "undo" else len(scene.history.done) - 1
+            self._make_last_chapter(scene)
+
+    def _change_party(self, scene: Scene, before: Encounter, after: Encounter, entry: Entry, is_undo: bool) -> None:
+        """What is done to the party while an encounter is being set up is done in the last chapter too."""
+        rested = scene.info.rested
+        old, new = party.members_of(before, rested), party.members_of(after, rested)
+        if old == new and all(getattr(before, name) == getattr(after, name) for name in party.CAMPAIGN_FIELDS):
+            return
+        last = self.last
+        twin = next((each for each in last.history.done[-1:] if is_undo and each.title == entry.title), None)
+        if twin and party.shows_party_of(after, backwards(last.fight, twin), rested):
+            self._record(last, "undo")
+            return
+        title = f"Undo: {entry.title}" if is_undo else entry.title
+        self._change_last_chapter(title, _facts_for_camp(() if is_undo else entry.facts, old, new), old, after, rested)
+
+    def _change_last_chapter(
+        self, title: str, facts: list[Fact], old: party.Members, wanted: Encounter, rested: bool
+    ) -> None:
+        if self.last.fight.phase == "ended":
+            self._open_camp(rested)
+        fight = self.last.fight
+        changed = party.with_changes(fight, old, party.members_of(wanted, rested), wanted)
+        entry = make_entry(title, fight, changed, facts)
+        if not changes_nothing(entry):
+            self._record(self.last, "add", entry)
+
+    def _make_last_chapter(self, scene: Scene) -> None:
+        previous, info = self.last, scene.info
+        info.ended_previous = party.is_unfinished(previous.fight)
+        if info.ended_previous:
+            self._record(previous, "add", party.cutting_short(previous.fight))
+        info.previous, info.day, info.staged = previous.id, scene.fight.day, False
+        self.store.put_info(info)
+        self.header.prepared = tuple(each for each in self.header.prepared if each != scene.id)
+        self.header.last = scene.id
+
+    def _back_to_prepared(self, scene: Scene) -> None:
+        info = scene.info
+        if info.previous is None or scene.fight.phase != "setup":
+            return
+        self.header.last, self.header.prepared = info.previous, (scene.id, *self.header.prepared)
+        if info.ended_previous:
+            self._record(self.last, "undo")
+        info.previous, info.first_action, info.ended_previous, info.staged = None, None, False, True
+        self.store.put_info(info)
+
+    def _open_camp(self, rested: bool) -> Scene:
+        camp = party.camp_with(party.members_after(self.last.fight, rested), self.last.fight)
+        scene = self._insert(info_of(camp), History(camp))
+        self._make_last_chapter(scene)
+        return scene
+
+    def go_to_camp(self) -> Scene:
+        if self.last.fight.phase != "camp":
+            self.require_writable()
+            self._forget_redo()
+            self.commit(self._open_camp(rested=True))
+        return self.last
+
+    # Undo and redo
+
+    def scene_before(self, scene: Scene) -> str | None:
+        """Where undo goes on once this scene has nothing left. Only one that was played leads out of a set-up."""
+        if not self.is_prepared(scene.id):
+            return scene.info.previous
+        was_played = any(entry.before.phase == "setup" for entry in scene.history.undone)
+        return self.header.last if was_played else None
+
+    def scene_after(self, scene: Scene) -> str | None:
+        """Where redo goes next, if it leaves this scene."""
+        for way in self.header.ahead[-1:]:
+            if (way.source, way.entries) == (scene.id, len(scene.history.done)):
+                return way.target
+        return None
+
+    def _forget_redo(self) -> None:
+        for way in self.header.ahead:
+            if not self.is_prepared(way.target) and way.target != self.header.last:
+                self._drop(way.target)
+        self.header.ahead = ()
+
+    def _begin_travel(self, scene: Scene) -> None:
+        self.require_writable(scene)
+        if self.header.ahead and self.header.ahead[-1].source != scene.id:
+            self._forget_redo()
+
+    def undo(self, scene: Scene) -> Scene:
+        """Returns the scene to show."""
+        self._begin_travel(scene)
+        if scene.history.done:
+            self._move(scene, "undo")
+        elif earlier := self.scene_before(scene):
+            left, scene = scene, self._scene(earlier)
+            self.header.last = scene.id
+            self.header.ahead += (WayForward(scene.id, len(scene.history.done), left.id),)
+        self.commit(scene)
+        return scene
+
+    def redo(self, scene: Scene) -> Scene:
+        self._begin_travel(scene)
+        if later := self.scene_after(scene):
+            if not self.is_prepared(later):
+                self.header.last = self._scene(later).id
+            scene = self.look_at(later)
+            self.header.ahead = self.header.ahead[:-1]
+        elif scene.history.undone:
+            self._move(scene, "redo")
+        self.commit(scene)
+        return scene
+
+    def retract(self, scene: Scene, undone: list[Entry]) -> None:
+        """Takes the last entry back as if it had never been, with the redo steps that it had cleared."""
+        self._move(scene, "undo")
+        scene.history.undone = undone
+        self.store.put_history(scene.id, scene.history)
+        self.commit(scene)
+
+    # Preparing
+
+    def prepare(self, info: SceneInfo, history: History, after: str | None = None) -> Scene:
+        """Adds an encounter that is in its set-up, in place of any with its id, or else last or `after` another."""
+        self.require_writable()
+        for blank in self.prepared():
+            if blank.id not in (after, info.id) and self._is_blank(blank):
+                self._remove_prepared(blank.id)
+        order = list(self.header.prepared)
+        if info.id not in order:
+            order.insert(order.index(after) + 1 if after else len(order), info.id)
+        self.header.prepared, info.staged = tuple(order), bool(history.fight.members())
+        self._insert(info, history)
+        scene = self.look_at(info.id)
+        self.commit(None if after else scene)
+        return scene
+
+    def _is_blank(self, info: SceneInfo) -> bool:
+        if info.title != DEFAULT_TITLE or info.path:
+            return False
+        scene = self._scene(info.id)
+        only_party = all(who.member for who in scene.fight.combatants.values())
+        return only_party and not (scene.fight.notes or scene.history.undone or self._bare(scene).done)
+
+    def copy_prepared(self, scene_id: str) -> Scene:
+        original = self._scene(scene_id)
+        (title,) = numbered(original.fight.title, 1, [info.title for info in self.prepared()])
+        bare = party.without_characters(original.fight)
+        copy = replace(party.with_new_ids(bare), id=new_id(), title=title)
+        return self.prepare(replace(info_of(copy), rested=original.info.rested), History(copy), after=scene_id)
+
+    def move_prepared(self, scene_id: str, places: int) -> None:
+        self.require_writable()
+        order = list(self.header.prepared)
+        place = max(0, order.index(scene_id) + places)
+        order.remove(scene_id)
+        order.insert(place, scene_id)
+        self.header.prepared = tuple(order)
+        self.commit()
+
+    def _remove_prepared(self, scene_id: str) -> None:
+        if any(scene_id in (way.source, way.target) for way in self.header.ahead):
+            self._forget_redo()
+        self.header.prepared = tuple(each for each in self.header.prepared if each != scene_id)
+        self._drop(scene_id)
+
+    def delete_prepared(self, scene_id: str) -> None:
+        self.require_writable()
+        self._remove_prepared(scene_id)
+        self.commit()
+
+    def bring_in(self, info: SceneInfo, history: History) -> Scene:
+        """A fight from outside, which already has the whole party in it. One that was played is the last chapter."""
+        self.require_writable()
+        self._forget_redo()
+        if history.fight.phase == "setup":
+            self._admit_newcomers(history.fight)
+            return self.prepare(info, history)
+        scene = self._insert(info, history)
+        self._make_last_chapter(scene)
+        self._take_party_out_of_prepared(except_for=scene)
+        self.commit(scene)
+        return scene
+
+    def _admit_newcomers(self, fight: Encounter) -> None:
+        old = party.members_after(self.last.fight, rested=True)
+        new = old | {who: member for who, member in party.members_of(fight, rested=True).items() if who not in old}
+        if new != old:
+            wanted = party.camp_with(new, self.last.fight)
+            self._change_last_chapter("Join the party", _facts_for_camp((), old, new), old, wanted, rested=True)

@@ -1,0 +1,200 @@
+"""How the party passes from one chapter to the next, and into a prepared encounter. Nothing here is stored."""
+
+from random import Random
+from typing import Any
+
+from msgspec.structs import replace
+
+from gmtracker.core.actions.scene import Remove, Withdraw
+from gmtracker.core.actions.turn_order import EndFight
+from gmtracker.core.engine import turns
+from gmtracker.core.engine.history import make_entry
+from gmtracker.core.engine.resolution import resolve
+from gmtracker.core.engine.step import Encounter, Step, StepOf, new_encounter
+from gmtracker.core.model.dice import RandomDice
+from gmtracker.core.model.encounter import Combatant, CombatantOf, Presence, new_id
+from gmtracker.core.model.entry import Entry
+from gmtracker.core.model.limits import MAX_COMBATANTS, Refused
+
+CARRIED = ("name", "sheet", "notes", "hidden", "killed", "habits")  # besides state, lasting conditions and retirement
+CAMPAIGN_FIELDS = ("party", "options", "day", "thresholds")
+_PLACING = ("side", "initiative", "foe", "last_target", "due_round")
+CAMP_TITLE = "Camp"
+Members = dict[str, Combatant]
+
+
+def _values(source: object, names: tuple[str, ...]) -> dict[str, Any]:
+    return {name: getattr(source, name) for name in names}
+
+
+def is_unfinished(fight: Encounter) -> bool:
+    return fight.phase in ("setup", "fighting")
+
+
+def cutting_short(fight: Encounter) -> Entry:
+    """The entry that ends an unfinished fight as it stands."""
+    action = EndFight(cut_short=True)
+    resolution = resolve(fight, action, RandomDice())
+    return make_entry(action.title(fight), fight, resolution.fight, resolution.facts)
+
+
+def _between_fights(fight: Encounter, who: Combatant, rested: bool) -> Combatant:
+    lasting = [held for held in who.conditions if held.lasting]
+    return CombatantOf(
+        id=who.id,
+        side="party",
+        state=fight.rules.state_for_next_fight(who, fight.options, rested),
+        presence="retired" if who.presence == "retired" else "present",
+        conditions=tuple(replace(held, ends_round=None, anchor=None, to_round_end=False) for held in lasting),
+        member=True,
+        **_values(who, CARRIED),
+    )
+
+
+def members_of(fight: Encounter, rested: bool) -> Members:
+    """Each without what is only for this fight."""
+    return {who.id: _between_fights(fight, who, rested) for who in fight.members()}
+
+
+def members_after(chapter: Encounter, rested: bool) -> Members:
+    """As they would come to another fight now."""
+    if chapter.phase == "fighting":
+        chapter = resolve(chapter, EndFight(cut_short=True), RandomDice()).fight
+    return members_of(chapter, rested)
+
+
+def camp_with(members: Members, like: Encounter) -> Encounter:
+    camp = new_encounter(like.rules, title=CAMP_TITLE, phase="camp", **_values(like, CAMPAIGN_FIELDS))
+    step = StepOf(replace(camp, combatants=members, roster=tuple(members)), RandomDice())
+    turns.line_up_in_camp(step)
+    return step.fight
+
+
+def shows_party_of(prepared: Encounter, chapter: Encounter, rested: bool) -> bool:
+    same_settings = _values(prepared, CAMPAIGN_FIELDS) == _values(chapter, CAMPAIGN_FIELDS)
+    return same_settings and members_of(prepared, rested) == members_after(chapter, rested)
+
+
+def _with_cast(fight: Encounter, cast: Members) -> Encounter:
+    """A fight in its set-up, with these and no others. Initiative that is rolled here is the same at every look."""
+    if len(cast) > MAX_COMBATANTS:
+        raise Refused(f"With the party, {fight.title} would hold more than {MAX_COMBATANTS:,} combatants.")
+    step = StepOf(replace(fight, combatants=cast, roster=tuple(cast)), RandomDice(Random(fight.id)))
+    for who in cast.values():
+        if who.foe and who.foe not in cast:
+            step.update_combatant(who.id, foe=None)
+        if who.last_target and who.last_target not in cast:
+            step.update_combatant(who.id, last_target=None)
+        if who.initiative is None and who.presence == "present":
+            turns.roll_initiative(step, (who.id,))
+    turns.line_up(step)
+    return step.fight
+
+
+def _is_available(fight: Encounter, who: Combatant) -> bool:
+    return who.presence != "retired" and not fight.is_dead(who)
+
+
+def without_characters(prepared: Encounter) -> Encounter:
+    """Of each member it keeps only their place: left out or in reserve, initiative, foe and passing conditions."""
+    rules, cast = prepared.rules, {}
+    for who in map(prepared.__getitem__, prepared.roster):
+        if not who.member:
+            cast[who.id] = who
+        elif _is_available(prepared, who):
+            cast[who.id] = CombatantOf(
+                id=who.id,
+                name=who.name,
+                sheet=rules.sheet_type(),
+                state=rules.state_type(),
+                presence=who.presence,
+                conditions=tuple(held for held in who.conditions if not held.lasting),
+                member=True,
+                **_values(who, _PLACING),
+            )
+    return _with_cast(prepared, cast)
+
+
+def with_new_ids(prepared: Encounter) -> Encounter:
+    """For a copy, whose foes are other individuals: one who joins the party is not also the other."""
+    ids: dict[str | None, str] = {who.id: who.id if who.member else new_id() for who in prepared.combatants.values()}
+    cast = {}
+    for who in map(prepared.__getitem__, prepared.roster):
+        cast[ids[who.id]] = replace(who, id=ids[who.id], foe=ids.get(who.foe), last_target=ids.get(who.last_target))
+    return _with_cast(prepared, cast)
+
+
+def _in_place(chapter: Encounter, member: Combatant, place: Combatant | None) -> Combatant:
+    if member.presence == "retired":
+        return member
+    if chapter.is_dead(member):
+        return replace(member, presence="absent")
+    if place is None:
+        return member
+    passing = tuple(held for held in place.conditions if not held.lasting and not member.has(held.name))
+    return replace(member, presence=place.presence, conditions=member.conditions + passing, **_values(place, _PLACING))
+
+
+def with_party(prepared: Encounter, chapter: Encounter, rested: bool) -> Encounter:
+    """A prepared encounter, with the party as `chapter` leaves it."""
+    bare, members = without_characters(prepared), members_after(chapter, rested)
+    cast = {who: bare[who] for who in bare.roster if who in members or not bare[who].member}
+    for member in members.values():
+        cast[member.id] = _in_place(chapter, member, cast.get(member.id))
+    return _with_cast(replace(bare, **_values(chapter, CAMPAIGN_FIELDS)), cast)
+
+
+def _changed(old: object, new: object, names: tuple[str, ...]) -> dict[str, Any]:
+    return {name: value for name, value in _values(new, names).items() if value != getattr(old, name)}
+
+
+def _change_member(step: Step, old: Combatant, new: Combatant) -> None:
+    """Field by field, so that what an unfinished fight has done to them stays."""
+    who = step[new.id]
+    changes = _changed(old, new, CARRIED)
+    for part in ("sheet", "state"):
+        was, now = getattr(old, part), getattr(new, part)
+        changes[part] = replace(getattr(who, part), **_changed(was, now, now.__struct_fields__))
+    if old.conditions != new.conditions:
+        passing = tuple(held for held in who.conditions if not held.lasting and not new.has(held.name))
+        changes["conditions"] = new.conditions + passing
+    step.update_combatant(new.id, **changes)
+    if old.presence != new.presence == "retired":
+        Withdraw((new.id,), "retired").run(step)
+    elif old.presence != new.presence:
+        step.update_combatant(new.id, presence=_presence_on_joining(step, new))
+
+
+def _presence_on_joining(step: Step, member: Combatant) -> Presence:
+    return "absent" if step.fight.phase != "camp" and member.presence == "present" else member.presence
+
+
+def _add_member(step: Step, member: Combatant) -> None:
+    if member.id in step.combatants:
+        step.update_combatant(member.id, member=True)
+        _change_member(step, _between_fights(step.fight, step[member.id], False), member)
+    else:
+        step.combatants[member.id] = replace(member, presence=_presence_on_joining(step, member))
+        step.update_fight(roster=(*step.fight.roster, member.id))
+
+
+def with_changes(chapter: Encounter, before: Members, after: Members, like: Encounter) -> Encounter:
+    """The last chapter, once what was done to the party in the set-up of `like` has been done there too."""
+    step = StepOf(replace(chapter, **_values(like, CAMPAIGN_FIELDS)), RandomDice())
+    for who in before.keys() - after.keys():
+        if chapter.phase == "camp" or step[who].presence in ("absent", "retired"):
+            Remove((who,)).run(step)
+        else:
+            step.update_combatant(who, member=False)
+    for member in after.values():
+        if member.id not in before:
+            _add_member(step, member)
+        elif member != before[member.id]:
+            _change_member(step, before[member.id], member)
+    if len(step.combatants) > MAX_COMBATANTS:
+        raise Refused(f"{chapter.title} is unfinished, and has no room for another member. End it first.")
+    if chapter.phase == "camp":
+        turns.line_up_in_camp(step)
+    elif chapter.phase == "setup":
+        turns.line_up(step)
+    return step.fight

@@ -1,0 +1,205 @@
+"""Whatever the GM does, and wherever they look, the party is as they last saw it in play."""
+
+import os
+import sqlite3
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from random import Random
+from unittest import mock
+
+import pytest
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
+from msgspec.structs import replace
+
+from gmtracker.campaign import shelf
+from gmtracker.core.actions import edits
+from gmtracker.core.actions.downtime import Experience, Night
+from gmtracker.core.actions.health import DealDamage, Heal
+from gmtracker.core.actions.scene import Add, Remove
+from gmtracker.core.actions.turn_order import EndFight
+from gmtracker.core.model.limits import Refused
+from gmtracker.session import campaigns, roster_changes
+from gmtracker.storage import campaign_file, encounter_file, news
+from gmtracker.storage.campaign_store import CampaignStore
+from tests.campaign.table import Table
+from tests.helpers import RULESET_IDS, random_action, recruit
+
+SEEDS = st.integers(0, 10**6)
+
+
+def party_in(fight):
+    """What a GM would read off the screen. Dropped gear is left aside, since it comes back as a fight ends."""
+    return (
+        fight.party,
+        fight.day,
+        {
+            who.id: (
+                who.name,
+                who.notes,
+                fight.health(who),
+                who.sheet.experience,
+                who.sheet.weapons,
+                fight.is_dead(who),
+                who.presence == "retired",
+                [held.name for held in who.conditions if held.lasting],
+            )
+            for who in fight.members()
+        },
+    )
+
+
+class Campaigning(RuleBasedStateMachine):
+    ruleset = ""
+
+    @initialize()
+    def begin(self):
+        self.folder = tempfile.TemporaryDirectory()
+        os.environ["GMTRACKER_DATA"] = self.folder.name
+        self.table, self.files, self.disk_is_full = Table(self.ruleset), [], None
+        self.table.prepare(Ann={"side": "party"}, Maud={"side": "party"}, Orc={})
+        self.campaign_id = self.table.campaign.store.id
+        self.seen = party_in(self.table.fight)
+
+    def teardown(self):
+        if hasattr(self, "table"):
+            self.free_the_disk()
+            self.table.session.close()
+            self.folder.cleanup()
+
+    @property
+    def in_play(self):
+        return self.table.campaign is not None and not self.table.session.read_only
+
+    def act(self, action):
+        with suppress(Refused):
+            self.table.do(action)
+        if self.in_play:
+            self.seen = party_in(self.table.fight)
+
+    @rule(seed=SEEDS)
+    def play(self, seed):
+        random = Random(seed)
+        for _ in range(3):
+            with suppress(Refused):
+                action = random_action(self.table.session.history, random)
+                if isinstance(action, Remove):
+                    action = roster_changes.remove(self.table.fight, action.targets, in_campaign=True)
+                if not isinstance(action, edits.Restart) or not self.table.session.in_camp:
+                    self.act(action)
+
+    @precondition(lambda self: self.table.fight.members())
+    @rule(seed=SEEDS)
+    def change_a_member(self, seed):
+        random, fight = Random(seed), self.table.fight
+        who = random.choice(fight.members())
+        renamed = replace(who, name=random.choice("ABC"), notes=str(seed))
+        actions = [DealDamage(who.id, 2), Heal(who.id, 1), Experience(who.id, 3), Night(), edits.Edit(renamed)]
+        actions += [edits.ChangeSide(who.id, "foes"), edits.Retitle(fight.title, f"Party {seed}")]
+        actions += [roster_changes.remove(fight, [who.id], in_campaign=True), Add((who,))]
+        self.act(random.choice(actions))
+
+    @precondition(lambda self: self.in_play)
+    @rule(steps=st.integers(1, 12), and_back=st.booleans())
+    def undo(self, steps, and_back):
+        session, before, taken = self.table.session, self.seen, 0
+        while taken < steps and session.opened.undo_title:
+            session.undo()
+            self.seen, taken = party_in(session.fight), taken + 1
+            self.the_party_is_as_last_seen()
+        for _ in range(taken if and_back else 0):
+            session.redo()
+        self.seen = party_in(session.fight)
+        assert self.seen == before or not and_back
+
+    @precondition(lambda self: self.in_play and self.table.session.opened.redo_title)
+    @rule()
+    def redo(self):
+        self.table.session.redo()
+        self.seen = party_in(self.table.fight)
+
+    @rule(seed=SEEDS)
+    def prepare(self, seed):
+        self.table.prepare(f"Fight {seed}", self.seen[0])
+        self.the_party_is_as_last_seen()
+        self.act(Add((recruit(self.table.rules, Random(seed)),)))
+
+    @precondition(lambda self: self.in_play)
+    @rule()
+    def end_and_camp(self):
+        self.act(EndFight())
+        self.table.camp()
+
+    @rule(seed=SEEDS)
+    def look_at_a_scene(self, seed):
+        campaigns.switch(self.table.session, self.campaign_id)
+        campaign = self.table.campaign
+        self.table.show(Random(seed).choice([*campaign.chapters(), *campaign.prepared()]).id)
+
+    @precondition(lambda self: self.table.campaign and not self.table.session.in_camp)
+    @rule()
+    def save(self):
+        self.files.append(Path(self.folder.name) / f"{len(self.files)}.encounter")
+        self.table.session.save(self.files[-1])
+
+    @precondition(lambda self: self.files)
+    @rule(seed=SEEDS, its_own_version=st.booleans())
+    def open_a_file(self, seed, its_own_version):
+        path = Random(seed).choice(self.files)
+        if encounter_file.read(path)[0].fight.party != self.seen[0]:
+            return  # it may be the start of another campaign
+        with suppress(Refused):
+            self.table.open(path)
+            if its_own_version:
+                self.table.session.revert_to_saved(keep_old=False)
+
+    @precondition(lambda self: not self.disk_is_full)
+    @rule()
+    def fill_the_disk(self):
+        self.disk_is_full = mock.patch.object(CampaignStore, "_write", side_effect=sqlite3.OperationalError("full"))
+        self.disk_is_full.start()
+
+    def free_the_disk(self):
+        if self.disk_is_full:
+            self.disk_is_full.stop()
+        self.disk_is_full = None
+
+    @rule()
+    def restart(self):
+        self.free_the_disk()
+        with news.collected() as problems:
+            self.table.restart()
+        assert not problems
+        if self.table.campaign:
+            campaigns.export(self.table.session, path := Path(self.folder.name) / "all.campaign")
+            assert party_in(campaign_file.read(path).chapters[-1][1].fight) == self.seen
+
+    @invariant()
+    def the_party_is_as_last_seen(self):
+        campaign = self.table.campaign
+        if self.in_play:
+            assert party_in(self.table.fight) == self.seen
+        if campaign:
+            assert party_in(campaign.last.fight) == self.seen
+        if not (campaign and campaign.store.problem):
+            assert party_in(shelf.read_party(self.campaign_id)) == self.seen
+        names = [name.casefold() for name, *_ in self.seen[2].values()]
+        assert len(set(names)) == len(names)
+
+
+@pytest.mark.parametrize("ruleset", RULESET_IDS)
+def test_the_party_is_always_as_the_gm_last_saw_it(ruleset):
+    machine = type("Machine", (Campaigning,), {"ruleset": ruleset})
+    examples = int(os.environ.get("GMTRACKER_EXAMPLES", "12"))
+    run_state_machine_as_test(
+        machine, settings=settings(max_examples=examples, stateful_step_count=40, phases=["generate"])
+    )

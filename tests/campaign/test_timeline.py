@@ -1,0 +1,133 @@
+"""Chapters, prepared encounters, undo between them, and encounter files."""
+
+import shutil
+
+import pytest
+
+from gmtracker.campaign import shelf
+from gmtracker.core.actions import edits
+from gmtracker.core.actions.condition_actions import AddCondition
+from gmtracker.core.actions.downtime import Night
+from gmtracker.core.actions.health import DealDamage, Heal
+from gmtracker.core.actions.scene import Withdraw
+from gmtracker.core.actions.turn_order import EndFight, Start
+from gmtracker.core.model.encounter import Condition
+from gmtracker.core.model.limits import Refused
+from gmtracker.session import campaigns, notice_texts
+from gmtracker.storage import encounter_file
+from gmtracker.storage.campaign_store import CampaignStore
+from tests.campaign.table import stored_party
+from tests.helpers import DW, EXAMPLES, KNIGHT, ORC, SN, do, fight_of
+
+
+def test_undo_walks_back_through_the_chapters_and_redo_comes_all_the_way_again(table):
+    table.do(DealDamage("Ann", 5), EndFight())
+    table.camp()
+    table.do(Heal("Ann", 1))
+    table.prepare("Second", Wolf=ORC)
+    table.do(Heal("Ann", 2), DealDamage("Ann", 6))
+    at_the_end, seen = table.fight, []
+    while table.session.opened.undo_title:
+        table.session.undo()
+        seen.append((table.fight.title, stored_party().combatants.get("Ann")))
+    assert list(dict.fromkeys(title for title, _ in seen)) == ["Second", "Camp", "First"]
+    assert [ann.state.lost for _, ann in seen if ann] == [2, 4, 4, 4, 5, 5, 5, 0]
+    table.restart()
+    while table.session.opened.redo_title:
+        table.session.redo()
+    assert table.fight == stored_party() == at_the_end
+    assert table.titles() == (["Camp", "First", "Camp", "Second"], [])
+
+
+def test_the_first_action_ends_an_unfinished_fight_and_says_so_beforehand(table):
+    first = table.fight.id
+    table.do(Start())
+    table.prepare("Second", Wolf=ORC)
+    assert "First is unfinished" in notice_texts.unfinished_fight(table.session.opened)
+    table.do(Start())
+    assert table.campaign.info(first).phase == "ended"
+    table.session.undo()
+    assert stored_party().phase == "fighting" and table.titles() == (["Camp", "First"], ["Second"])
+
+
+def test_a_prepared_encounter_holds_only_the_members_places(table):
+    first, second = table.fight.id, table.prepare("Second", Wolf=ORC)
+    table.do(Withdraw(("Maud",), "absent"), AddCondition("Ann", Condition("surprised")), edits.Note("Howling"))
+    table.show(first)
+    table.do(DealDamage("Ann", 3), DealDamage("Maud", 2))
+    assert table.campaign.store.history(second).fight["Ann"].sheet == table.rules.sheet_type()
+    table.restart()
+    table.show(second)
+    assert (table.health("Ann"), table.health("Maud"), table.fight["Maud"].presence) == (7, 13, "absent")
+    assert table.fight["Ann"].has("surprised") and [entry.title for entry in table.session.history.done] == ["Note"]
+
+
+def test_prepared_encounters_are_copied_ordered_and_deleted(table):
+    first, second = table.fight.id, table.prepare("Second", Wolf=ORC)
+    copy = table.campaign.copy_prepared(first)
+    table.campaign.move_prepared(second, -1)
+    assert table.titles()[1] == ["First", "Second", "First 2"] and "Orc" not in copy.fight.combatants
+    campaigns.delete_prepared(table.session, second)
+    table.restart()
+    assert table.titles()[1] == ["First", "First 2"] and table.session.in_camp
+
+
+def test_looking_and_replaying_write_nothing(table, monkeypatch):
+    first = table.fight.id
+    table.do(DealDamage("Ann", 3), EndFight())
+    table.camp()
+    monkeypatch.setattr(CampaignStore, "commit", lambda *_: pytest.fail("it wrote"))
+    table.show(first)
+    with pytest.raises(Refused):
+        table.session.undo()
+    campaigns.replay(table.session, first)
+    table.do(DealDamage("Ann", 9))
+    assert table.health("Ann") == 1 and stored_party()["Ann"].state.lost == 3
+
+
+def test_starting_reads_only_the_last_chapter(table, monkeypatch):
+    for number in range(5):
+        table.do(Start(), EndFight())
+        table.prepare(f"Fight {number}")
+    table.do(Start())
+    read, history = [], CampaignStore.history
+    monkeypatch.setattr(CampaignStore, "history", lambda store, scene: read.append(scene) or history(store, scene))
+    table.restart()
+    table.do(DealDamage("Ann", 1))
+    assert read == [table.fight.id]
+
+
+def test_a_chapters_file_opens_as_that_chapter_and_says_if_it_differs(table, tmp_path):
+    table.do(DealDamage("Ann", 3))
+    table.session.save(path := tmp_path / "first.encounter")
+    table.restart(path)
+    assert table.campaign and not table.session.opened.recovered
+    table.do(DealDamage("Ann", 1))
+    table.restart(path)
+    assert table.health("Ann") == 6 and "differs from first.encounter" in notice_texts.recovered(table.session.opened)
+
+
+def test_a_file_starts_a_campaign_but_an_example_never_does(table, tmp_path):
+    table.open(EXAMPLES[SN])
+    assert table.campaign is None and len(shelf.headers()) == 1
+    table.open(shutil.copy(EXAMPLES[SN], tmp_path / "mine.encounter"))
+    assert table.campaign and stored_party(table.fight.party, SN).members()
+
+
+@pytest.mark.parametrize("played", [True, False])
+def test_a_file_from_elsewhere_touches_nothing_until_it_is_brought_in(table, tmp_path, played):
+    table.do(Night(), Start())
+    other = fight_of(DW, ANN=KNIGHT | {"strength": 10}, Odo=KNIGHT, Wolf=ORC)
+    if played:
+        do(other, DealDamage("ANN", 4))
+    encounter_file.write(path := tmp_path / "other.encounter", other)
+    before = stored_party()
+    table.open(path)
+    assert "on its own" in notice_texts.on_its_own(table.session.opened) and stored_party() == before
+    changes = " ".join(campaigns.what_bringing_in_changes(table.session))
+    assert "Odo joins the party" in changes and ("Strength 10 → 6" in changes) == played
+    campaigns.bring_in(table.session)
+    table.restart()
+    party = stored_party()
+    assert {who.id: who.state.lost for who in party.members()} == {"Ann": 4 if played else 0, "Maud": 0, "Odo": 0}
+    assert table.fight.day == 2 and "Wolf" in table.fight.order

@@ -1,0 +1,73 @@
+"""What release 1 stored becomes campaigns. The samples were written by that release's window, and are never changed.
+
+Odo ended a Strike Number fight at 6 of 10. Fenric, Maud and Balin fought an orc: Balin died, and Fenric lost 3. The
+next fight, The ford, was left unfinished, with Maud down 2, Fenric down 1 more, and one step undone.
+"""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from gmtracker.campaign import shelf
+from gmtracker.storage import news, open_fight
+from tests.campaign.table import Table, stored_party
+from tests.helpers import SN
+
+SAMPLES = Path(__file__).parent / "version1"
+
+
+@pytest.fixture
+def old_folder(data_folder):
+    (data_folder / "working").mkdir(parents=True)
+    shutil.copy(SAMPLES / "library.db", data_folder)
+    shutil.copy(SAMPLES / "unfinished-fight.db", data_folder / "working")
+    return data_folder
+
+
+def roll(fight):
+    return {who.name: (who.state.lost, fight.is_dead(who)) for who in fight.members()}
+
+
+def test_each_record_becomes_a_campaign_with_its_dead(old_folder):
+    shutil.rmtree(old_folder / "working")
+    Table().session.close()
+    party = stored_party()
+    assert roll(party) == {"Fenric": (3, False), "Maud": (0, False), "Balin": (20, True)}
+    assert (party["Fenric"].notes, party["Fenric"].sheet.experience) == ("Owes the abbot", 31)
+    assert roll(stored_party(ruleset=SN)) == {"Odo": (4, False)}
+
+
+def test_the_unfinished_fight_comes_back_as_it_was_left_and_only_once(old_folder):
+    with news.collected() as problems:
+        table = Table()
+        table.restart()
+    fight, history = table.fight, table.session.history
+    assert [who.name for who in fight.everyone()] == ["Wolf 1", "Wolf 2", "Fenric", "Maud"]
+    assert (fight.title, fight.turn, len(history.done), len(history.undone)) == ("The ford", "Fenric", 5, 1)
+    assert roll(stored_party()) == {"Fenric": (4, False), "Maud": (2, False), "Balin": (20, True)}
+    assert not problems and len(shelf.headers()) == 2 and not open_fight.unsaved_work()
+    while table.session.opened.undo_title:
+        table.session.undo()
+    table.restart()
+    assert table.session.in_camp and roll(table.fight)["Fenric"] == (3, False)
+    table.session.close()
+
+
+def test_a_fight_that_the_record_has_moved_on_from_comes_back_on_its_own(old_folder):
+    with closing(sqlite3.connect(old_folder / "library.db")) as db, db:
+        db.execute(
+            "UPDATE members SET json = CAST(json_set(CAST(json AS TEXT), '$.sheet.experience', 40) AS BLOB)"
+            " WHERE id = 'Fenric'"
+        )
+    table = Table()
+    table.session.close()
+    assert (table.fight.title, table.campaign) == ("The ford", None) and stored_party()["Fenric"].sheet.experience == 40
+
+
+def test_an_unfinished_fight_with_no_record_starts_a_campaign(old_folder):
+    (old_folder / "library.db").unlink()
+    Table().session.close()
+    assert roll(stored_party()) == {"Fenric": (4, False), "Maud": (2, False)}

@@ -1,0 +1,150 @@
+"""A campaign in the window, by keys and clicks."""
+
+from gmtracker.campaign import shelf
+from tests.campaign.table import stored_party
+from tests.helpers import DW, KNIGHT, ORC, SN
+
+
+def quick_add(gm, text):
+    gm.press("Q")
+    gm.type(text)
+    gm.press("Return")
+
+
+def hurt(gm, name, amount):
+    gm.select(name)
+    gm.press("D")
+    gm.type(str(amount))
+    gm.press("Return")
+
+
+def prepare(gm, title, foes):
+    gm.press("Ctrl+N")
+    gm.fill(title=title)
+    gm.press("Return")
+    quick_add(gm, foes)
+
+
+def listed(gm):
+    tree = gm.window.side.encounters.list
+    return [tree.topLevelItem(place).text(0) for place in range(tree.topLevelItemCount())]
+
+
+def test_a_new_encounter_with_characters_is_a_campaign(start):
+    gm = start()
+    assert "on its own" in gm.window.footer.status.text() and not gm.banners()
+    gm.press("Ctrl+N", "Return", "Shift+Q")
+    gm.type("Ann")
+    gm.press("Return")
+    assert gm.dialog is None and [who.name for who in stored_party().members()] == ["Ann"]
+    assert "prepared for The party" in gm.window.footer.status.text()
+
+
+def test_camp_rests_rewards_and_flags_who_is_due(fight):
+    gm = fight(SN, Ann={"side": "party"})
+    hurt(gm, "Ann", 5)
+    gm.press("Ctrl+E", "F2")
+    assert gm.window.header.round.text() == "Day 1" and not gm.window.commands.actions["next_turn"].isEnabled()
+    gm.click("Pass nights")
+    gm.type("3")
+    gm.press("Return")
+    gm.menu("thresholds")
+    gm.type("80")
+    gm.press("Return")
+    gm.click("Award experience")
+    gm.press("Return")
+    assert (gm.row("Ann")["Hit points"], gm.row("Ann")["Conditions"]) == ("8 / 10", "Due for level 2")
+    gm.menu("rank_up")
+    gm.fill(hit_points=14)
+    gm.press("Return")
+    assert gm.row("Ann")["Conditions"] == "" and "Day 4" in gm.log() and "Ann reaches level 2" in gm.log()
+
+
+def test_enter_in_camp_starts_the_next_fight_in_the_gms_order(fight):
+    gm = fight(DW, Ann=KNIGHT)
+    gm.press("Ctrl+E", "Esc")
+    prepare(gm, "The crypt", "2 wolf")
+    prepare(gm, "The ogre", "ogre")
+    gm.press("F2", "F3", "Down", "Ctrl+Shift+Up")
+    assert listed(gm)[:3] == ["Prepared", "The ogre", "The crypt"]
+    gm.select("Ann")
+    gm.press("Return")
+    assert set(gm.names()) == {"Ann", "Ogre"}
+    gm.press("A", "Return", "N")
+    assert stored_party().title == "The ogre"
+
+
+def test_forecasts_run_only_while_the_encounters_are_in_view(fight, qtbot):
+    gm = fight(DW, Ann=KNIGHT, Orc=ORC)
+    gm.press("F2")
+    forecasts = gm.window.side.encounters.forecasts
+    qtbot.waitUntil(lambda: bool(forecasts.texts), timeout=60_000)
+    assert "win" in gm.window.side.encounters.list.topLevelItem(1).text(1)
+    gm.click("Inspector")
+    hurt(gm, "Ann", 3)
+    assert not forecasts.is_busy
+
+
+def test_the_end_asks_once_for_poison_dice_and_dropped_gear(fight):
+    gm = fight(DW, Ann=KNIGHT | {"shield": "large"})
+    gm.select("Ann")
+    gm.menu("poison")
+    gm.press("Return")
+    gm.menu("drop")
+    gm.fill(shield=True)
+    gm.press("Return", "Ctrl+E")
+    assert gm.fight.phase == "fighting"
+    gm.press("Return", "Return")
+    ann = gm.who("Ann")
+    assert (ann.sheet.shield, ann.state.doses) == ("large", ()) and ann.state.lost and "Aftermath" in gm.shown()
+
+
+def test_a_timed_reserve_is_announced_and_brought_in(fight):
+    gm = fight(DW, Ann=KNIGHT, Orc=ORC, Ogre=ORC)
+    gm.select("Ogre")
+    gm.menu("time_reserves")
+    gm.press("Return")
+    assert not gm.banners()
+    gm.press("Shift+N")
+    assert "Due to enter: Ogre" in gm.banners()
+    gm.click("Bring in")
+    gm.press("Return")
+    assert "Ogre" in gm.fight.order and not gm.banners()
+
+
+def test_one_who_joins_in_mid_fight_is_kept_only_if_the_gm_says_so(fight):
+    gm = fight(DW, Ann=KNIGHT, Orc=ORC, Ogre=ORC)
+    gm.press("N")
+    gm.select("Ogre")
+    gm.menu("side")
+    gm.press("Return")
+    assert "this fight only: Ogre" in gm.banners() and len(stored_party().members()) == 1
+    gm.click("Keep in the party")
+    assert len(stored_party().members()) == 2 and not gm.banners()
+
+
+def test_a_campaign_is_renamed_exported_deleted_and_imported(fight, choose_file, tmp_path):
+    gm = fight(DW, Ann=KNIGHT)
+    gm.menu("rename_campaign")
+    gm.fill(party="The Crows")
+    gm.press("Return")
+    choose_file(tmp_path / "crows.campaign")
+    gm.menu("export_campaign")
+    gm.menu("delete_campaign")
+    gm.press("Return")
+    assert len(shelf.headers()) == 1
+    gm.press("Esc")
+    gm.menu("delete_campaign")
+    gm.click("Delete")
+    assert not shelf.headers() and "import" in gm.shown()
+    gm.press("Return")
+    gm.menu("import_campaign")
+    assert (gm.fight.party, gm.names()) == ("The Crows", ["Ann"])
+
+
+def test_a_second_window_says_that_it_can_only_look(fight, start):
+    fight(DW, Ann=KNIGHT, Orc=ORC).press("N")
+    second = start()
+    assert "open in another window" in second.banners()
+    second.press("A", "N")
+    assert second.dialog is None and len(second.history.done) == 1
