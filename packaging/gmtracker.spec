@@ -14,7 +14,7 @@ UNUSED_MODULES = [
     "readline",  # under the GPL
     *("ssl", "_ssl", "_hashlib"),  # OpenSSL; hashlib has a SHA-256 of its own
     *("PIL", "numpy", "lxml"),  # openpyxl takes these if it finds them
-    *("curses", "tkinter", "setuptools", "PySide6.QtQml", "PySide6.QtQuick", "PySide6.QtNetwork"),
+    *("curses", "_curses", "tkinter", "setuptools", "PySide6.QtQml", "PySide6.QtQuick", "PySide6.QtNetwork"),
 ]
 # Qt's GTK theme, which needs all of GTK; its software OpenGL; and what Windows 10 has itself.
 UNUSED_LIBRARIES = ("libqgtk3", "opengl32sw", "api-ms-win-", "ucrtbase")
