@@ -99,7 +99,7 @@ def what_would_change(campaign: Campaign, history: History) -> list[str]:
         return [f"It becomes a prepared encounter{replaced}, with the party as they are now.", *lines]
     lines += _differences(party.camp_with(members, chapter), party.camp_with(theirs, fight))
     if party.is_unfinished(chapter):
-        lines.append(f"{chapter.title} is unfinished, and ends as it stands.")
+        lines.append(f"“{chapter.title}” is unfinished, and ends as it stands.")
     return ["It becomes the last chapter, and the party is then as it is here.", *lines]
 
 

@@ -159,6 +159,7 @@ class Campaign:
 
     def _insert(self, info: SceneInfo, history: History) -> Scene:
         self._infos[info.id] = info
+        info.entries = len(history.done)
         scene = self._scenes[info.id] = Scene(info, history)
         self.store.put_info(info)
         self.store.put_history(info.id, history)
@@ -187,7 +188,7 @@ class Campaign:
         else:
             history.redo()
         info.title, info.phase, info.round = scene.fight.title, scene.fight.phase, scene.fight.round
-        info.staged = self.is_prepared(scene.id)
+        info.entries, info.staged = len(history.done), self.is_prepared(scene.id)
         self.store.put_move(scene.id, move, data)
         self.store.put_info(info)
 
@@ -354,8 +355,9 @@ class Campaign:
     def prepare(self, info: SceneInfo, history: History, after: str | None = None) -> Scene:
         """Adds an encounter that is in its set-up, in place of any with its id, or else last or `after` another."""
         self.require_writable()
+        # An untitled one that never got a foe was only a way to add characters, and makes room for the new one.
         for blank in self.prepared():
-            if blank.id not in (after, info.id) and self._is_blank(blank):
+            if after is None and blank.id != info.id and self._is_blank(blank):
                 self._remove_prepared(blank.id)
         order = list(self.header.prepared)
         if info.id not in order:

@@ -86,8 +86,10 @@ def switch(session: Session, campaign_id: str, keep_old: bool = False) -> None:
     session.switch_to(opening.visit(campaign, campaign.header.bookmark), keep_old)
 
 
-def show(session: Session, scene_id: str) -> None:
-    session.switch_to(opening.visit(current(session), scene_id))
+def show(session: Session, scene_id: str, is_browsed: bool = False) -> None:
+    opened = opening.visit(current(session), scene_id)
+    opened.is_browsed = is_browsed
+    session.switch_to(opened)
 
 
 def go_to_camp(session: Session) -> None:

@@ -56,7 +56,7 @@ def unfinished_fight(opened: Opened) -> str:
     if isinstance(opened, OpenScene) and opened.campaign.is_prepared(opened.scene.id) and not opened.read_only:
         last = opened.campaign.last.fight
         if party.is_unfinished(last):
-            return f"{last.title} is unfinished. The first action here ends it as it stands."
+            return f"“{last.title}” is unfinished. The first action here ends it as it stands."
     return ""
 
 

@@ -56,6 +56,11 @@ class Session:
         return self.scene.campaign if self.scene else None
 
     @property
+    def history_for_players(self) -> History:
+        """While the GM looks over other encounters, the players' screen stays where the party is."""
+        return self.scene.campaign.last.history if self.scene and self.scene.is_browsed else self.history
+
+    @property
     def in_camp(self) -> bool:
         return self.fight.phase == "camp"
 

@@ -56,6 +56,7 @@ class SceneInfo(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     phase: Phase
     day: Round  # on which it began
     round: Round = 1
+    entries: Count = 0
     previous: Id | None = None  # the chapter before
     first_action: Count | None = None  # the place in its history of the entry that made it a chapter
     ended_previous: bool = False  # that entry also ended an unfinished fight

@@ -97,7 +97,11 @@ class MainWindow(QMainWindow):
         declared = [command for group in self._command_groups for command in group.commands()]
         self.commands: CommandSet = CommandSet(self, declared, self._run_safely)
         actions, pop_up = self.commands.actions, self.commands.pop_up
-        more = pop_up("Act", "-", "end_round", "Combatant ▸", "Fight ▸", "Library ▸", "-", "camp", "encounters")
+        if self.session.in_camp:
+            first = [key for key in ("add", "quick_add", "rank_up", "thresholds") if key in actions]
+            more = pop_up(*first, "-", "Act ▸", "Combatant ▸", "Fight ▸", "Library ▸")
+        else:
+            more = pop_up("Act", "-", "end_round", "Combatant ▸", "Fight ▸", "Library ▸")
         self.row_menu = pop_up("Act", "-", "edit", "correct", "remove", "store", "Combatant ▸")
         # A menu hides before its command runs, and the command still needs to know whose it was.
         self.row_menu.aboutToHide.connect(lambda: QTimer.singleShot(0, self, self.selection.forget_right_click))
@@ -135,8 +139,11 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(f"{title.replace('[*]', '[*][*]')}[*] — GM Tracker")
         self.setWindowModified(opened.modified)
         self.setWindowFilePath(str(opened.own_path or ""))
+        banners_before = len(self.banners.messages)
         self._notices.follow()
         self.workspace.share_height()
+        if len(self.banners.messages) != banners_before:
+            QTimer.singleShot(0, self, self.workspace.share_height)  # once the banners have taken their room
         self._refresh_commands()
 
     def _amend_selected_entry(self) -> None:

@@ -187,7 +187,8 @@ class Campaigning(RuleBasedStateMachine):
     def the_party_is_as_last_seen(self):
         campaign = self.table.campaign
         if self.in_play:
-            assert party_in(self.table.fight) == self.seen
+            shown = self.table.session.history
+            assert party_in(shown.fight) == self.seen and campaign.look_at(shown.fight.id).history is shown
         if campaign:
             assert party_in(campaign.last.fight) == self.seen
         if not (campaign and campaign.store.problem):

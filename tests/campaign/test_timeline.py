@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+from msgspec.structs import replace
 
 from gmtracker.campaign import shelf
 from gmtracker.core.actions import edits
@@ -13,7 +14,7 @@ from gmtracker.core.actions.scene import Withdraw
 from gmtracker.core.actions.turn_order import EndFight, Start
 from gmtracker.core.model.encounter import Condition
 from gmtracker.core.model.limits import Refused
-from gmtracker.session import campaigns, notice_texts
+from gmtracker.session import campaigns, notice_texts, roster_changes
 from gmtracker.storage import encounter_file
 from gmtracker.storage.campaign_store import CampaignStore
 from tests.campaign.table import stored_party
@@ -43,7 +44,7 @@ def test_the_first_action_ends_an_unfinished_fight_and_says_so_beforehand(table)
     first = table.fight.id
     table.do(Start())
     table.prepare("Second", Wolf=ORC)
-    assert "First is unfinished" in notice_texts.unfinished_fight(table.session.opened)
+    assert "“First” is unfinished" in notice_texts.unfinished_fight(table.session.opened)
     table.do(Start())
     assert table.campaign.info(first).phase == "ended"
     table.session.undo()
@@ -131,3 +132,19 @@ def test_a_file_from_elsewhere_touches_nothing_until_it_is_brought_in(table, tmp
     party = stored_party()
     assert {who.id: who.state.lost for who in party.members()} == {"Ann": 4 if played else 0, "Maud": 0, "Odo": 0}
     assert table.fight.day == 2 and "Wolf" in table.fight.order
+
+
+def test_a_foe_who_was_typed_on_the_wrong_side_is_no_member_once_that_is_corrected(table):
+    table.add(Goblin={"side": "party"})
+    table.do(roster_changes.edit(table.session.history, replace(table.fight["Goblin"], side="foes"), False))
+    assert [who.name for who in stored_party().members()] == ["Ann", "Maud"]
+
+
+def test_the_players_see_nothing_of_an_encounter_that_is_only_looked_over(table):
+    first, second = table.fight.id, table.prepare("Second", Dragon=ORC)
+    table.show(first)
+    table.do(Start())
+    campaigns.show(table.session, second, is_browsed=True)
+    assert table.session.history_for_players.fight.title == "First"
+    table.do(Start())
+    assert table.session.history_for_players.fight.title == "Second"

@@ -103,7 +103,7 @@ class CampaignCommands:
         return self._chosen()
 
     def _open_chosen(self) -> None:
-        campaigns.show(self._session, self._chosen())
+        campaigns.show(self._session, self._chosen(), is_browsed=True)
         self._workspace.default_focus().setFocus()
 
     def _copy(self) -> None:

@@ -58,7 +58,7 @@ class RosterCommands:
         from gmtracker.ui.dialogs.roster.editor import HIDDEN, Editor
 
         def on_accept(edited: Combatant, extra: dict[str, Any]) -> None:
-            self._runner.perform(roster_changes.edit(self._session.fight, edited, extra["rolls_health"]))
+            self._runner.perform(roster_changes.edit(self._session.history, edited, extra["rolls_health"]))
 
         fight, current = self._session.fight, self._selection.current()
         who = fight[current] if current else self._chosen()[0]

@@ -41,7 +41,7 @@ class EncountersPanel(QWidget):
         self._notes: dict[str, str] = {}
         self.forecasts = PreparedForecasts(self)
         self.forecasts.changed.connect(self._show_forecasts)
-        self.list = listing("Encounters", ["Encounter", "Forecast or length"])
+        self.list = listing("Encounters", ["Encounter", "Odds"])
         self.list.setHeaderHidden(True)
         self.list.header().setStretchLastSection(False)
         self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
@@ -148,7 +148,9 @@ class EncountersPanel(QWidget):
         self._add_heading("Played")
         chapters = list(islice(campaign.chapters(), self._chapters_listed))
         for info in chapters:
-            self._add_row(info.id, f"Day {info.day}  {isolated(info.title)}", _outcome(info))
+            is_empty_camp = info.phase == "camp" and info.entries == 0 and info is not chapters[0]
+            if not is_empty_camp:
+                self._add_row(info.id, f"Day {info.day}  {isolated(info.title)}", _outcome(info))
         if chapters[-1].previous:
             self._add_row(_EARLIER, "Earlier chapters…")
 

@@ -72,7 +72,7 @@ class PlayersScreen(QObject):
         if self.window and self.is_open:
             from gmtracker.reports import players
 
-            fight = players.as_players_see(self._session.history)
+            fight = players.as_players_see(self._session.history_for_players)
             headings = {"setup": "Get ready", "ended": "The fight is over", "camp": f"Day {fight.day}"}
             heading = headings.get(fight.phase, f"Round {fight.round}")
             self.window.present(heading, players.rows(fight, fight.combatants))
