@@ -28,8 +28,8 @@ def _outcome(info: SceneInfo) -> str:
     if info.phase == "camp":
         return ""
     if info.phase != "ended":
-        return "unfinished"
-    return "1 round" if info.round == 1 else f"{info.round} rounds"
+        return " · unfinished"
+    return " · 1 round" if info.round == 1 else f" · {info.round} rounds"
 
 
 class EncountersPanel(QWidget):
@@ -141,7 +141,7 @@ class EncountersPanel(QWidget):
             self._add_row(fight.id, fight.title, "…")
         if not fights:
             self._add_heading("None yet. Ctrl+N prepares one.", "small")
-        self._notes = {fight.id: fight.notes for fight in fights.values()}
+        self._notes = {fight.id: f"{fight.title}\n{notes_excerpt(fight.notes)}".strip() for fight in fights.values()}
         self.forecasts.follow(fights)
 
     def _list_played(self, campaign: Campaign) -> None:
@@ -150,7 +150,7 @@ class EncountersPanel(QWidget):
         for info in chapters:
             is_empty_camp = info.phase == "camp" and info.entries == 0 and info is not chapters[0]
             if not is_empty_camp:
-                self._add_row(info.id, f"Day {info.day}  {isolated(info.title)}", _outcome(info))
+                self._add_row(info.id, f"Day {info.day}  {isolated(info.title)}{_outcome(info)}")
         if chapters[-1].previous:
             self._add_row(_EARLIER, "Earlier chapters…")
 
@@ -162,7 +162,7 @@ class EncountersPanel(QWidget):
     def _selection_changed(self) -> None:
         campaign, scene_id = self._session.campaign, self.selected()
         is_played = bool(campaign and scene_id and not campaign.is_prepared(scene_id))
-        self.notes.show_text(notes_excerpt(self._notes.get(scene_id or "", "")))
+        self.notes.show_text(self._notes.get(scene_id or "", ""))
         self._open_button.setEnabled(bool(self.list.selectedItems()))
         for button in self._for_prepared:
             button.setVisible(not is_played)
