@@ -7,12 +7,13 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from gmtracker.campaign import party, shelf
-from gmtracker.campaign.campaign import Campaign, Scene, info_of
+from gmtracker.campaign.campaign import Campaign
+from gmtracker.campaign.scenes import Scene, info_of
+from gmtracker.core.actions import edits
 from gmtracker.core.engine.history import History, make_entry
 from gmtracker.core.engine.step import Encounter
 from gmtracker.core.model.encounter import new_id
 from gmtracker.core.model.entry import Entry, Patch
-from gmtracker.core.model.fields import fields_of
 from gmtracker.core.model.limits import Refused
 from gmtracker.core.text import narration
 from gmtracker.storage import encounter_file
@@ -76,10 +77,11 @@ def _differences(now: Encounter, then: Encounter) -> list[str]:
     lines += filter(None, [narration.narrate_statuses(changes, History(then).names())])
     for new in then.members():
         old = now.combatants.get(new.id, new)
-        changed = [field.label for field in fields_of(type(new.sheet)) if _differs(old.sheet, new.sheet, field.name)]
+        changed = edits.differences(old.sheet, new.sheet)
         changed += [name for name in ("name", "notes", "conditions", "presence") if _differs(old, new, name)]
         if changed:
-            lines.append(f"{old.name} takes this fight's {', '.join(changed)}.")
+            lines.append(f"On {old.name}'s sheet: {', '.join(changed)}.")
+
     if now.options != then.options:
         lines.append("The campaign takes this fight's rule options.")
     return lines

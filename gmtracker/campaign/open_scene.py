@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from gmtracker.campaign.campaign import Campaign, Scene
+from gmtracker.campaign.campaign import Campaign
+from gmtracker.campaign.scenes import Scene
 from gmtracker.core.engine.history import History
 from gmtracker.core.model.entry import Entry
 from gmtracker.core.model.limits import Refused

@@ -10,7 +10,8 @@ from msgspec.structs import replace
 
 from gmtracker import rulesets
 from gmtracker.campaign import party
-from gmtracker.campaign.campaign import Campaign, info_of
+from gmtracker.campaign.campaign import Campaign
+from gmtracker.campaign.scenes import info_of
 from gmtracker.core.engine.history import History, make_entry
 from gmtracker.core.engine.step import AnyRules, Encounter
 from gmtracker.core.model.encounter import new_id
@@ -29,8 +30,10 @@ def _load(store: CampaignStore, is_locked_out: bool = False) -> Campaign:
     """Reads all that playing on needs, so that damage there is found now."""
     with store.reading():
         campaign = Campaign(store, store.header(), is_locked_out)
-        campaign.prepared()
         campaign.look_at(campaign.header.last)
+        for info in campaign.prepared():
+            if info.staged:  # the next action rewrites it
+                campaign.look_at(info.id)
         campaign.look_at(campaign.header.bookmark)
     return campaign
 

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from gmtracker import rulesets
 from gmtracker.campaign import bringing_in, party, shelf
-from gmtracker.campaign.campaign import Campaign, info_of
+from gmtracker.campaign.campaign import Campaign
+from gmtracker.campaign.scenes import info_of
 from gmtracker.core.engine.history import History
 from gmtracker.core.engine.step import AnyRules, new_encounter
 from gmtracker.core.model.limits import Refused

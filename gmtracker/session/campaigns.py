@@ -7,8 +7,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from gmtracker.campaign import bringing_in, party, shelf
-from gmtracker.campaign.campaign import Campaign, info_of
+from gmtracker.campaign.campaign import Campaign
 from gmtracker.campaign.open_scene import OpenScene
+from gmtracker.campaign.scenes import info_of
 from gmtracker.core.bundled import bundled
 from gmtracker.core.engine.history import History
 from gmtracker.core.engine.step import AnyRules, new_encounter

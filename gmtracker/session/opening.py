@@ -5,8 +5,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from gmtracker.campaign import bringing_in, party, shelf, upgrade
-from gmtracker.campaign.campaign import Campaign, Scene, info_of
+from gmtracker.campaign.campaign import Campaign
 from gmtracker.campaign.open_scene import OpenScene
+from gmtracker.campaign.scenes import Scene, info_of
 from gmtracker.core.engine.history import History
 from gmtracker.core.model.limits import Refused
 from gmtracker.storage import campaign_file, encounter_file, files, news, open_fight, working_copy

@@ -11,7 +11,8 @@ from statistics import median
 
 from msgspec.structs import replace
 
-from gmtracker.campaign.campaign import Campaign, info_of
+from gmtracker.campaign.campaign import Campaign
+from gmtracker.campaign.scenes import info_of
 from gmtracker.core.engine.history import History
 from gmtracker.core.model.encounter import new_id
 from gmtracker.storage.campaign_file import Contents

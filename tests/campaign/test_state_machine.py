@@ -109,17 +109,19 @@ class Campaigning(RuleBasedStateMachine):
         self.act(random.choice(actions))
 
     @precondition(lambda self: self.in_play)
-    @rule(steps=st.integers(1, 12), and_back=st.booleans())
+    @rule(steps=st.integers(1, 30), and_back=st.booleans())
     def undo(self, steps, and_back):
-        session, before, taken = self.table.session, self.seen, 0
+        session, before, taken = self.table.session, self.table.fight, 0
         while taken < steps and session.opened.undo_title:
             session.undo()
             self.seen, taken = party_in(session.fight), taken + 1
             self.the_party_is_as_last_seen()
+            for info in self.table.campaign.prepared():  # as the side panel does
+                self.table.campaign.look_at(info.id)
         for _ in range(taken if and_back else 0):
             session.redo()
         self.seen = party_in(session.fight)
-        assert self.seen == before or not and_back
+        assert session.fight == before or not and_back
 
     @precondition(lambda self: self.in_play and self.table.session.opened.redo_title)
     @rule()

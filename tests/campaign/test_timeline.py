@@ -5,7 +5,7 @@ import shutil
 import pytest
 from msgspec.structs import replace
 
-from gmtracker.campaign import shelf
+from gmtracker.campaign import days, shelf
 from gmtracker.core.actions import edits
 from gmtracker.core.actions.condition_actions import AddCondition
 from gmtracker.core.actions.downtime import Night
@@ -148,3 +148,16 @@ def test_the_players_see_nothing_of_an_encounter_that_is_only_looked_over(table)
     assert table.session.history_for_players.fight.title == "First"
     table.do(Start())
     assert table.session.history_for_players.fight.title == "Second"
+
+
+def test_a_days_story_has_its_fights_and_only_its_own_part_of_camp(table):
+    table.do(DealDamage("Ann", 3), Heal("Ann", 1, spell=True), EndFight())
+    table.camp()
+    table.do(Night(), Night(), edits.Note("Dawn"))
+    table.prepare("Second", Wolf=ORC)
+    table.do(Start())
+    assert list(days.eventful_days(table.campaign)) == [3, 1]
+    camp, second = days.story_of(table.campaign, 3)
+    assert [entry.title for entry in camp.done] == ["Note"] and second.fight.title == "Second"
+    *_, first, camp = days.story_of(table.campaign, 1)
+    assert (first.fight.title, len(camp.done), camp.fight["Ann"].state.lost) == ("First", 1, 1)

@@ -148,3 +148,17 @@ def test_a_second_window_says_that_it_can_only_look(fight, start):
     assert "open in another window" in second.banners()
     second.press("A", "N")
     assert second.dialog is None and len(second.history.done) == 1
+
+
+def test_a_days_recap_and_a_prepared_encounters_page_are_printed_from_camp(fight, choose_file, tmp_path):
+    gm = fight(DW, Ann=KNIGHT, Orc=ORC)
+    gm.press("A", "Return", "N")
+    prepare(gm, "The crypt", "2 wolf")
+    gm.press("F2", "F2", "Return")
+    for choice, words in (("Players' recap of day 1", "Orc"), ("GM's page of The crypt", "Wolf 2")):
+        gm.press("Ctrl+P")
+        gm.fill(scope=choice)
+        choose_file(page := tmp_path / f"{words}.md")
+        gm.click("Save as PDF")
+        assert words in page.read_text(encoding="utf-8")
+        gm.window.dialogs.close_all()

@@ -30,7 +30,7 @@ class _Edit(Action, frozen=True):
     kind: ClassVar[ActionKind] = ActionKind.EDIT
 
 
-def _differences(old: Any, new: Any) -> list[str]:
+def differences(old: Any, new: Any) -> list[str]:
     found = []
     for field in fields_of(type(old)):
         was, now = getattr(old, field.name), getattr(new, field.name)
@@ -70,7 +70,7 @@ class Edit(_Edit, frozen=True):
         if self.rolls_health:
             roll_health(step, new.id)
         changed = [key for key in ("name", "side", "hidden", "notes") if getattr(old, key) != getattr(new, key)]
-        if changed := changed + _differences(old.sheet, step[new.id].sheet):
+        if changed := changed + differences(old.sheet, step[new.id].sheet):
             step.emit(Edited(who=new.id, changes=", ".join(changed)))
 
     def title(self, fight: Encounter) -> str:
@@ -133,7 +133,7 @@ class SetOptions(_Edit, frozen=True):
     options: Any
 
     def run(self, step: Step) -> None:
-        for difference in _differences(step.fight.options, self.options):
+        for difference in differences(step.fight.options, self.options):
             step.emit(OptionChanged(difference))
         step.update_fight(options=self.options)
 

@@ -132,7 +132,9 @@ class CampaignCommands:
         if len(lines) > _MOST_LINES:
             lines[_MOST_LINES:] = [f"And {len(lines) - _MOST_LINES} more changes."]
         answers = [("Bring it in", partial(campaigns.bring_in, self._session))]
-        self._dialogs.open(Question(f"Bring it into {self._session.fight.party}?", "\n".join(lines), answers))
+        self._dialogs.open(
+            Question(f"Bring it into {self._session.fight.party}?", "\n".join(lines), answers, safe=True)
+        )
 
     def _keep_guests(self) -> None:
         self._runner.perform(roster_changes.set_membership(notice_texts.guests(self._session.opened)))

@@ -1,8 +1,9 @@
 """What the print dialog offers of a campaign, besides the scene that is open."""
 
 from functools import partial
-from itertools import groupby, islice
+from itertools import islice
 
+from gmtracker.campaign import days
 from gmtracker.campaign.campaign import Campaign
 from gmtracker.reports.document import Document
 from gmtracker.reports.gm_page import gm_page
@@ -12,8 +13,8 @@ from gmtracker.ui.printing.printouts import Printout
 _DAYS_OFFERED = 20
 
 
-def _recap_of_day(campaign: Campaign, day: int, chapter_ids: list[str], _: bool) -> Document:
-    return recap([campaign.look_at(each).history for each in reversed(chapter_ids)], f"Day {day}")
+def _recap_of_day(campaign: Campaign, day: int, _: bool) -> Document:
+    return recap(days.story_of(campaign, day), f"Day {day}")
 
 
 def _gm_page(campaign: Campaign, scene_id: str, _: bool) -> Document:
@@ -22,8 +23,9 @@ def _gm_page(campaign: Campaign, scene_id: str, _: bool) -> Document:
 
 def of_campaign(campaign: Campaign, except_for: str) -> list[Printout]:
     found = []
-    for day, chapters in islice(groupby(campaign.chapters(), lambda info: info.day), _DAYS_OFFERED):
-        make = partial(_recap_of_day, campaign, day, [info.id for info in chapters])
+    for day in islice(days.eventful_days(campaign), _DAYS_OFFERED):
+        make = partial(_recap_of_day, campaign, day)
+
         found.append(Printout(f"day {day}", f"Players' recap of day {day}", make, "recap"))
     for info in campaign.prepared():
         if info.id != except_for:

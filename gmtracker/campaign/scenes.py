@@ -1,0 +1,184 @@
+"""A campaign's chapters and prepared encounters, as they are read and stored."""
+
+import time
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Self
+
+from msgspec.structs import replace
+
+from gmtracker.campaign import party
+from gmtracker.core.engine.history import History
+from gmtracker.core.engine.step import Encounter
+from gmtracker.core.model import shared_facts
+from gmtracker.core.model.encounter import new_id
+from gmtracker.core.model.entry import Entry
+from gmtracker.core.model.limits import Refused
+from gmtracker.storage import encounter_file
+from gmtracker.storage.campaign_file import Contents
+from gmtracker.storage.campaign_store import CampaignStore, Header, SceneInfo
+from gmtracker.storage.working_copy import Move
+
+
+class Scene:
+    """A chapter, which is a fight or a time in camp, or a prepared encounter."""
+
+    def __init__(self, info: SceneInfo, history: History) -> None:
+        self.id, self.info, self.history = info.id, info, history
+        # What its journal holds, while a prepared encounter is shown with another party. Redo may yet come back to it.
+        self.stored: History | None = None
+
+    @property
+    def fight(self) -> Encounter:
+        return self.history.fight
+
+
+def info_of(fight: Encounter) -> SceneInfo:
+    return SceneInfo(fight.id, fight.title, fight.phase, fight.day, fight.round)
+
+
+def _with_notes_of(history: History, fight: Encounter) -> History:
+    """Steps of a set-up cannot be undone once the party has moved on, but the GM's lines in its log are kept."""
+    lines = [entry for entry in history.done if entry.before == entry.after and entry.round == fight.round]
+    return History(fight, [entry for entry in lines if shared_facts.NoteWritten in map(type, entry.facts)])
+
+
+class Scenes:
+    """Reads each scene as it is needed, and queues each change for the next commit. `Campaign` adds the rules."""
+
+    def __init__(self, store: CampaignStore, header: Header, is_locked_out: bool = False) -> None:
+        self.store, self.header = store, header
+        self.is_locked_out = is_locked_out  # another window is writing it
+        self._infos: dict[str, SceneInfo] = {}
+        self._scenes: dict[str, Scene] = {}  # those that may change, and so may be ahead of the disk
+
+    @classmethod
+    def create(cls, contents: Contents, campaign_id: str = "") -> Self:
+        """Not yet on disk: the first commit writes all of it."""
+        last = contents.chapters[-1][1].fight
+        header = Header(last.party, last.rules.id, last.id, last.id, tuple(info.id for info, _ in contents.prepared))
+        campaign = cls(CampaignStore(campaign_id or new_id(), is_new=True), header)
+        contents.chapters[0][0].previous = None
+        for (earlier, _), (later, _) in pairwise(contents.chapters):
+            later.previous = earlier.id
+        for info, history in (*contents.chapters, *contents.prepared):
+            campaign._insert(info, history)
+        return campaign
+
+    @property
+    def last(self) -> Scene:
+        return self._scene(self.header.last)
+
+    def info(self, scene_id: str) -> SceneInfo:
+        if scene_id not in self._infos:
+            self._infos[scene_id] = self.store.info(scene_id)
+        return self._infos[scene_id]
+
+    def prepared(self) -> list[SceneInfo]:
+        return [self.info(each) for each in self.header.prepared]
+
+    def chapters(self) -> Iterator[SceneInfo]:
+        """The last one first."""
+        scene_id: str | None = self.header.last
+        while scene_id:
+            yield self.info(scene_id)
+            scene_id = self.info(scene_id).previous
+
+    def has_scene(self, scene_id: str) -> bool:
+        if self.is_prepared(scene_id):
+            return True
+        if any(way.target == scene_id for way in self.header.ahead):
+            return False  # a chapter that has been undone
+        return scene_id in self._scenes or (self.store.file.exists() and self.store.has_scene(scene_id))
+
+    def is_prepared(self, scene_id: str) -> bool:
+        return scene_id in self.header.prepared
+
+    def _scene(self, scene_id: str) -> Scene:
+        if scene_id not in self._scenes:
+            self._scenes[scene_id] = Scene(self.info(scene_id), self.store.history(scene_id))
+        return self._scenes[scene_id]
+
+    def look_at(self, scene_id: str) -> Scene:
+        """A prepared encounter comes with the party as they are now. Nothing is written."""
+        if not self.is_prepared(scene_id):
+            if scene_id in self._scenes or scene_id == self.header.last:
+                return self._scene(scene_id)
+            return Scene(self.info(scene_id), self.store.history(scene_id))
+        scene = self._scene(scene_id)
+        chapter, rested = self.last.fight, scene.info.rested
+        if scene.stored and party.shows_party_of(scene.stored.fight, chapter, rested):
+            scene.history, scene.stored = scene.stored, None
+        elif not party.shows_party_of(scene.fight, chapter, rested):
+            scene.stored = scene.stored or scene.history
+            scene.history = _with_notes_of(scene.stored, party.with_party(scene.stored.fight, chapter, rested))
+
+        return scene
+
+    def contents(self) -> Contents:
+        chapters = [(info, self.look_at(info.id).history) for info in self.chapters()]
+        prepared = [(replace(info, staged=False), self._bare(self._scene(info.id))) for info in self.prepared()]
+        return Contents(chapters[::-1], prepared)
+
+    def why_read_only(self, scene: Scene) -> str:
+        if self.is_locked_out:
+            return f"{self.header.name} is open in another window, so this one can only look."
+        if scene.id != self.header.last and not self.is_prepared(scene.id):
+            return f"This is an earlier chapter, of day {scene.info.day}. It can be read and printed, but not changed."
+        return ""
+
+    def require_writable(self, scene: Scene | None = None) -> None:
+        if reason := self.why_read_only(scene or self.last):
+            raise Refused(reason)
+
+    def commit(self, shown: Scene | None = None) -> None:
+        if shown:
+            self.header.bookmark, self.header.touched = shown.id, time.time()
+        self.header.name = self.last.fight.party
+        self.store.commit(self.header)
+        self.store.report_failed_backup()
+
+    def _insert(self, info: SceneInfo, history: History) -> Scene:
+        self._infos[info.id] = info
+        info.entries = len(history.done)
+        scene = self._scenes[info.id] = Scene(info, history)
+        self.store.put_info(info)
+        self.store.put_history(info.id, history)
+        return scene
+
+    def _drop(self, scene_id: str) -> None:
+        self._infos.pop(scene_id, None)
+        self._scenes.pop(scene_id, None)
+        self.store.drop(scene_id)
+        if self.header.bookmark == scene_id:
+            self.header.bookmark = self.header.last
+
+    def _record(self, scene: Scene, move: Move, entry: Entry | None = None) -> None:
+        """One move in one scene's history. `entry` is the one to add."""
+        history, info = scene.history, scene.info
+        data = encounter_file.encode_entry(scene.fight.rules, entry) if entry else b""
+        if scene.stored:
+            self.store.put_history(scene.id, history)
+            scene.stored, info.saved_entries = None, -1
+        if entry:
+            if len(history.done) < info.saved_entries:
+                info.saved_entries = -1
+            history.add(entry)
+        elif move == "undo":
+            history.undo()
+        else:
+            history.redo()
+        info.title, info.phase, info.round = scene.fight.title, scene.fight.phase, scene.fight.round
+        info.entries, info.staged = len(history.done), self.is_prepared(scene.id)
+        self.store.put_move(scene.id, move, data)
+        self.store.put_info(info)
+
+    def _bare(self, scene: Scene) -> History:
+        return _with_notes_of(scene.history, party.without_characters(scene.fight))
+
+    def _take_party_out_of_prepared(self, except_for: Scene) -> None:
+        """The party has moved on, so what was stored of it to keep a set-up's undo must go."""
+        for info in self.prepared():
+            if info.staged and info.id != except_for.id:
+                info.staged, info.saved_entries = False, -1
+                self._insert(info, self._bare(self._scene(info.id)))
