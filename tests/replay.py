@@ -5,15 +5,20 @@ from collections import defaultdict
 import msgspec
 from msgspec.structs import replace
 
+from gmtracker import rulesets
 from gmtracker.core.actions import downtime, edits
 from gmtracker.core.actions.attacks import Engage
 from gmtracker.core.actions.condition_actions import AddCondition, ClearCondition
 from gmtracker.core.actions.health import DealDamage, Heal, Kill, Revive
+from gmtracker.core.actions.powers import Spend, use_power
+from gmtracker.core.actions.routines import as_routine
 from gmtracker.core.actions.scene import Add, Enter, Remove, Withdraw
-from gmtracker.core.actions.turn_order import Delay, EndRound, NextTurn
+from gmtracker.core.actions.turn_order import Delay, EndFight, EndRound, NextTurn
+from gmtracker.core.engine import counters
 from gmtracker.core.engine.step import new_combatant
 from gmtracker.core.model.dice import DiceSource, roll_of
-from gmtracker.core.model.encounter import Condition
+from gmtracker.core.model.effects import Condition
+from gmtracker.core.model.sheets import find_named, routine_of
 from gmtracker.rulesets.degrees_of_success import sheet as dos
 from gmtracker.rulesets.degrees_of_success.actions import attack as dos_attack
 from gmtracker.rulesets.degrees_of_success.actions import d100
@@ -61,19 +66,55 @@ def combatant(rules, name, sheet, sheets=None):
         del values["profession"]
     for weapon in values.get("weapons", ()):
         weapon |= {key: str(weapon[key]) for key in DICE_FIELDS[rules.id] if key in weapon}
+    values["counters"] = [_counter(name, **given) for name, given in values.get("counters", {}).items()]
+    values = _with_dice_as_text(values)
     return new_combatant(rules, name, msgspec.convert(values, rules.sheet_type), id=name, presence=presence, **rest)
 
 
 DICE_FIELDS = {"dragon-warriors": ["bypass"], "strike-number": ["damage"], "degrees-of-success": ["damage"]}
 
 
-def _condition(target, name, changes=None, rounds=None, lasting=False):
-    return AddCondition(target, Condition(name, changes or {}, lasting=lasting), rounds)
+def _counter(name, full, refills="never"):
+    when = {"refills": "rounds", "rounds": refills} if isinstance(refills, int) else {"refills": refills}
+    return {"name": name, "full": full, **when}
 
 
-def _cast(actor, level, boost=0, target=None, damage="", amount="", **spell):
-    spell = dw.Spell("a spell", level, amount=str(amount if damage == "" else damage), **spell)
+def _with_dice_as_text(given):
+    """A case may give the dice of an effect as a plain number."""
+    if isinstance(given, list):
+        return [_with_dice_as_text(each) for each in given]
+    if not isinstance(given, dict):
+        return given
+    dice = ("damage_each_round", "heal_each_round")
+    return {key: str(value) if key in dice else _with_dice_as_text(value) for key, value in given.items()}
+
+
+def effect(given):
+    return given and msgspec.convert(_with_dice_as_text(given), Condition)
+
+
+def tags_of(given):
+    return tuple(tag.casefold() for tag in given)
+
+
+def _cast(actor, level, boost=0, target=None, damage="", amount="", tags=(), inflicts=None, **spell):
+    amount = str(amount if damage == "" else damage)
+    spell = dw.Spell("a spell", level, amount=amount, tags=tags_of(tags), inflicts=effect(inflicts), **spell)
     return magic.Cast(actor, spell, (target,) if target else (), boost)
+
+
+def _evade(tags=(), inflicts=None, **rest):
+    return magic.Evade(tags=tags_of(tags), inflicts=effect(inflicts), **rest)
+
+
+def _use(fight, actor, power, targets):
+    return use_power(rulesets.of(fight.rules).powers, actor, find_named(fight[actor].sheet.powers, power), targets)
+
+
+def _routine(fight, actor, targets, **rest):
+    weapons, attack = routine_of(fight[actor].sheet), ACTIONS[fight.rules.id]["attack"]
+    aimed = zip(weapons, targets, strict=True)
+    return as_routine([attack(actor=actor, target=target, weapon=weapon.name, **rest) for weapon, target in aimed])
 
 
 SHARED_ACTIONS = {
@@ -83,9 +124,11 @@ SHARED_ACTIONS = {
     "remove": lambda target: Remove((target,)),
     "withdraw": lambda target: Withdraw((target,)),
     "enter": lambda target: Enter((target,)),
-    "condition": _condition,
+    "condition": lambda target, **given: AddCondition(target, effect(given)),
     "clear": ClearCondition,
-    "damage": DealDamage,
+    "damage": lambda target, amount, tags=(): DealDamage(target, amount, tags_of(tags)),
+    "spend": Spend,
+    "end_fight": EndFight,
     "heal": Heal,
     "kill": Kill,
     "revive": Revive,
@@ -99,7 +142,7 @@ ACTIONS = {
         "attack": dw_attack.Attack,
         "shock": dw_attack.Shock,
         "cast": _cast,
-        "evade": magic.Evade,
+        "evade": _evade,
         "rest": activities.Rest,
         "stop": activities.Stop,
         "bandage": activities.Bandage,
@@ -120,6 +163,10 @@ ACTIONS = {
 def action(fight, name, arguments, sheets=None):
     if name == "add":
         return Add((combatant(fight.rules, arguments["name"], arguments.get("sheet", {}), sheets),))
+    if name == "use":
+        return _use(fight, **arguments)
+    if name == "routine":
+        return _routine(fight, **arguments)
     if name == "options":
         return edits.SetOptions(replace(fight.options, **arguments))
     return (SHARED_ACTIONS | ACTIONS[fight.rules.id])[name](**arguments)
@@ -158,4 +205,5 @@ READERS = {
 def reading(fight, name):
     who = fight[name]
     shared = {"status": fight.status(who).value, "conditions": sorted(held.name for held in who.conditions)}
+    shared["counters"] = {counter.name: counters.level(who, counter).left for counter in who.sheet.counters}
     return {**shared, "initiative": who.initiative, **READERS[fight.rules.id](who)}

@@ -1,5 +1,6 @@
 """Reads a case's `result` from the facts that the log shows. It holds no rule."""
 
+from gmtracker.core.model.effect_facts import WasImmune
 from gmtracker.core.model.shared_facts import HealthLost
 from gmtracker.rulesets.degrees_of_success import facts as dos
 from gmtracker.rulesets.dragon_warriors import facts as dw
@@ -37,8 +38,12 @@ def read(facts):
         match fact:
             case HealthLost() if not result["knockback"]:  # a blow's damage leaves out the impact
                 result["damage"] += fact.amount
-            case dw.HitRolled() | dw.HitWithoutRoll() | sn.HitRolled():
+            case dw.HitRolled() | dw.HitWithoutRoll() | sn.HitRolled() | sn.HitWithoutRoll():
                 result["to_hit"] = _total(fact.terms)
+            case dw.StruckInVain():
+                result["outcome"] = "wound" if fact.through else "bruise"
+            case WasImmune(spared="frightened"):
+                result["success"] = True
             case dw.KnockedBack():
                 result["knockback"] = fact.metres
             case dw.SpellCast():

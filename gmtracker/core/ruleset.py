@@ -3,15 +3,18 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic
+from typing import Any, Generic, get_args
 
+from gmtracker.core.actions.powers import SHARED_POWERS, PowerActions
 from gmtracker.core.engine.action import Action
 from gmtracker.core.engine.step import EncounterOf, Rules
 from gmtracker.core.forms.asker import Asker
 from gmtracker.core.forms.form import Form
+from gmtracker.core.forms.power_forms import PowerQuestions
 from gmtracker.core.model.encounter import CombatantOf, OptionsT, SheetT, StateT
 from gmtracker.core.model.facts import Fact
 from gmtracker.core.model.fields import fields_of
+from gmtracker.core.model.sheets import BaseSheet, BaseWeapon
 from gmtracker.core.model.upgrades import Upgrades
 from gmtracker.core.text import notation
 from gmtracker.core.text.display import Display
@@ -27,6 +30,7 @@ class Forms(Generic[SheetT, StateT]):
     surprise: str = ""  # the condition that the editor can give a newcomer
     rest_question: str = ""  # asked when one fight follows straight on another
     spell_healing: str = ""  # labels the `by_spell` of healing, where it matters
+    power_questions: PowerQuestions = field(default_factory=dict)
 
 
 class Equipment(Generic[SheetT]):
@@ -64,6 +68,7 @@ class Ruleset(Generic[SheetT, StateT, OptionsT]):
     forms: Forms[SheetT, StateT]
     tactics: Tactics[SheetT, StateT, OptionsT]
     equipment: Equipment[SheetT] = field(default_factory=Equipment)
+    powers: PowerActions = field(default_factory=lambda: SHARED_POWERS)  # for each kind that its sheet can hold
     upgrades: Upgrades = field(default_factory=Upgrades)
     telltales: Sequence[tuple[str, ...]] = ()  # groups of sheet fields whose columns mark a roster as this game's
 
@@ -76,6 +81,13 @@ class Ruleset(Generic[SheetT, StateT, OptionsT]):
         kinds = {each.name: each.kind for each in fields_of(rules.sheet_type)}
         if kinds.get("weapons") != "items":
             raise TypeError(f"The sheet of {rules.title} needs `weapons`, a tuple of Records")
+        listed = {each.name: each.item_type for each in fields_of(rules.sheet_type)}
+        if not issubclass(rules.sheet_type, BaseSheet) or not issubclass(listed["weapons"], BaseWeapon):
+            raise TypeError(f"The sheet of {rules.title} must be a BaseSheet, and its weapons BaseWeapons")
+        if set(get_args(listed["powers"])) - self.powers.keys():
+            raise TypeError(f"{rules.title} needs an action in `powers` for each kind of power on its sheet")
+        if rules.sheet_type.changeable != rules.scores:
+            raise TypeError(f"The `changeable` of the sheet of {rules.title} must be the rules' `scores`")
         if rules.rank_field and {kinds.get(rules.rank_field), kinds.get("experience")} != {"number"}:
             raise TypeError(f"The sheet of {rules.title} needs the numbers `{rules.rank_field}` and `experience`")
         if kinds.get(rules.health_field) != "number":

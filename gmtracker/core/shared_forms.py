@@ -1,12 +1,12 @@
 """The forms that every ruleset has."""
 
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from gmtracker.core.engine.step import AnyRules
+from gmtracker.core.forms.condition_forms import clear_form, condition_form
 from gmtracker.core.forms.downtime_forms import experience_form, night_form, rank_up_form, thresholds_form
 from gmtracker.core.forms.effect_forms import (
-    clear_form,
-    condition_form,
     correct_form,
     damage_form,
     heal_form,
@@ -15,6 +15,8 @@ from gmtracker.core.forms.effect_forms import (
 )
 from gmtracker.core.forms.encounter_forms import note_form, options_form, rename_form
 from gmtracker.core.forms.form import Form
+from gmtracker.core.forms.power_forms import counter_form, free_dice_form, use_power_form
+from gmtracker.core.forms.routine_form import attack_or_routine
 from gmtracker.core.forms.turn_forms import (
     delay_form,
     engage_form,
@@ -24,6 +26,7 @@ from gmtracker.core.forms.turn_forms import (
     side_form,
     time_reserves_form,
 )
+from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.fields import fields_of
 from gmtracker.core.ruleset import AnyRuleset
 
@@ -40,22 +43,27 @@ def _downtime_forms(rules: AnyRules) -> list[Form]:
     return forms
 
 
-def forms_of(ruleset: AnyRuleset) -> list[Form]:
-    """The ruleset's own forms and the shared ones."""
+def forms_of(ruleset: AnyRuleset, own_conditions: Callable[[], Sequence[Condition]] = tuple) -> list[Form]:
+    """The ruleset's own forms and the shared ones. `own_conditions` gives the GM's, to be offered with the listed."""
     rules, own = ruleset.rules, ruleset.forms
-    group_attack = partial(group_attack_form, attack=own.attack)
+    attack = own.attack._replace(fill=partial(attack_or_routine, attack=own.attack))
+    group_attack = partial(group_attack_form, attack=attack)
+    use_power = partial(use_power_form, actions=ruleset.powers, questions=own.power_questions)
+    condition = partial(condition_form, own=own_conditions)
     heal = partial(heal_form, spell_label=own.spell_healing)
     correct = partial(correct_form, correct_state=own.correct_state)
     forms = [
-        own.attack,
+        attack,
         *own.others,
+        Form("use_power", "Use a power or potion", use_power, "act", "U", in_aftermath=True, takes_turn=True),
         Form("group_attack", "Attack with several", group_attack, "act", "G", takes_turn=True),
         Form("delay", "Delay", delay_form, "act", "W", asks_for="party dice", starts_in="after"),
         Form("engage", "Set foe", engage_form, "act", "F", starts_in="foe"),
         Form("damage", "Damage", damage_form, "effect", "D", toolbar=True, starts_in="amount"),
         Form("heal", "Heal", heal, "effect", "H", in_aftermath=True, starts_in="amount"),
-        Form("condition", "Condition", condition_form, "effect", "O", starts_in="name"),
+        Form("condition", "Condition", condition, "effect", "O", starts_in="name"),
         Form("clear", "Clear a condition", clear_form, "effect", "Shift+O", in_aftermath=True, starts_in="name"),
+        Form("counter", "Move a counter", counter_form, "effect", "Shift+U", starts_in="amount"),
         Form("correct", "Correct", correct, "combatant", "Shift+E", starts_in="lost"),
         Form("side", "Change sides", side_form, "combatant"),
         Form("enter", "Bring in", enter_form, "combatant", "Shift+V"),
@@ -63,6 +71,7 @@ def forms_of(ruleset: AnyRuleset) -> list[Form]:
         Form("kill", "Declare dead", kill_form, "combatant"),
         Form("revive", "Take back a death", revive_form, "combatant"),
         Form("note", "Write in the log", note_form, "encounter", "L", starts_in="text"),
+        Form("free_dice", "Roll dice", free_dice_form, "encounter", "X", starts_in="dice"),
         Form("rename", "Title, party and notes", rename_form, "encounter", starts_in="title"),
     ]
     own_keys = {form.key for form in own.others}

@@ -12,7 +12,8 @@ from gmtracker.core.actions.turn_order import BreakTie, tied_with
 from gmtracker.core.engine.action import Action, as_one_action
 from gmtracker.core.engine.history import History
 from gmtracker.core.engine.step import Encounter
-from gmtracker.core.model.encounter import Combatant, Condition, Presence, new_id
+from gmtracker.core.model.effects import Condition
+from gmtracker.core.model.encounter import Combatant, Presence, new_id
 from gmtracker.core.model.limits import Refused
 from gmtracker.core.model.naming import numbered
 from gmtracker.library import library

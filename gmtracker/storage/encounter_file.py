@@ -11,7 +11,7 @@ import msgspec
 from gmtracker import rulesets
 from gmtracker.core.engine.history import History
 from gmtracker.core.engine.step import AnyRules, EncounterOf
-from gmtracker.core.model import shared_facts
+from gmtracker.core.model import effect_facts, shared_facts
 from gmtracker.core.model.encounter import CombatantOf, OptionsT, Phase, SheetT, StateT, Thresholds
 from gmtracker.core.model.entry import Entry, EntryOf, FactT, Ids
 from gmtracker.core.model.facts import facts_in
@@ -52,7 +52,7 @@ _ENCODER = msgspec.json.Encoder()
 
 @cache
 def _decoder(generic: Any, rules: AnyRules) -> msgspec.json.Decoder[Any]:
-    any_fact = reduce(or_, (*facts_in(shared_facts), *rulesets.of(rules).facts))
+    any_fact = reduce(or_, (*facts_in(shared_facts, effect_facts), *rulesets.of(rules).facts))
     return msgspec.json.Decoder(generic[rules.sheet_type, rules.state_type, rules.options_type, any_fact])
 
 

@@ -6,7 +6,8 @@ from typing import Any
 from msgspec import UNSET
 
 from gmtracker.core.engine.history import History
-from gmtracker.core.model.encounter import Combatant, Condition
+from gmtracker.core.model.effects import Condition
+from gmtracker.core.model.encounter import Combatant
 from gmtracker.core.model.entry import Entry, Patch
 from gmtracker.storage.refusals import Damaged
 

@@ -11,7 +11,7 @@ from gmtracker.core.actions.membership import SetMembership
 from gmtracker.core.actions.scene import Add, TimeReserves, Withdraw
 from gmtracker.core.actions.turn_order import EndFight, EndRound, Start
 from gmtracker.core.engine import advancement, turns
-from gmtracker.core.model.encounter import Condition
+from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.limits import Refused
 from gmtracker.core.model.shared_facts import ReserveDue
 from gmtracker.rulesets.dragon_warriors.actions.hazards import Drop, GivePoison

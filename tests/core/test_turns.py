@@ -11,7 +11,8 @@ from gmtracker.core.actions.turn_order import BreakTie, EndRound, NextTurn, SetI
 from gmtracker.core.engine.step import EncounterOf
 from gmtracker.core.forms.asker import Asker
 from gmtracker.core.forms.late_correction import amend_form
-from gmtracker.core.model.encounter import CombatantChanges, CombatantOf, Condition
+from gmtracker.core.model.effects import Condition
+from gmtracker.core.model.encounter import CombatantChanges, CombatantOf
 from gmtracker.core.model.entry import CombatantPatch, PatchOf
 from gmtracker.core.model.limits import Refused
 from gmtracker.core.model.naming import numbered

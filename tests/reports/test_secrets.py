@@ -19,7 +19,7 @@ from gmtracker.core.engine.step import new_encounter
 from gmtracker.core.forms.asker import Asker
 from gmtracker.core.forms.late_correction import amend_form
 from gmtracker.core.model.dice import RandomDice
-from gmtracker.core.model.encounter import Condition
+from gmtracker.core.model.effects import Condition
 from gmtracker.reports import players, render
 from gmtracker.reports.recap import recap
 from gmtracker.reports.sheets import character_sheets, party_in_sight

@@ -9,7 +9,7 @@ from gmtracker.core.actions.condition_actions import AddCondition
 from gmtracker.core.actions.health import DealDamage
 from gmtracker.core.actions.scene import TimeReserves, Withdraw
 from gmtracker.core.actions.turn_order import Start
-from gmtracker.core.model.encounter import Condition
+from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.fields import fields_of
 from gmtracker.core.model.limits import Refused
 from gmtracker.reports import render

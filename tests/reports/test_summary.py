@@ -13,7 +13,7 @@ from gmtracker.core.actions.scene import Add, Remove, Withdraw
 from gmtracker.core.actions.turn_order import EndRound, NextTurn, SetInitiative, Start
 from gmtracker.core.engine.history import History
 from gmtracker.core.engine.step import new_encounter
-from gmtracker.core.model.encounter import Condition
+from gmtracker.core.model.effects import Condition
 from gmtracker.reports import players, render
 from gmtracker.reports.recap import recap
 from gmtracker.reports.sheets import character_sheets, party_in_sight

@@ -1,17 +1,19 @@
 """Late corrections: taking back an earlier blow, or moving it to someone else, with all that followed kept."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import dropwhile
 from typing import Any, ClassVar, NamedTuple
 
 from gmtracker.core.engine import conditions, objections
 from gmtracker.core.engine.action import Action, ActionKind
-from gmtracker.core.engine.damage import Damage, deal
+from gmtracker.core.engine.damage import Damage, after_filter, take
 from gmtracker.core.engine.history import History
 from gmtracker.core.engine.step import Encounter, Step
+from gmtracker.core.model.effect_facts import DamageChanged
+from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.encounter import Combatant
-from gmtracker.core.model.facts import Fact
+from gmtracker.core.model.facts import AttackOutcome, Fact
 from gmtracker.core.model.limits import Refused
 from gmtracker.core.model.shared_facts import BlowMoved, ConditionAdded, GivenBack, HealedSince, HealthLost, RemnantLeft
 from gmtracker.core.text import narration
@@ -22,6 +24,8 @@ class LoggedDamage(NamedTuple):
     round: int
     dealt_by: str
     amount: int
+    tags: tuple[str, ...] = ()
+    remnant: str = ""
 
 
 class Blow(NamedTuple):
@@ -34,6 +38,9 @@ class Blow(NamedTuple):
     conditions: tuple[tuple[str, str], ...]  # bearer and name
     still_lost: int  # of all that damage, once the healing since is allowed for
     earlier_state: Any  # the target's, from before the blow, unless something else has harmed them since
+    as_dealt: Damage  # before the target's effects and the GM had their say
+    inflicted: tuple[Condition, ...]  # on the target, whether or not they have ended since
+    woken_from: tuple[Condition, ...]  # what the blow ended, and nothing since would have
 
 
 class Amend(Action, frozen=True):
@@ -45,12 +52,23 @@ class Amend(Action, frozen=True):
     def run(self, step: Step) -> None:
         self._give_back(step)
         if self.moved_to:
-            amount = self.moved_amount + sum(damage.amount for damage in self.blow.later_damage)
+            amount = self.moved_amount + sum(self._later_damage_moved(step.fight, self.moved_to))
             step.emit(BlowMoved(source=self.blow.damage.dealt_by, target=self.moved_to, amount=amount))
-            deal(step, self.moved_to, Damage(amount, self.blow.damage.dealt_by))
+            take(step, self.moved_to, amount, self.blow.as_dealt)
         for remnant in self.blow.remnants:
-            step.fight.rules.move_remnant(step, remnant, self.blow.target, self.moved_to)
+            step.fight.rules.move_remnant(step, remnant, self.blow.target, self.moved_to if self.moved_amount else None)
         self._move_conditions(step)
+
+    def _later_damage_moved(self, fight: Encounter, other: str) -> Iterator[int]:
+        """As the other would have taken it. A blow that does them nothing leaves nothing on them."""
+        spared = {
+            conditions.remnant_of(held)
+            for held in self.blow.inflicted
+            if not conditions.can_be_inflicted(fight, fight[other], held, self.blow.as_dealt.tags)
+        }
+        for damage in self.blow.later_damage:
+            if self.moved_amount and damage.remnant not in spared:
+                yield after_filter(fight[other], Damage(damage.amount, tags=damage.tags))
 
     def _give_back(self, step: Step) -> None:
         blow, rules = self.blow, step.fight.rules
@@ -77,8 +95,12 @@ class Amend(Action, frozen=True):
             on_target = bearer == self.blow.target
             if held and (on_target or not self.moved_to):  # the attacker's weapon is stuck whoever it struck
                 conditions.remove(step, bearer, name)
-            if held and on_target and self.moved_to:
-                conditions.add(step, self.moved_to, held)
+            if held and on_target and self.moved_to and self.moved_amount:
+                conditions.inflict(step, self.moved_to, held, self.blow.as_dealt.tags)
+        for held in self.blow.woken_from:
+            has_run_out = held.ends_round is not None and held.ends_round <= step.fight.round
+            if not has_run_out and not step[self.blow.target].has(held.name):
+                conditions.add(step, self.blow.target, held)
 
     def title(self, fight: Encounter) -> str:
         return "Move earlier damage" if self.moved_to else "Give back earlier damage"
@@ -124,7 +146,7 @@ def _trace_remnant(history: History, index: int, target: str, name: str) -> tupl
         if isinstance(fact, RemnantLeft):
             return done, False
         if amount := min(fact.amount, outstanding(history, later).get((fact.source, target), 0)):
-            done.append(LoggedDamage(later, history.done[later].round, fact.source, amount))
+            done.append(LoggedDamage(later, history.done[later].round, fact.source, amount, fact.tags, name))
     return done, True
 
 
@@ -154,15 +176,16 @@ def _still_lost(history: History, target: str, taken_back: list[LoggedDamage]) -
     return max(0, _loss(history.fight, target) - lost)
 
 
-def _before(history: History, index: int) -> dict[str, Combatant]:
-    for place, before, _ in history.rewind():
+def _before_and_after(history: History, index: int) -> tuple[dict[str, Combatant], dict[str, Combatant]]:
+    for place, before, after in history.rewind():
         if place == index:
-            return before.combatants
+            return before.combatants, after.combatants
     raise Refused("That blow is from before the restart, which has already taken it back.")
 
 
 def trace_blow(history: History, index: int, dealt_by: str, target: str) -> Blow:
-    before, followed = _before(history, index), _what_followed(history, index, dealt_by, target)
+    before, after = _before_and_after(history, index)
+    followed = _what_followed(history, index, dealt_by, target)
     damage = LoggedDamage(index, history.done[index].round, dealt_by, outstanding(history, index)[dealt_by, target])
     later_damage, remnants = [], []
     for fact in followed:
@@ -187,4 +210,36 @@ def trace_blow(history: History, index: int, dealt_by: str, target: str) -> Blow
     ]
     earlier_state = before[target].state if target in before and len(harms_since) == len(later_damage) else None
     still_lost = _still_lost(history, target, [damage, *later_damage])
-    return Blow(target, damage, tuple(later_damage), tuple(remnants), tuple(left), still_lost, earlier_state)
+
+    inflicted = tuple(held for held in after[target].conditions if ConditionAdded(target, held.name) in followed)
+    woken_from: tuple[Condition, ...] = ()
+    if earlier_state is not None:
+        woken_from = tuple(held for held in before[target].conditions if held.wakes)
+    return Blow(
+        target,
+        damage,
+        tuple(later_damage),
+        tuple(remnants),
+        tuple(left),
+        still_lost,
+        earlier_state,
+        _as_dealt(history.done[index].facts, damage, target),
+        inflicted,
+        woken_from,
+    )
+
+
+def _as_dealt(facts: Sequence[Fact], damage: LoggedDamage, target: str) -> Damage:
+    amount = damage.amount
+    tags: dict[str, None] = {}
+    changed_by = 0  # the facts of a change come just before the loss
+    for fact in facts:
+        if isinstance(fact, DamageChanged) and fact.target == target:
+            changed_by = changed_by + fact.amount - fact.before if fact.amount else 0
+        elif isinstance(fact, HealthLost) and fact.target == target:
+            if fact.source == damage.dealt_by:
+                amount -= changed_by
+                tags |= dict.fromkeys(fact.tags)
+            changed_by = 0
+    by_weapon = any(isinstance(fact, AttackOutcome) and fact.attacker == damage.dealt_by for fact in facts)
+    return Damage(max(0, amount), damage.dealt_by, tuple(tags), by_weapon=by_weapon)

@@ -3,12 +3,14 @@
 from typing import Any, ClassVar
 
 from gmtracker.core.actions.base import ActorAction
-from gmtracker.core.engine import objections
+from gmtracker.core.engine import conditions, counters, objections
 from gmtracker.core.engine.action import Action, ActionKind
+from gmtracker.core.engine.damage import Damage
 from gmtracker.core.engine.step import Encounter, Step
 from gmtracker.core.model.encounter import Combatant
 from gmtracker.core.model.limits import Refused
 from gmtracker.core.model.shared_facts import PARAGRAPH, Disengaged, Engaged, HeldBack
+from gmtracker.core.model.sheets import BaseWeapon
 
 
 class AttackAction(ActorAction, frozen=True):
@@ -20,7 +22,10 @@ class AttackAction(ActorAction, frozen=True):
     modifier: int = 0
 
     def objections(self, fight: Encounter) -> list[str]:
-        return objections.to_striking(fight, self.actor, self.target)
+        actor = fight.combatants[self.actor]
+        weapon = self.weapon_of(actor)
+        too_few = counters.if_too_few(actor, weapon.uses, self.shots(weapon))
+        return objections.to_striking(fight, self.actor, self.target) + too_few
 
     def weapon_of(self, actor: Combatant) -> Any:
         for weapon in actor.sheet.weapons:
@@ -30,6 +35,27 @@ class AttackAction(ActorAction, frozen=True):
 
     def is_melee(self, actor: Combatant) -> bool:
         return True
+
+    def shots(self, weapon: Any) -> int:
+        """What it spends of the counter that the weapon uses."""
+        return 1
+
+    def as_later_blow(self, fight: Encounter) -> "AttackAction":
+        """In a routine: without whatever the earlier blows have used up, such as the target's reaction."""
+        return self
+
+    def damage(self, weapon: BaseWeapon, amount: int, hits: tuple[int, ...] = ()) -> Damage:
+        return Damage(amount, self.actor, weapon.damage_tags(), "", True, hits)
+
+    def inflict(self, step: Step, weapon: BaseWeapon) -> None:
+        """Last of all, for a blow that took health."""
+        if weapon.inflicts:
+            conditions.inflict(step, self.target, weapon.inflicts, weapon.damage_tags())
+
+    def spend(self, step: Step, weapon: BaseWeapon) -> None:
+        """Hit or miss."""
+        if weapon.uses:
+            counters.spend(step, self.actor, weapon.uses, self.shots(weapon))
 
     def remember(self, step: Step, habits: dict[str, str]) -> None:
         actor = step.combatants[self.actor]

@@ -6,7 +6,7 @@ from typing import ClassVar
 from msgspec.structs import replace
 
 from gmtracker.core.actions.base import FreeAction
-from gmtracker.core.engine import advancement, conditions
+from gmtracker.core.engine import advancement, conditions, counters, ongoing
 from gmtracker.core.engine.action import Action, ActionKind, OddsQuery
 from gmtracker.core.engine.step import Encounter, Step
 from gmtracker.core.model.encounter import Combatant
@@ -38,6 +38,8 @@ class Night(Action, frozen=True):
             step.fight.rules.pass_night(step, who.id, self.rested)
             step.update_combatant(who.id, foe=None)
             conditions.end_all_but_lasting(step, who.id)
+            counters.refill(step, who.id, counters.AFTER_A_NIGHT)
+        ongoing.forget_hurts(step)
         step.update_fight(day=step.fight.day + 1)
 
     def title(self, fight: Encounter) -> str:

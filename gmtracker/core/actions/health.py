@@ -33,11 +33,13 @@ def roll_amount(step: Step, purpose: str, amount: int | str, roller: str, about:
 class DealDamage(TargetedAction, frozen=True):
     verb: ClassVar[str] = "Damage"
     amount: int | str
+    tags: tuple[str, ...] = ()  # in lower case
+    source: str = ""  # who gets the credit
 
     def run(self, step: Step) -> None:
         amount = roll_amount(step, "damage", self.amount, self.target)
         step.emit(Damaged(target=self.target, amount=amount))
-        deal(step, self.target, Damage(amount))
+        deal(step, self.target, Damage(amount, self.source, self.tags))
 
 
 class Heal(TargetedAction, frozen=True):

@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from gmtracker.core.engine import conditions, turns
+from gmtracker.core.engine import conditions, counters, ongoing, turns
 from gmtracker.core.engine.action import Action, ActionKind
 from gmtracker.core.engine.step import Encounter, Step
 from gmtracker.core.model.limits import Refused
@@ -43,6 +43,10 @@ class EndFight(Action, frozen=True):
         step.emit(PARAGRAPH)
         for who in step.fight.members():
             conditions.end_all_but_lasting(step, who.id)
+        for who in step.fight.everyone():
+            if not step.fight.is_dead(who):
+                counters.refill(step, who.id, counters.AFTER_A_FIGHT)
+        ongoing.forget_hurts(step)
 
     def title(self, fight: Encounter) -> str:
         return "End the fight"

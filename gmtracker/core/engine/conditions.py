@@ -4,26 +4,29 @@ from msgspec.structs import replace
 
 from gmtracker.core.engine.step import Encounter, Step
 from gmtracker.core.model.dice import parse_dice
-from gmtracker.core.model.encounter import Combatant, Condition
+from gmtracker.core.model.effect_facts import WasImmune
+from gmtracker.core.model.effects import Condition
+from gmtracker.core.model.encounter import Combatant
 from gmtracker.core.model.explained import Explained
-from gmtracker.core.model.formatting import capital, signed
+from gmtracker.core.model.formatting import capital
 from gmtracker.core.model.shared_facts import (
     PARAGRAPH,
     ConditionAdded,
     ConditionDescribed,
     ConditionEnded,
+    RemnantLeft,
     StillHolds,
     WoreOff,
 )
 
 
-def add(step: Step, who: str, condition: Condition, rounds: int | None = None) -> None:
+def add(step: Step, who: str, condition: Condition) -> None:
     fight = step.fight
     folded = condition.name.casefold()
     if folded in fight.rules.conditions:
         condition = replace(condition, name=folded)
-    if rounds:
-        condition = replace(condition, ends_round=fight.round + rounds)
+    if condition.rounds:
+        condition = replace(condition, rounds=None, ends_round=fight.round + condition.rounds)
         if fight.phase != "setup":
             condition = replace(condition, anchor=fight.turn, to_round_end=fight.turn is None)
     others = tuple(held for held in step[who].conditions if held.name.casefold() != folded)
@@ -31,6 +34,33 @@ def add(step: Step, who: str, condition: Condition, rounds: int | None = None) -
     step.emit(ConditionAdded(who=who, condition=condition.name))
     if terms := describe(fight, condition, name_anchor=False):
         step.emit(ConditionDescribed(who=who, description=terms))
+    if condition.damage_each_round:
+        step.emit(RemnantLeft(source="", target=who, remnant=remnant_of(condition)))
+
+
+def remnant_of(condition: Condition) -> str:
+    """Marks its damage each round, so that a late correction can trace that to the blow that inflicted it."""
+    return f"condition {condition.name.casefold()}"
+
+
+def immunity_to(fight: Encounter, who: Combatant, name: str) -> str:
+    """Why they cannot be given this condition, in words, if they cannot."""
+    return "" if name.casefold() in fight.rules.own_conditions else who.immunity(name.casefold())
+
+
+def can_be_inflicted(fight: Encounter, who: Combatant, condition: Condition, tags: tuple[str, ...]) -> bool:
+    return not who.immunity(*tags) and not immunity_to(fight, who, condition.name)
+
+
+def inflict(step: Step, who: str, condition: Condition, tags: tuple[str, ...] = ()) -> None:
+    """The last thing that a blow, spell or blast with these tags does."""
+    victim = step.combatants[who]
+    if step.fight.is_dead(victim):
+        return
+    if reason := victim.immunity(*tags) or immunity_to(step.fight, victim, condition.name):
+        step.emit(WasImmune(who, condition.name, reason))
+    else:
+        add(step, who, condition)
 
 
 def remove(step: Step, who: str, name: str) -> None:
@@ -74,8 +104,9 @@ def roll_to_end(step: Step) -> None:
 
 
 def with_changes(score: Explained, bearer: Combatant, key: str) -> Explained:
-    for held in bearer.conditions:
-        score = score.plus((held.name, held.changes.get(key, 0)))
+    for effect in bearer.sheet.traits + bearer.conditions:
+        if key in effect.changes:
+            score = score.plus((effect.name, effect.changes[key]))
     return score
 
 
@@ -86,9 +117,9 @@ def _last_moment(fight: Encounter, condition: Condition, name_anchor: bool) -> s
 
 
 def describe(fight: Encounter, condition: Condition, name_anchor: bool = True) -> str:
-    """Its score changes and how it ends, in words."""
-    changes = condition.changes
-    parts = [f"{label} {signed(changes[key])}" for key, label in fight.rules.scores.items() if changes.get(key)]
+    """What it does and how it ends, in words."""
+    parts = condition.what_it_does(fight.rules.scores)
+
     if condition.ends_round:
         parts.append(f"until {_last_moment(fight, condition, name_anchor)}round {condition.ends_round}")
 

@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from gmtracker.core.engine import turns
 from gmtracker.core.engine.action import Action, ActionKind
+from gmtracker.core.engine.adjustments import Adjustments
 from gmtracker.core.engine.step import Encounter, Step, StepOf
 from gmtracker.core.engine.table_dice import DiceNeeded
 from gmtracker.core.model.dice import DiceSource
@@ -17,8 +18,10 @@ class Resolution(Struct, frozen=True):
     complete: bool = True  # False when dice are still needed: only the facts so far mean anything
 
 
-def resolve(fight: Encounter, action: Action, dice: DiceSource) -> Resolution:
-    step = StepOf(fight, dice)
+def resolve(fight: Encounter, action: Action, dice: DiceSource, adjustments: Adjustments | None = None) -> Resolution:
+    if adjustments:
+        adjustments.reached = {}
+    step = StepOf(fight, dice, adjustments)
     try:
         if fight.phase != "fighting":
             _start_or_resume(step, {part.kind for part in action.parts()})

@@ -6,6 +6,7 @@ from typing import Any, Concatenate, Generic, ParamSpec, Unpack
 
 from msgspec.structs import replace
 
+from gmtracker.core.engine.adjustments import Adjustments
 from gmtracker.core.model.dice import Dice, DiceSource, Roll, RollRequest, roll_of
 from gmtracker.core.model.encounter import (
     Combatant,
@@ -37,8 +38,9 @@ class Rules(ABC, Generic[SheetT, StateT, OptionsT]):
     state_type: type[StateT]
     options_type: type[OptionsT]
     health_field: str  # of the sheet: full health
-    scores: Mapping[str, str]  # what a condition can change, each with its label
+    scores: Mapping[str, str]  # what an effect can change, each with its label
     conditions: Mapping[str, str] = {}  # names that the rules know, each with its meaning
+    own_conditions: Set[str] = frozenset()  # names that the rules themselves put on, to which nobody is immune
     initiative_dice: Dice | None = None  # rolled on joining; with none, override `initiative`
     rank_field: str = ""  # of the sheet, which then has `experience` too
     rank_title: str = "Rank"
@@ -54,7 +56,7 @@ class Rules(ABC, Generic[SheetT, StateT, OptionsT]):
 
     @abstractmethod
     def lose_health(self, step: "StepOf[SheetT, StateT, OptionsT]", who: str, amount: int) -> None:
-        """Only `damage.deal` calls this."""
+        """Only `damage.take` calls this."""
 
     @abstractmethod
     def restore_health(
@@ -69,7 +71,7 @@ class Rules(ABC, Generic[SheetT, StateT, OptionsT]):
         return self.status(who, options) in OUT_OF_THE_FIGHT
 
     def hindrance(self, who: CombatantOf[SheetT, StateT], options: OptionsT) -> str:
-        """Why they may not act, as in "Fenric is …", or nothing."""
+        """Why they may not act, as in "Fenric is …", or nothing. `fight.hindrance` adds their effects."""
         status = self.status(who, options)
         return status if status in OUT_OF_THE_FIGHT else ""
 
@@ -145,10 +147,10 @@ class EncounterOf(EncounterData[SheetT, StateT, OptionsT], frozen=True, kw_only=
         return self.rules.is_down(who, self.options)
 
     def hindrance(self, who: CombatantOf[SheetT, StateT]) -> str:
-        return self.rules.hindrance(who, self.options)
+        return self.rules.hindrance(who, self.options) or who.kept_from_acting()
 
     def takes_turn(self, who: CombatantOf[SheetT, StateT]) -> bool:
-        return self.rules.takes_turn(who, self.options)
+        return self.rules.takes_turn(who, self.options) and not who.kept_from_acting()
 
     def health(self, who: CombatantOf[SheetT, StateT]) -> tuple[int, int]:
         return self.rules.health(who, self.options)
@@ -160,9 +162,12 @@ class EncounterOf(EncounterData[SheetT, StateT, OptionsT], frozen=True, kw_only=
 class StepOf(Generic[SheetT, StateT, OptionsT]):
     """The draft that an action works on. The encounter that it began from is never touched."""
 
-    __slots__ = ("combatants", "dice", "emit", "facts", "fight")
+    __slots__ = ("adjustments", "combatants", "dice", "emit", "facts", "fight")
 
-    def __init__(self, fight: EncounterOf[SheetT, StateT, OptionsT], dice: DiceSource) -> None:
+    def __init__(
+        self, fight: EncounterOf[SheetT, StateT, OptionsT], dice: DiceSource, adjustments: Adjustments | None = None
+    ) -> None:
+        self.adjustments = adjustments
         self.combatants = fight.combatants.copy()
         self.fight = replace(fight, combatants=self.combatants)
         self.dice = dice
@@ -171,6 +176,10 @@ class StepOf(Generic[SheetT, StateT, OptionsT]):
 
     def __getitem__(self, who: str) -> CombatantOf[SheetT, StateT]:
         return self.combatants[who]
+
+    def snapshot(self) -> EncounterOf[SheetT, StateT, OptionsT]:
+        """The fight as it stands, which the rest of the step will leave alone."""
+        return replace(self.fight, combatants=self.combatants.copy())
 
     def update_fight(self, **changes: Unpack[EncounterChanges]) -> None:
         self.fight = replace(self.fight, **changes)

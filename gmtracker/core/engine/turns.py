@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterable, Set
 
-from gmtracker.core.engine import conditions
+from gmtracker.core.engine import conditions, ongoing
 from gmtracker.core.engine.step import Encounter, Step
 from gmtracker.core.model.explained import explain
 from gmtracker.core.model.limits import Refused
@@ -80,7 +80,9 @@ def end_round(step: Step) -> None:
     step.emit(RoundEnded(step.fight.round))
     for bearer, held in conditions.due(step.fight):
         conditions.remove(step, bearer, held.name)
+    ongoing.end_round(step)
     step.fight.rules.end_round(step)
+    ongoing.forget_hurts(step)
     conditions.roll_to_end(step)
     step.update_fight(round=step.fight.round + 1, order=sorted_order(step.fight), turn=None, sitting_out=())
     step.emit(PARAGRAPH)

@@ -12,8 +12,9 @@ from gmtracker.core.model.dice import parse_dice
 from gmtracker.core.model.encounter import Combatant
 from gmtracker.core.model.fields import Field
 from gmtracker.core.model.formatting import isolated, minus
-from gmtracker.core.model.limits import MAX_NAME, Refused
+from gmtracker.core.model.limits import MAX_NAME, MAX_NOTES, Refused
 from gmtracker.core.model.status import UP
+from gmtracker.core.text import notation
 
 T = TypeVar("T")
 _USUAL_DICE = tuple((text, text) for text in (*map(str, range(1, 21)), "d4", "d6", "d8", "d10", "2d6", "3d6"))
@@ -52,6 +53,27 @@ class Asker:
     def remark(self, name: str, text: str) -> None:
         """A line that follows the answers, across the whole row."""
         self.ask(Field(name, text, "remark", span=6))
+
+    def warning(self, name: str, text: str) -> None:
+        self.ask(Field(name, text, "warning", span=6))
+
+    def answer(self, name: str, scope: str = "") -> Any:
+        """What the GM has put in a field, if anything, whether or not it has been asked for yet."""
+        return self._answers.get((name, scope))
+
+    def value(self, name: str) -> Any:
+        """Of a field that has been asked for."""
+        return next((value for field, value in self.fields if field.name == name), None)
+
+    def again(self, subject: str, answers: Answers) -> "Asker":
+        """For filling a form once more, unseen, with the same answers but for these."""
+        return Asker(self.fight, self.selected, subject, self._answers | answers)
+
+    def words(self, name: str, label: str, default: Sequence[str] = (), **details: Any) -> tuple[str, ...]:
+        """Tags, in lower case."""
+        field = Field(name, label, "words")
+        typed = self.text(name, label, notation.write_value(field, default), optional=True, high=MAX_NOTES, **details)
+        return tuple(word.casefold() for word in notation.read_list(field, typed))
 
     def number(self, name: str, label: str, default: int, low: int, high: int, **details: Any) -> int:
         return int(self.ask(Field(name, label, "number", default, low, high, **details)))

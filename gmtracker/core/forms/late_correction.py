@@ -2,6 +2,7 @@
 
 from gmtracker.core.actions.amendments import Amend, outstanding, trace_blow
 from gmtracker.core.engine.action import Action
+from gmtracker.core.engine.damage import after_filter
 from gmtracker.core.engine.history import History
 from gmtracker.core.forms.asker import Asker
 from gmtracker.core.forms.form import Form
@@ -25,7 +26,8 @@ def amend_form(history: History, index: int) -> Form:
         if not moved_to:
             return Amend(blow)
         hint = "Change it if their armour differs."
-        amount = ask.number("amount", "Damage they take", blow.damage.amount, 0, MAX_COUNT, hint=hint, span=2)
+        usual = after_filter(ask.fight[moved_to], blow.as_dealt)
+        amount = ask.number("amount", "Damage they take", usual, 0, MAX_COUNT, hint=hint, span=2)
         return Amend(blow, moved_to, amount)
 
     return Form("amend", "Give back or move damage", fill, "encounter", starts_in="to")

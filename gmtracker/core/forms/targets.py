@@ -3,11 +3,24 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from gmtracker.core.actions.routines import ROUTINE
+from gmtracker.core.engine import damage
 from gmtracker.core.engine.action import Action, as_one_action
 from gmtracker.core.engine.targeting import enemies_of, usual_target
 from gmtracker.core.forms.asker import Asker
+from gmtracker.core.model.effect_facts import DamageDoubled, DamageResisted, DamageStopped
 from gmtracker.core.model.encounter import Combatant
+from gmtracker.core.model.formatting import isolated
 from gmtracker.core.model.limits import MAX_SCORE, Refused
+from gmtracker.core.model.sheets import BaseWeapon, routine_of
+from gmtracker.core.text.display import trait_lines
+
+_LONGEST_NOTE = 300  # the inspector has the rest
+_WARNINGS = {
+    DamageStopped: "cannot harm",
+    DamageResisted: "does half damage to",
+    DamageDoubled: "does double damage to",
+}
 
 
 def threatened(ask: Asker, on_the_partys_turn: Sequence[str]) -> Sequence[str]:
@@ -27,8 +40,24 @@ def ask_target(ask: Asker, actor: Combatant, name: str = "target", label: str = 
     return ask.who(name, label, usual_target(ask.fight, actor), others, no_default, scope=actor.id, **details)
 
 
+def tell_of_target(ask: Asker, target: Combatant, weapons: Sequence[BaseWeapon]) -> None:
+    """Before the roll: what these weapons will do to them, and their traits and notes."""
+    name, warnings = isolated(target.name), []
+    for weapon in weapons:
+        change = damage.filtered(target, damage.Damage(1, tags=weapon.damage_tags(), by_weapon=True))
+        if change and type(change) in _WARNINGS:
+            warnings.append(f"The {isolated(weapon.name)} {_WARNINGS[type(change)]} {name} ({change.reason}).")
+    if warnings:
+        ask.warning(f"harm {target.id}", "\n".join(dict.fromkeys(warnings)))
+    notes = " ".join(target.notes.split())
+    if len(notes) > _LONGEST_NOTE:
+        notes = f"{notes[:_LONGEST_NOTE]}…"
+    if known := " ".join([*trait_lines(ask.fight, target), notes]).strip():
+        ask.remark(f"about {target.id}", f"{name}. {known}")
+
+
 def ask_attack(ask: Asker, spare_weapon: Any = None) -> tuple[Combatant, Combatant, Any, int]:
-    """The attacker, target, weapon and modifier with which every attack form begins."""
+    """The attacker, target, weapon and modifier with which every attack form begins. Of a routine, the first blow's."""
     actor = ask.actor("Attacker")
     target = ask_target(ask, actor)
     if ask.fight.is_down(target) and not ask.problems:
@@ -39,8 +68,14 @@ def ask_attack(ask: Asker, spare_weapon: Any = None) -> tuple[Combatant, Combata
     if not weapons:
         raise Refused(f"{actor.name} has no weapon. Edit their sheet to add one.")
     labels = {name: str(weapon) for name, weapon in weapons.items()}
-    weapon = ask.choice("weapon", "Weapon", labels, actor.habits.get("weapon"), scope=actor.id, span=4)
-    return actor, target, weapons[weapon], ask.number("modifier", "Modifier", 0, -MAX_SCORE, MAX_SCORE)
+    if routine := routine_of(actor.sheet):
+        labels = {ROUTINE: f"Routine: {', '.join(weapon.name for weapon in routine)}", **labels}
+    picked = ask.choice("weapon", "Weapon", labels, actor.habits.get("weapon"), scope=actor.id, span=4)
+    modifier = ask.number("modifier", "Modifier", 0, -MAX_SCORE, MAX_SCORE)
+    used = routine if routine and picked == ROUTINE else [weapons[picked]]
+    if not ask.problems:
+        tell_of_target(ask, target, used)
+    return actor, target, used[0], modifier
 
 
 def for_each(verb: str, targets: Sequence[Combatant], make: Callable[[str], Action]) -> Action:

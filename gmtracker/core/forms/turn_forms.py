@@ -8,6 +8,7 @@ from gmtracker.core.actions.scene import Enter, TimeReserves
 from gmtracker.core.actions.turn_order import Delay, SetInitiative
 from gmtracker.core.engine import targeting, turns
 from gmtracker.core.engine.action import Action
+from gmtracker.core.engine.step import Encounter
 from gmtracker.core.forms.asker import Asker
 from gmtracker.core.forms.form import Form
 from gmtracker.core.forms.targets import ask_target, for_each
@@ -16,24 +17,38 @@ from gmtracker.core.model.limits import MAX_COUNT, MAX_INITIATIVE, Refused
 from gmtracker.core.model.naming import split_number
 
 
+def _usual_attack(fight: Encounter, attack: Form, actor: str, target: str | None) -> AttackAction:
+    strike = attack.fill(Asker(fight, subject=actor, answers={("target", actor): target}))
+    assert isinstance(strike, AttackAction)
+    return strike
+
+
+def _can_attack(fight: Encounter, attack: Form, who: Combatant) -> bool:
+    target = targeting.usual_target(fight, who)
+    try:
+        return target is None or not _usual_attack(fight, attack, who.id, target).objections(fight)
+    except Refused:
+        return False
+
+
 def group_attack_form(ask: Asker, attack: Form) -> Action:
+    """Those who cannot act are not offered, and those to whose attack the rules would object start unticked."""
     fight = ask.fight
     able = [who for who in targeting.standing(fight) if not fight.hindrance(who)]
     side = fight[fight.turn].side if fight.turn else "foes"
     to_come = fight.order[fight.order.index(fight.turn) :] if fight.turn else fight.order
-    default = (
-        ask.selected if len(ask.selected) > 1 else [who.id for who in able if who.side == side and who.id in to_come]
-    )
+    if len(ask.selected) > 1:
+        likely = [who for who in able if who.id in ask.selected]
+    else:
+        likely = [who for who in able if who.side == side and who.id in to_come]
+    default = [who.id for who in likely if _can_attack(fight, attack, who)]
     attacks: list[AttackAction] = []
     for actor in ask.targets("Attackers, each with their last weapon", able, default):
         target = ask_target(ask, actor, f"target {actor.id}", f"{actor.name} attacks", span=2)
         try:
-            strike = attack.fill(Asker(fight, subject=actor.id, answers={("target", actor.id): target.id}))
+            attacks.append(_usual_attack(fight, attack, actor.id, target.id))
         except Refused as refusal:
             ask.problems.append(str(refusal))
-        else:
-            assert isinstance(strike, AttackAction)
-            attacks.append(strike)
     return GroupAttack(tuple(attacks))
 
 

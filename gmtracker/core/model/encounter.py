@@ -1,26 +1,16 @@
 """The state of a fight. It holds causes only: every current score is derived by the ruleset."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from os import urandom
-from typing import Annotated, Any, Generic, Literal, Protocol, TypedDict, TypeVar
+from typing import Annotated, Any, Generic, Literal, TypedDict, TypeVar
 
 from msgspec import Meta, Struct
 
 from gmtracker.core.model.dice import parse_dice
-from gmtracker.core.model.limits import MAX_LISTED, Count, Id, Initiative, Label, Modifier, Name, Notes, Record, Round
-
-
-class AnyWeapon(Protocol):
-    @property
-    def name(self) -> str: ...
-
-
-class AnySheet(Protocol):
-    """What the shared code needs of every ruleset's sheet."""
-
-    @property
-    def weapons(self) -> Sequence[AnyWeapon]: ...
-
+from gmtracker.core.model.effects import Condition, Conditions
+from gmtracker.core.model.limits import Count, Id, Initiative, Label, Name, Notes, Record, Round
+from gmtracker.core.model.powers import CounterLevel
+from gmtracker.core.model.sheets import AnySheet
 
 SheetT = TypeVar("SheetT", bound=AnySheet)
 StateT = TypeVar("StateT")
@@ -33,7 +23,7 @@ Phase = Literal["setup", "fighting", "ended", "camp"]
 NOT_IN_THE_FIGHT = ("absent", "retired")
 Thresholds = Annotated[dict[Round, Count], Meta(max_length=100)]  # the experience needed, by Rank
 SIDES: dict[Side, str] = {"party": "Party", "foes": "Foes", "neutral": "Neutral"}
-LASTING = "Lasting: it stays after the fight"
+
 DEFAULT_PARTY = "The party"
 DEFAULT_TITLE = "Untitled encounter"
 
@@ -42,36 +32,8 @@ def new_id() -> str:
     return urandom(5).hex()
 
 
-class Expiry(Record, frozen=True):
-    """A roll at the end of each round that ends a condition."""
-
-    dice: Name
-    number: Modifier
-    or_more: bool = True
-
-    def __post_init__(self) -> None:
-        parse_dice(self.dice)
-
-    def __str__(self) -> str:
-        return f"{self.dice} shows {self.number} or {'more' if self.or_more else 'less'}"
-
-
-class Condition(Record, frozen=True, omit_defaults=True):
-    name: Name
-    changes: dict[Name, Modifier] = {}
-    ends_round: Round | None = None
-    anchor: Id | None = None  # on whose turn it was added
-    to_round_end: bool = False  # added on nobody's turn. With neither this nor an anchor, it was added in the set-up.
-    until: Expiry | None = None
-    lasting: bool = False
-
-    @property
-    def added_in_set_up(self) -> bool:
-        return self.anchor is None and not self.to_round_end
-
-
-Conditions = Annotated[tuple[Condition, ...], Meta(max_length=MAX_LISTED)]
 Habits = dict[Name, Name]
+CounterLevels = dict[Name, CounterLevel]
 
 
 class CombatantOf(Record, Generic[SheetT, StateT], frozen=True, omit_defaults=True):
@@ -93,6 +55,8 @@ class CombatantOf(Record, Generic[SheetT, StateT], frozen=True, omit_defaults=Tr
     health_dice: Label = ""  # full health is rolled from these for each copy that joins a fight
     member: bool = False  # of the party, whichever side they are on just now
     due_round: Round | None = None  # of a reserve: when the GM is told to bring them in
+    counters: CounterLevels = {}  # those of the sheet's that are not simply full
+    hurt_by: tuple[Name, ...] = ()  # the tags to which they have lost health in this round
 
     def __post_init__(self) -> None:
         if self.health_dice:
@@ -103,6 +67,32 @@ class CombatantOf(Record, Generic[SheetT, StateT], frozen=True, omit_defaults=Tr
             if held.name == condition:
                 return True
         return False
+
+    def effects(self) -> tuple[Condition, ...]:
+        """Their traits, and then their conditions in the order in which they were put on."""
+        return self.sheet.traits + self.conditions
+
+    def helpless(self) -> str:
+        """The name of what makes them helpless, if anything does."""
+        for effect in self.sheet.traits + self.conditions:
+            if effect.helpless:
+                return effect.name
+        return ""
+
+    def kept_from_acting(self) -> str:
+        """The name of an effect that costs them their turn, if one does."""
+        for effect in self.sheet.traits + self.conditions:
+            if effect.no_turn or effect.helpless:
+                return effect.name
+        return ""
+
+    def immunity(self, *tags: str) -> str:
+        """Why they are immune to one of these, in words, if they are."""
+        for effect in self.sheet.traits + self.conditions:
+            for tag in tags:
+                if tag in effect.immune:
+                    return f"{effect.name}: immune to {tag}"
+        return ""
 
 
 class EncounterData(Struct, Generic[SheetT, StateT, OptionsT], frozen=True):
@@ -167,6 +157,8 @@ class CombatantChanges(TypedDict, total=False):
     health_dice: str
     member: bool
     due_round: int | None
+    counters: CounterLevels
+    hurt_by: tuple[str, ...]
 
 
 class EncounterChanges(TypedDict, total=False):

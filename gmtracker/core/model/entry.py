@@ -4,9 +4,10 @@ from typing import Annotated, Any, Generic, TypeVar
 
 from msgspec import UNSET, Meta, UnsetType, field
 
+from gmtracker.core.model.effects import Conditions
 from gmtracker.core.model.encounter import (
     CombatantOf,
-    Conditions,
+    CounterLevels,
     Habits,
     OptionsT,
     Phase,
@@ -43,6 +44,8 @@ class CombatantPatch(Record, Generic[SheetT, StateT], frozen=True):
     health_dice: Label | UnsetType = UNSET
     member: bool | UnsetType = UNSET
     due_round: Round | UnsetType | None = UNSET
+    counters: CounterLevels | UnsetType = UNSET
+    hurt_by: tuple[Name, ...] | UnsetType = UNSET
 
 
 class PatchOf(Record, Generic[SheetT, StateT, OptionsT], frozen=True, omit_defaults=True):

@@ -1,7 +1,8 @@
 """Descriptions of the values that the GM fills in. Editors, dialogs and the importer are built from them."""
 
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Mapping, Sequence
+from functools import cache, reduce
+from operator import or_
 from typing import Any, Literal
 
 from msgspec import NODEFAULT, Meta, Struct, inspect
@@ -11,7 +12,22 @@ from gmtracker.core.model.health_dice import read_health_dice
 from gmtracker.core.model.limits import MAX_LISTED, MAX_NAME, Refused
 
 Kind = Literal[
-    "number", "flag", "choice", "buttons", "several", "text", "notes", "code", "table", "items", "heading", "remark"
+    "number",
+    "flag",
+    "choice",
+    "buttons",
+    "several",
+    "text",
+    "notes",
+    "code",
+    "table",
+    "items",
+    "words",  # a tuple of tags, typed with spaces or commas between them
+    "names",  # a tuple of names, typed with commas between them
+    "record",  # one `item_type`, or None
+    "heading",
+    "remark",
+    "warning",
 ]
 
 
@@ -30,7 +46,7 @@ class Field(Struct, frozen=True):
     new_row: bool = False
     aliases: tuple[str, ...] = ()  # other names for it in a spreadsheet
     stand_ins: tuple[str, ...] = ()  # spreadsheet columns that count only where its own is empty
-    item_type: Any = None  # of "items"
+    item_type: Any = None  # of "items" or a "record". For powers it is the union of their kinds.
     scope: str = ""  # an answer holds only while this stays the same
     span: int = 1  # its share of a row of six
     takes_dice: bool = False  # a number that may be typed as dice instead
@@ -40,7 +56,11 @@ class Field(Struct, frozen=True):
             return "yes" if value else "no"
         if self.kind == "choice":
             return dict(self.choices)[value]
-        return self.blank or "none" if value is None else minus(value) if self.kind == "number" else str(value)
+        if value is None or value == ():
+            return self.blank or "none"
+        if self.kind in ("words", "names"):
+            return ", ".join(value)
+        return minus(value) if self.kind == "number" else str(value)
 
     def past_limits(self, value: Any) -> str:
         """In words, if a text is too long, or a number is out of range or is no number."""
@@ -80,6 +100,7 @@ def between(low: int, high: int) -> Meta:
 
 LISTED = Meta(max_length=MAX_LISTED)
 SHORT = Meta(max_length=MAX_NAME)
+BOOKKEEPING = Meta(extra={"bookkeeping": True})  # in place of about(): the GM never fills it in
 
 
 def fields_of(record_type: Any) -> tuple[Field, ...]:
@@ -90,7 +111,7 @@ def fields_of(record_type: Any) -> tuple[Field, ...]:
 def _fields_of(record_type: Any) -> tuple[Field, ...]:
     info = inspect.type_info(record_type)
     assert isinstance(info, inspect.StructType)
-    return tuple(_describe(field) for field in info.fields)
+    return tuple(_describe(field) for field in info.fields if getattr(field.type, "extra", None) != BOOKKEEPING.extra)
 
 
 def _describe(field: inspect.Field) -> Field:
@@ -112,6 +133,13 @@ def _describe(field: inspect.Field) -> Field:
             found |= {"kind": "text", "high": longest, "optional": not shortest}
         case inspect.VarTupleType(item_type=inspect.StructType(cls=item_type)):
             found |= {"kind": "items", "item_type": item_type}
+        case inspect.VarTupleType(item_type=inspect.UnionType(types=kinds)):
+            records = [kind.cls for kind in kinds if isinstance(kind, inspect.StructType)]
+            found |= {"kind": "items", "item_type": reduce(or_, records)}
+        case inspect.VarTupleType():
+            found |= {"kind": "words", "optional": True}
+        case inspect.StructType(cls=item_type):
+            found |= {"kind": "record", "item_type": item_type}
         case inspect.DictType():
             found |= {"kind": "table", "default": {}}
     if details.get("kind") == "table":
@@ -119,7 +147,7 @@ def _describe(field: inspect.Field) -> Field:
     return Field(name=field.name, **found | details)
 
 
-def require_unique_names(items: tuple[Any, ...], what: str) -> None:
+def require_unique_names(items: Sequence[Any], what: str) -> None:
     names = [item.name for item in items]
     for name in names:
         if names.count(name) > 1:

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any, Generic, Literal, NamedTuple
 
-from gmtracker.core.engine import advancement, conditions
+from gmtracker.core.engine import advancement, conditions, counters
 from gmtracker.core.engine.step import Encounter, EncounterOf
 from gmtracker.core.model.encounter import Combatant, CombatantOf, OptionsT, SheetT, StateT
 from gmtracker.core.model.explained import Explained
@@ -26,6 +26,7 @@ class Chip(NamedTuple):
     meaning: str = ""
     public: str = ""  # what players see of it on a foe: no name and no number
     looks_ahead: bool = False  # true only of the moment, so it is not printed
+    counter: str = ""  # the name of the counter that it shows, which a click can `Spend`
 
 
 class Upcoming(NamedTuple):
@@ -127,6 +128,38 @@ def _presence_chip(who: Combatant) -> Chip:
     return Chip(name + due, "faint", "Off the scene: no turn until brought in.", name)
 
 
+def counter_chips(who: Combatant) -> list[Chip]:
+    chips = []
+    for counter in who.sheet.counters:
+        level = counters.level(who, counter)
+        text = f"{isolated(capital(counter.name))} {level.left}/{counter.full}"
+        chips.append(
+            Chip(text, "faint" if level.left else "warn", f"Refilled {counter.refilled()}.", counter=counter.name)
+        )
+    return chips
+
+
+def trait_lines(fight: Encounter, who: Combatant) -> list[str]:
+    """For the GM alone."""
+    lines = []
+    for trait in who.sheet.traits:
+        does = ", ".join(trait.what_it_does(fight.rules.scores)) or trait.meaning.removesuffix(".")
+        name = isolated(capital(trait.name))
+        lines.append(f"{name}: {does}." if does else f"{name}.")
+    return lines
+
+
+def _refills_to_come(who: Combatant) -> list[Upcoming]:
+    lines = []
+    for counter in who.sheet.counters:
+        level = counters.level(who, counter)
+        if counter.refills == "rounds" and level.left < counter.full:
+            rounds = level.rounds_to_refill
+            when = f"after {rounds} more rounds" if rounds > 1 else "when this round ends"
+            lines.append(Upcoming(f"{isolated(capital(counter.name))}: full again {when}.", rounds <= 1))
+    return lines
+
+
 def condition_chips(fight: Encounter, who: Combatant, statuses: Mapping[Status, str], *own: Chip) -> Cell:
     """Status and conditions, followed by the ruleset's `own` chips. `statuses` gives the meaning of each."""
     rules, status, chips = fight.rules, fight.status(who), []
@@ -139,12 +172,13 @@ def condition_chips(fight: Encounter, who: Combatant, statuses: Mapping[Status, 
 
     for held in who.conditions:
         known = rules.conditions.get(held.name)
-        meaning = " ".join(filter(None, (known, conditions.describe(fight, held))))
+        meaning = " ".join(filter(None, (known or held.meaning, conditions.describe(fight, held))))
         left = f" · {held.ends_round - fight.round}" if held.ends_round and held.ends_round > fight.round else ""
-        name = capital(held.name) if known else held.name
-        chips.append(Chip(isolated(name) + left, "warn" if known else "info", meaning, name))
+        name = capital(held.name) if known or held.meaning else held.name
+        hampers = known or held.no_turn or held.helpless or held.damage_each_round
+        chips.append(Chip(isolated(name) + left, "warn" if hampers else "info", meaning, name))
     if status is not DEAD:
-        chips += own
+        chips += (*own, *counter_chips(who))
     if fight.phase != "fighting" and advancement.is_due(fight, who):
         meaning = f"Has {advancement.experience_of(who)} experience, of {advancement.needed_for_next_rank(fight, who)}."
         chips.append(Chip(f"Due for {rules.rank_title} {advancement.rank_of(fight, who) + 1}", "good", meaning))
@@ -157,10 +191,11 @@ def coming_up(display: AnyDisplay, fight: Encounter, who: Combatant) -> list[Upc
     """What will happen to someone that the GM would otherwise have to remember."""
     if fight.is_dead(who):
         return []
-    ends = [held for held in who.conditions if held.ends_round or held.until]
-    return display.coming_up(fight, who) + [
+    timed = [
         Upcoming(
             f"{capital(held.name)}: {conditions.describe(fight, held)}.", (held.ends_round or 0) <= fight.round + 1
         )
-        for held in ends
+        for held in who.conditions
+        if held.ends_round or held.until or held.damage_each_round or held.heal_each_round
     ]
+    return display.coming_up(fight, who) + timed + _refills_to_come(who)

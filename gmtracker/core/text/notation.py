@@ -4,14 +4,18 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
+from msgspec.structs import replace
 
 from gmtracker.core.model.dice import plain_signs
+from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.fields import Field, fields_of
 from gmtracker.core.model.formatting import minus
 from gmtracker.core.model.limits import MAX_NOTES, Refused
+from gmtracker.core.model.powers import Power
+from gmtracker.core.model.sheets import BaseWeapon
 
 _YES, _NO = {"yes", "y", "true", "1", "1.0", "x", "✓"}, {"no", "n", "false", "0", "0.0"}
 _WHOLE = re.compile(r"([+-]?) ?([0-9]{1,9})(?:[.,]0{1,2}|\.0{4,})?")
@@ -70,9 +74,19 @@ def read_value(field: Field, text: str) -> Any:
             return found[0]
         case "table":
             return _read_table(field, text)
+        case "words" | "names":
+            return read_list(field, text)
     if fault := field.past_limits(text):
         raise Refused(fault)
     return text
+
+
+def read_list(field: Field, text: str) -> tuple[str, ...]:
+    """Tags or names. One that has a separator in it is in quotes."""
+    separators = r",;\s" if field.kind == "words" else ",;"
+    return tuple(
+        _unquote(piece.strip()) for piece in re.findall(rf" *{_QUOTED}|[^{separators}]+", text) if piece.strip()
+    )
 
 
 def is_readable(field: Field, text: str) -> bool:
@@ -145,6 +159,12 @@ def _table_entries(field: Field, text: str) -> list[tuple[list[str], int]]:
 def write_value(field: Field, value: Any) -> str:
     if field.kind == "flag":
         return "yes" if value else "no"
+    if field.kind == "names":
+        return ", ".join(map(quote, value))
+    if field.kind == "words":
+        return " ".join(_quoted(word) if re.search(r"\s", word) else quote(word) for word in value)
+    if isinstance(value, dict) and not field.choices:
+        return ", ".join(f"changes {name.replace('_', ' ')} {number}" for name, number in value.items())
     if isinstance(value, dict):
         return ", ".join(f"{name.replace('_', ' ')} {value[name]}" for name, _ in field.choices if name in value)
     return "" if value is None else str(value)
@@ -169,15 +189,21 @@ def split_items(item_type: type, text: str) -> list[str]:
 
 
 def _is_detail(item_type: type, text: str) -> bool:
+    if get_args(item_type):
+        return False
     try:
         return bool(read_details(item_type, [text]))
     except Refused:
         return False
 
 
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
+
+
 def quote(text: str) -> str:
     if re.search(r'[;,()"\n]', text) or text != text.strip():
-        return '"' + text.replace('"', '""') + '"'
+        return _quoted(text)
     return text
 
 
@@ -217,11 +243,36 @@ def _leading_detail(fields: Sequence[Field], words: list[str]) -> tuple[Field, A
             for field in fields:
                 if found := read(field, words[:length], words[length:]):
                     return field, found[0], length + found[1]
-    dice_fields = [field for field in fields if field.kind == "code"]
+    dice_fields = [field for field in fields if field.kind == "code" and "." not in field.name]
     if dice_fields and _DICE.fullmatch(plain_signs(" ".join(words))):
         return dice_fields[0], " ".join(words), len(words)
-    known = ", ".join(field.name.replace("_", " ") for field in fields)
-    raise Refused(f"“{' '.join(words)[:40]}” is not understood; the details are: {known}")
+    for field in fields:
+        if field.kind == "table" and not field.choices and len(words) > 1 and _NUMBER.fullmatch(words[-1]):
+            score = "_".join(words[:-1]).casefold().removeprefix("changes_")  # the sheet knows which there are
+            return field, {score: _whole(field, words[-1])}, len(words)
+    raise _not_understood(fields, " ".join(words))
+
+
+def _word_for(field: Field) -> str:
+    return field.aliases[0] if "." in field.name else field.name.replace("_", " ")
+
+
+def _not_understood(fields: Sequence[Field], text: str) -> Refused:
+    known = ", ".join(_word_for(field) for field in fields if "." not in field.name.removesuffix(".name"))
+    return Refused(f"“{text[:40]}” is not understood; the details are: {known}")
+
+
+def _spread(fields: Sequence[Field]) -> Iterator[Field]:
+    """A record's own fields take its place, named as in `inflicts.rounds`. The first of them goes by its name."""
+    for field in fields:
+        if field.kind != "record":
+            yield field
+            continue
+        first, *others = _spread(fields_of(field.item_type))
+        aliases = (field.name, *field.aliases, *first.aliases)
+        yield replace(first, name=f"{field.name}.{first.name}", label=field.label, aliases=aliases)
+        for inner in others:
+            yield replace(inner, name=f"{field.name}.{inner.name}", aliases=inner.aliases or (_word_for(inner),))
 
 
 # Each of these four gives a value and how many words of `rest` it used, or None if `lead` is not of its form.
@@ -255,6 +306,8 @@ def _named_detail(field: Field, lead: list[str], rest: list[str]) -> _Detail:
             (length for length in (2, 1) if len(rest) >= length and _choice(field, " ".join(rest[:length]))), used
         )
     text = " ".join(rest[:used]).strip()
+    if field.kind == "words":
+        return read_list(field, text), used
     if field.kind == "text" and (unquoted := _unquote(text)) != text:
         return unquoted, used
     return read_value(field, _unquote(text)), used
@@ -280,35 +333,53 @@ def _choice_detail(field: Field, lead: list[str], rest: list[str]) -> _Detail:
 
 def read_details(item_type: type, parts: Sequence[str], skip: int = 2) -> dict[str, Any]:
     """The values of the fields after the first `skip`, which are written in their own places."""
+    fields = list(_spread(fields_of(item_type)[skip:]))
     values: dict[str, Any] = {}
+    first_parts: dict[str, str] = {}  # of each record
     for part in parts:
-        for field, value in _details(fields_of(item_type)[skip:], part):
+        for field, value in _details(fields, part):
+            *records, own_name = field.name.split(".")
+            held = values
+            for record in records:
+                held = held.setdefault(record, {})
+                first_parts.setdefault(record, part)
             if isinstance(value, dict):
-                held, given = values.setdefault(field.name, {}), value
+                held, given = held.setdefault(own_name, {}), value
             else:
-                held, given = values, {field.name: value}
+                given = {own_name: value}
             for name, each in given.items():
                 if held.setdefault(name, each) != each:
                     raise Refused(f"“{part[:40]}” gives {name.replace('_', ' ')} a second time")
+    if "inflicts" in values and "name" not in values["inflicts"]:
+        raise _not_understood(fields, first_parts["inflicts"])
     return values
 
 
 def write_details(item: Any, skip: int, leave_out: Sequence[str] = ()) -> list[str]:
     """The fields after the first `skip` that are not at their defaults."""
     written = []
-    for field in fields_of(type(item))[skip:]:
-        value, name = getattr(item, field.name), field.name.replace("_", " ")
-        if value == field.default or field.name in leave_out:
+    for field in _spread(fields_of(type(item))[skip:]):
+        value, name = item, _word_for(field)
+        for attribute in field.name.split("."):
+            value = getattr(value, attribute, None)
+        if value is None or value == field.default or field.name in leave_out:
             continue
         if field.kind == "flag":
-            written.append(name)
+            written.append(name if value else field.blank)
         elif field.kind == "table":
             written.append(write_value(field, value))
         elif field.kind == "choice":
             written.append(f"{name} {field.show(value).lower()}")
+        elif field.kind == "words":
+            written.append(f"{name} {write_value(field, value)}")
         else:
             written.append(f"{name} {quote(write_value(field, value))}")
     return written
+
+
+def write_extras(weapon: BaseWeapon) -> list[str]:
+    """The details that weapons have under every ruleset."""
+    return write_details(weapon, len(fields_of(type(weapon))) - len(fields_of(BaseWeapon)[1:]))
 
 
 def build(record_type: type, values: dict[str, Any]) -> Any:
@@ -326,9 +397,24 @@ def known_as(name: str, known: Sequence[Any]) -> Any:
     return next(iter(exact or alike), None)
 
 
+def _read_power(kinds: Sequence[type[Power]], name: str, parts: Sequence[str]) -> Any:
+    """`potion (heal, d6, uses potions)`"""
+    by_tag = {str(kind.__struct_config__.tag): kind for kind in kinds}
+    if not parts or key(parts[0]) not in by_tag:
+        raise Refused(f"“{name}” needs its kind first in brackets after it, one of: {', '.join(by_tag)}")
+    kind = by_tag[key(parts[0])]
+    return build(kind, {"name": name, **read_details(kind, parts[1:], skip=1)})
+
+
 def read_item(item_type: type, text: str, known: Sequence[Any] = ()) -> Any:
     """`name (first field, detail, detail)`, or the name alone of one that is `known`."""
     name, inside, after = item_parts(text)
+    if item_type is Condition and (inside or not known_as(name, known)):
+        return build(Condition, {"name": name, **read_details(Condition, inside + after, skip=1)})
+    if kinds := get_args(item_type):
+        return (
+            known_as(name, known) if known_as(name, known) and not inside else _read_power(kinds, name, inside + after)
+        )
     first = fields_of(item_type)[1]
     if not inside:
         if listed := known_as(name, known):
@@ -344,6 +430,10 @@ def read_item(item_type: type, text: str, known: Sequence[Any] = ()) -> Any:
 
 
 def write_item(item: Any) -> str:
+    if isinstance(item, Condition | Power):
+        kind = [str(item.__struct_config__.tag)] if isinstance(item, Power) else []
+        details = ", ".join(kind + write_details(item, 1))
+        return f"{quote(item.name)} ({details})" if details else quote(item.name)
     first = fields_of(type(item))[1]
     value = getattr(item, first.name)
     lead = f"{first.name} {value}" if first.kind == "number" else value

@@ -53,7 +53,7 @@ STATUSES = {
 
 
 def _armour_cell(who: Combatant) -> Cell:
-    points = {label: armour_at(who.sheet, location) for location, label in LOCATIONS.items()}
+    points = {label: armour_at(who, location) for location, label in LOCATIONS.items()}
     low, high = min(points.values()), max(points.values())
     remark = "Armour: " + ", ".join(f"{label.lower()} {value}" for label, value in points.items()) + "."
     return Cell(str(high) if low == high else f"{low}–{high}", remark=remark)

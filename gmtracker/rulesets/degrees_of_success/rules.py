@@ -6,7 +6,7 @@ from gmtracker.core.model.dice import D10
 from gmtracker.core.model.explained import Term
 from gmtracker.core.model.status import DEAD, UP, Status
 from gmtracker.rulesets.degrees_of_success.sheet import (
-    SCORES,
+    CHANGEABLE,
     Combatant,
     Options,
     Sheet,
@@ -36,8 +36,9 @@ class DegreesOfSuccess(Rules[Sheet, State, Options]):
     state_type = State
     options_type = Options
     health_field = "wounds"
-    scores = SCORES
+    scores = CHANGEABLE
     conditions = CONDITIONS
+    own_conditions = frozenset({"flanked"})
     initiative_dice = D10
     rank_field = "rank"
     rank_scores = ("weapon_skill", "ballistic_skill", "strength", "toughness", "agility", "wounds")

@@ -8,8 +8,10 @@ from gmtracker.core.engine.conditions import with_changes
 from gmtracker.core.engine.step import EncounterOf, StepOf, state_updater
 from gmtracker.core.model.encounter import CombatantOf
 from gmtracker.core.model.explained import Explained, explain
-from gmtracker.core.model.fields import LISTED, about, between, require_unique_names
+from gmtracker.core.model.fields import LISTED, about, between
 from gmtracker.core.model.limits import MAX_SCORE, Count, Modifier, Name, Record
+from gmtracker.core.model.powers import SharedPower
+from gmtracker.core.model.sheets import BaseSheet, BaseWeapon
 from gmtracker.core.model.status import CRITICAL, DEAD, UP, Status
 from gmtracker.core.text.notation import quote, write_details
 from gmtracker.rulesets.degrees_of_success.damage_code import parse_code
@@ -21,6 +23,7 @@ ZONE_BONUS = 10
 Rate = Annotated[int, between(1, 99)]
 
 SCORES = {"weapon_skill": "Weapon Skill", "ballistic_skill": "Ballistic Skill", "dodge": "Dodge"}
+CHANGEABLE = {**SCORES, "damage": "Damage", "armour": "Armour"}
 LOCATIONS: dict[Location, str] = {
     "head": "Head",
     "body": "Body",
@@ -39,8 +42,7 @@ ZONES: dict[Zone, str] = {
 }
 
 
-class Weapon(Record, frozen=True, omit_defaults=True):
-    name: Annotated[Name, about("Name", span=3)]
+class Weapon(BaseWeapon, frozen=True):
     damage: Annotated[Name, about("Damage", kind="code", hint="2 DoS+2, or the old 1d10+2.", span=2)]
     penetration: Annotated[Score, about("Penetration", "pen")] = 0
     ranged: Annotated[bool, about("A gun", "gun", blank="melee", hint="So is any with a zone, range or rate.")] = False
@@ -51,6 +53,7 @@ class Weapon(Record, frozen=True, omit_defaults=True):
     full: Annotated[Rate | None, about("Full auto", blank="none")] = None
 
     def __post_init__(self) -> None:
+        BaseWeapon.__post_init__(self)
         parse_code(self.damage)
         if self.zone or self.range or self.semi or self.full or self.zone_bonus != ZONE_BONUS:
             force_setattr(self, "ranged", True)  # only a gun has these
@@ -66,7 +69,8 @@ class Weapon(Record, frozen=True, omit_defaults=True):
         return f"{quote(self.name)} ({', '.join(parts)}) {kind}"
 
 
-class Sheet(Record, frozen=True):
+class Sheet(BaseSheet[SharedPower], frozen=True):
+    changeable = CHANGEABLE
     weapon_skill: Annotated[Score, about("Weapon Skill", "WS")] = 30
     ballistic_skill: Annotated[Score, about("Ballistic Skill", "BS")] = 30
     strength: Annotated[Score, about("Strength", "S", "STR")] = 30
@@ -86,7 +90,7 @@ class Sheet(Record, frozen=True):
     ] = ()
 
     def __post_init__(self) -> None:
-        require_unique_names(self.weapons, "weapons")
+        self.check_lists(weapons=self.weapons)
 
 
 class State(Record, frozen=True, omit_defaults=True):
@@ -135,8 +139,9 @@ def bonus(sheet: Sheet, characteristic: str) -> Explained:
     return explain(f"{name} bonus", derived if typed is None else ("On the sheet", typed))
 
 
-def armour_at(sheet: Sheet, location: Location) -> int:
-    return sheet.armour if isinstance(sheet.armour, int) else sheet.armour.get(location, 0)
+def armour_at(who: Combatant, location: Location) -> int:
+    worn = who.sheet.armour if isinstance(who.sheet.armour, int) else who.sheet.armour.get(location, 0)
+    return max(0, worn + sum(effect.changes.get("armour", 0) for effect in who.effects()))
 
 
 def health(who: Combatant) -> tuple[int, int]:

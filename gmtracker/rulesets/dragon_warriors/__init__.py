@@ -9,6 +9,7 @@ from gmtracker.rulesets.dragon_warriors.forms.aftermath_forms import AFTERMATH_F
 from gmtracker.rulesets.dragon_warriors.forms.combat_forms import ATTACK_FORM, COMBAT_FORMS
 from gmtracker.rulesets.dragon_warriors.forms.correction import correct
 from gmtracker.rulesets.dragon_warriors.forms.hazard_forms import HAZARD_FORMS
+from gmtracker.rulesets.dragon_warriors.powers import POWERS
 from gmtracker.rulesets.dragon_warriors.rules import DragonWarriors
 from gmtracker.rulesets.dragon_warriors.tactics import DragonWarriorsTactics
 from gmtracker.rulesets.dragon_warriors.upgrades import DragonWarriorsUpgrades
@@ -27,6 +28,7 @@ RULESET = Ruleset(
     ),
     tactics=DragonWarriorsTactics(),
     equipment=DragonWarriorsEquipment(),
+    powers=POWERS,
     upgrades=DragonWarriorsUpgrades(),
     telltales=(
         ("attack", "defence"),

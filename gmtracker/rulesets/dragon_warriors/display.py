@@ -162,7 +162,7 @@ class DragonWarriorsDisplay(Display[Sheet, State, Options]):
             reflexes._replace(suffix=f"/ {sheet.reflexes}") if reflexes.trend else reflexes,
             _exhaustion_cell(who),
             *(score_cell(scores.score(who, key), scores.fresh_score(sheet, key)) for key in ("attack", "defence")),
-            score_cell(armour, armour.value),
+            score_cell(armour, armour.terms[0][1]),
             Cell(chips=(_WOUNDS[who.state.wounds],) if who.state.lost and scores.status(who) is not DEAD else ()),
             condition_chips(fight, who, STATUSES, *_chips(fight, who)),
         ]

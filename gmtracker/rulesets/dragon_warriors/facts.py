@@ -127,6 +127,13 @@ class Wounded(AttackOutcome, frozen=True, tag="wound"):
     )
 
 
+class StruckInVain(AttackOutcome, frozen=True, tag="in_vain"):
+    """It would have been a wound, or a bruise, but the weapon cannot harm the target."""
+
+    through: bool
+    wording = Wording("{attacker} hits {target} with {the_weapon}.", public="{attacker} hits {target}.", tally="hit")
+
+
 class CriticalLanded(AttackOutcome, frozen=True, tag="critical"):
     amount: Amount
     multiplier: Amount

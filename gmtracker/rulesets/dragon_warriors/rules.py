@@ -9,7 +9,16 @@ from gmtracker.core.model.explained import Term
 from gmtracker.core.model.status import DEAD, Status
 from gmtracker.rulesets.dragon_warriors import scores, wounds
 from gmtracker.rulesets.dragon_warriors.actions import activities, aftermath, round_end
-from gmtracker.rulesets.dragon_warriors.sheet import SCORES, Combatant, Options, Sheet, State, Step, update_state
+from gmtracker.rulesets.dragon_warriors.sheet import (
+    CHANGEABLE,
+    SCORES,
+    Combatant,
+    Options,
+    Sheet,
+    State,
+    Step,
+    update_state,
+)
 
 CONDITIONS = {
     "surprised": "No turn in this round, though they keep their DEFENCE.",
@@ -26,8 +35,9 @@ class DragonWarriors(Rules[Sheet, State, Options]):
     state_type = State
     options_type = Options
     health_field = "strength"
-    scores = SCORES
+    scores = CHANGEABLE
     conditions = CONDITIONS
+    own_conditions = frozenset({"surprised", "shocked", "prone", "stuck"})
     rank_field = "rank"
     thresholds = {2: 30, 3: 60, 4: 90, 5: 130, 6: 200}
 

@@ -127,10 +127,12 @@ def score(who: Combatant, key: str, with_shield: bool = True) -> Explained:
     sheet, cause = who.sheet, GOVERNED_BY[key]
     shield = sheet.shield if key == "defence" and with_shield else "none"
     total = _score(key, getattr(sheet, key), shield, getattr(sheet, cause), characteristic(who, cause).value)
-    if who.conditions:
+    if who.conditions or sheet.traits:
         total = with_changes(total, who, key)
         if cause != "psychic_talent" and who.has("shocked"):
             return total.adjusted_to(0, "Shocked")
+        if cause == "reflexes" and (helpless := who.helpless()):
+            return total.adjusted_to(0, f"Helpless ({helpless})")
     if cause == "reflexes" and (now := status(who)) != "up":
         return total.adjusted_to(0, now.capitalize())
     return total.at_least(0)
@@ -146,7 +148,14 @@ def _armour(worn: int, natural: int) -> Explained:
 
 
 def armour(who: Combatant) -> Explained:
-    return _armour(who.sheet.armour, who.sheet.natural_armour)
+    total = _armour(who.sheet.armour, who.sheet.natural_armour)
+    if who.conditions or who.sheet.traits:
+        return with_changes(total, who, "armour").at_least(0)
+    return total
+
+
+def can_use_shield(who: Combatant) -> bool:
+    return status(who) is UP and not who.has("shocked") and not who.helpless()
 
 
 def shortfalls(sheet: Sheet) -> list[str]:

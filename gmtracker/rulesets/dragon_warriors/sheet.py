@@ -1,7 +1,7 @@
 """What is stored for Dragon Warriors: the sheet, what has happened to its owner, and the options."""
 
 from functools import cache
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 import msgspec
 from msgspec import Meta
@@ -9,11 +9,14 @@ from msgspec import Meta
 from gmtracker.core.bundled import bundled
 from gmtracker.core.engine.step import EncounterOf, StepOf, state_updater
 from gmtracker.core.model.dice import Dice, parse_dice
-from gmtracker.core.model.encounter import LASTING, CombatantOf
-from gmtracker.core.model.fields import LISTED, SHORT, about, between, require_unique_names
+from gmtracker.core.model.effects import DamageTags, DiceOrNothing, Inflicts, fold_tags
+from gmtracker.core.model.encounter import CombatantOf
+from gmtracker.core.model.fields import LISTED, about, between
 from gmtracker.core.model.formatting import signed
 from gmtracker.core.model.limits import MAX_COUNT, MAX_SCORE, Count, Id, Modifier, Name, Record
-from gmtracker.core.text.notation import known_as, quote, write_details
+from gmtracker.core.model.powers import Named, Power, SharedPower
+from gmtracker.core.model.sheets import BaseSheet, BaseWeapon
+from gmtracker.core.text.notation import known_as, quote, write_details, write_extras
 
 CHARACTERISTICS = {
     "strength": "Strength",
@@ -29,6 +32,7 @@ SCORES = {
     "magical_defence": "MAGICAL DEFENCE",
     "evasion": "EVASION",
 }
+CHANGEABLE = {**SCORES, "damage": "Damage", "armour": "Armour Factor"}
 SIZES = ("tiny", "small", "medium", "large", "huge")
 EFFECTS = {"magical": "Magical attack", "evade": "Can be evaded", "heal": "Healing"}
 
@@ -41,13 +45,12 @@ Activity = Literal["resting", "bandaging", "picking", "freeing"]
 Positive = Annotated[int, between(1, MAX_SCORE)]
 Score = Annotated[int, between(0, MAX_SCORE)]
 Level = Annotated[int, between(1, 99)]
-DiceOrNothing = Annotated[str, SHORT]
+
 
 POISONS: dict[Poison, str] = {"weak": "Weak", "normal": "Normal", "strong": "Strong"}
 
 
-class Weapon(Record, frozen=True, omit_defaults=True):
-    name: Annotated[Name, about("Name", span=3)]
+class Weapon(BaseWeapon, frozen=True):
     bypass: Annotated[Name, about("Bypass dice", kind="code", hint="Without the bonus.")]
     damage: Annotated[Score, about("Damage")]
     type: Annotated[Literal["slashing", "piercing", "bludgeoning"], about("Type", span=2)] = "bludgeoning"
@@ -57,7 +60,11 @@ class Weapon(Record, frozen=True, omit_defaults=True):
     poison: Annotated[Poison | None, about("Poison", "venom", names=POISONS, span=2)] = None
 
     def __post_init__(self) -> None:
+        BaseWeapon.__post_init__(self)
         parse_dice(self.bypass)
+
+    def damage_tags(self) -> tuple[str, ...]:
+        return (self.type, *self.tags)
 
     def _bypass_with_bonus(self) -> Dice:
         dice = parse_dice(self.bypass)
@@ -91,6 +98,7 @@ class Weapon(Record, frozen=True, omit_defaults=True):
             details.append(f"{signed(self.to_hit)} to hit")
         if self.poison:
             details.append(f"{self.poison} poison")
+        details += write_extras(self)
         return f"{quote(self.name)} {self.figures()} {', '.join(details)}".rstrip()
 
 
@@ -100,26 +108,19 @@ def listed_weapons() -> tuple[Weapon, ...]:
     return msgspec.toml.decode(text, type=dict[str, tuple[Weapon, ...]])["weapons"]
 
 
-class Spell(Record, frozen=True, omit_defaults=True):
-    name: Annotated[Name, about("Name", span=3)]
+class Spell(Named, frozen=True, omit_defaults=True):
     level: Annotated[Level, about("Level")] = 1
     effect: Annotated[Effect | None, about("Effect", names=EFFECTS, blank="No roll", span=2)] = None
     amount: Annotated[DiceOrNothing, about("Damage or healing", "damage", kind="code", blank="none", span=2)] = ""
     speed: Annotated[Score, about("SPEED", hint="If it can be evaded.")] = 0
     less_armour: Annotated[bool, about("Armour reduces it", span=3)] = False
-    condition: Annotated[str, SHORT, about("Leaves the condition", blank="none", span=2)] = ""
-    rounds: Annotated[Positive | None, about("For rounds", blank="no limit")] = None
-    ends_dice: Annotated[DiceOrNothing, about("Or until a roll of", kind="code", blank="no roll", span=2)] = ""
-    ends_on: Annotated[Score, about("Reaches")] = 12
-    lasting: Annotated[bool, about(LASTING, span=6)] = False
-    changes: Annotated[
-        dict[Literal["attack", "defence", "magical_attack", "magical_defence", "evasion"], Modifier],
-        about("Score changes while it lasts", kind="table", names=SCORES, low=-MAX_SCORE, high=MAX_SCORE, span=6),
-    ] = {}
+    tags: DamageTags = ()  # besides magic
+    inflicts: Inflicts = None
 
     def __post_init__(self) -> None:
-        for dice in filter(None, (self.amount, self.ends_dice)):
-            parse_dice(dice)
+        fold_tags(self, "tags")
+        if self.amount:
+            parse_dice(self.amount)
 
     def __str__(self) -> str:
         parts = [f"level {self.level}"]
@@ -130,7 +131,32 @@ class Spell(Record, frozen=True, omit_defaults=True):
         return f"{quote(self.name)} ({', '.join(parts + write_details(self, skip=4))})"
 
 
-class Sheet(Record, frozen=True):
+class EvadePower(Power, frozen=True, tag="evade"):
+    title: ClassVar[str] = "Can be evaded"
+    speed: Annotated[Score, about("SPEED")] = 12
+    damage: Annotated[DiceOrNothing, about("Damage", kind="code", blank="none", span=2)] = ""
+    less_armour: Annotated[bool, about("Armour reduces it", span=3)] = False
+    tags: DamageTags = ()
+    inflicts: Inflicts = None
+
+    def __post_init__(self) -> None:
+        fold_tags(self, "tags")
+        if self.damage:
+            parse_dice(self.damage)
+
+
+class FrightPower(Power, frozen=True, tag="fright"):
+    title: ClassVar[str] = "Fright"
+    difficulty: Annotated[Positive, about("Difficulty", hint="The highest face of the fright die.", span=2)]
+
+
+class PoisonPower(Power, frozen=True, tag="poison"):
+    title: ClassVar[str] = "A dose"
+    poison: Annotated[Poison, about("Poison", names=POISONS, span=2)] = "normal"
+
+
+class Sheet(BaseSheet[SharedPower | EvadePower | FrightPower | PoisonPower], frozen=True):
+    changeable = CHANGEABLE
     profession: Annotated[Profession | None, about("Profession", "class", blank="Creature", span=2)] = None
     rank: Annotated[Level, about("Rank", "level")] = 1
     experience: Annotated[Count, about("Experience", "XP", "EP", "exp")] = 0
@@ -163,8 +189,7 @@ class Sheet(Record, frozen=True):
     ] = ()
 
     def __post_init__(self) -> None:
-        require_unique_names(self.weapons, "weapons")
-        require_unique_names(self.spells, "spells")
+        self.check_lists(weapons=self.weapons, spells=self.spells)
 
 
 class Dose(Record, frozen=True):

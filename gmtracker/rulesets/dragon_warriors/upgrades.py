@@ -2,6 +2,7 @@
 
 from gmtracker.core.model.upgrades import OldFacts, RawData, Upgrades, rename_fact_fields
 
+_CONDITION_FIELDS_OF_VERSION_1 = ("condition", "rounds", "ends_dice", "ends_on", "lasting", "changes")
 _FACTS_OF_VERSION_1: OldFacts = {
     ("no_roll",): {"who": "roller", "whom": "target", "terms": "terms"},
     (
@@ -88,5 +89,15 @@ _FACTS_OF_VERSION_1: OldFacts = {
 
 
 class DragonWarriorsUpgrades(Upgrades):
+    def sheet(self, raw: RawData, version: int) -> None:
+        """A spell's condition was spread over its own fields."""
+        for spell in raw.get("spells", ()):
+            old = {name: spell.pop(name) for name in _CONDITION_FIELDS_OF_VERSION_1 if name in spell}
+            if old.get("condition"):
+                inflicts: RawData = {name: old[name] for name in ("rounds", "lasting", "changes") if name in old}
+                if old.get("ends_dice"):
+                    inflicts["until"] = {"dice": old["ends_dice"], "number": old.get("ends_on", 12)}
+                spell["inflicts"] = {"name": old["condition"], **inflicts}
+
     def fact(self, raw: RawData, version: int) -> None:
         rename_fact_fields(raw, _FACTS_OF_VERSION_1)

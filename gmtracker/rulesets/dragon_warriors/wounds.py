@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from gmtracker.core.engine.damage import Damage, deal
 from gmtracker.core.model.dice import D6, Dice
+from gmtracker.core.model.effect_facts import WasImmune
 from gmtracker.core.model.shared_facts import RemnantLeft
 from gmtracker.core.model.status import DEAD
 from gmtracker.rulesets.dragon_warriors import scores
@@ -42,6 +43,9 @@ def _label(dose: Dose) -> str:
 
 
 def _add_dose(step: Step, who: str, dose: Dose, by: str = "") -> None:
+    if reason := step[who].immunity("poison"):
+        step.emit(WasImmune(who, "poisoned", reason))
+        return
     doses = step[who].state.doses
     dose = replace(dose, number=max((held.number for held in doses), default=0) + 1)
     update_state(step, who, doses=(*doses, dose))

@@ -2,17 +2,20 @@
 
 from gmtracker.core.actions.attacks import AttackAction
 from gmtracker.core.engine.action import OddsQuery, Preview
-from gmtracker.core.engine.damage import Damage, deal
+from gmtracker.core.engine.conditions import with_changes
+from gmtracker.core.engine.damage import deal
 from gmtracker.core.model.dice import D20, parse_dice
 from gmtracker.core.model.explained import Explained, arithmetic, explain
 from gmtracker.core.model.formatting import minus
 from gmtracker.rulesets.strike_number.facts import (
     AlwaysHits,
+    DamageAddedUp,
     DidDamage,
     DidNoDamage,
     HitFailed,
     HitMade,
     HitRolled,
+    HitWithoutRoll,
     NeverHits,
     RaisedToOne,
 )
@@ -36,6 +39,9 @@ class Attack(AttackAction, frozen=True):
 
     def _roll_to_hit(self, step: Step) -> bool:
         chance = self.damage_chance(step.fight)
+        if step[self.target].helpless():
+            step.emit(HitWithoutRoll(self.actor, self.target, chance.terms))
+            return True
         roll = step.roll("hit", D20, self.actor, self.target, lambda face: read_face(face, chance.value), chance.value)
         kind = read_face(roll.total, chance.value)
         step.emit(kind(self.actor, self.target, chance.terms, (roll,)))
@@ -47,17 +53,26 @@ class Attack(AttackAction, frozen=True):
             step.emit(DidNoDamage(self.actor, self.target, weapon.name))
             return False, 0
         roll = step.roll("damage", parse_dice(weapon.damage), self.actor, self.target)
-        amount = max(1, roll.total)
+        total = with_changes(explain("Damage", ("rolled", roll.total)), step[self.actor], "damage")
+        amount = max(1, total.value)
         step.emit(DidDamage(self.actor, self.target, weapon.name, amount, (roll,)))
-        if roll.total < amount:
+        if len(total.terms) > 1:
+            step.emit(DamageAddedUp(self.actor, total.terms))
+        if total.value < amount:
             step.emit(RaisedToOne(self.actor, self.target))
-        return True, deal(step, self.target, Damage(amount, self.actor))
+        if lost := deal(step, self.target, self.damage(weapon, amount)):
+            self.inflict(step, weapon)
+        return True, lost
 
     def run(self, step: Step) -> None:
+        weapon = self.weapon_of(step[self.actor])
         self._blow(step)
-        self.remember(step, {"weapon": self.weapon_of(step[self.actor]).name})
+        self.spend(step, weapon)
+        self.remember(step, {"weapon": weapon.name})
 
     def preview(self, fight: Encounter) -> Preview:
+        if helpless := fight[self.target].helpless():
+            return Preview("Does damage with no roll", f"{fight[self.target].name} is helpless ({helpless}).")
         chance = self.damage_chance(fight)
         return Preview(
             f"Damage Chance {minus(chance.value)}",

@@ -34,6 +34,19 @@ class NeverHits(HitRolled, frozen=True, tag="never"):
     )
 
 
+class HitWithoutRoll(Fact, frozen=True, tag="no_roll"):
+    attacker: Who
+    target: Who
+    terms: Terms
+    wording = Wording(detail="No hit roll: {target} is helpless.")
+
+
+class DamageAddedUp(Fact, frozen=True, tag="damage_sum"):
+    attacker: Who
+    terms: Terms
+    wording = Wording(detail="Damage: {sum}.")
+
+
 class RaisedToOne(AboutTwo, frozen=True, tag="least"):
     wording = Wording(detail="A blow does at least 1.")
 

@@ -5,7 +5,7 @@ from gmtracker.core.model.dice import D20
 from gmtracker.core.model.explained import Term
 from gmtracker.core.model.status import DEAD, DOWN, UP, Status
 from gmtracker.rulesets.strike_number.sheet import (
-    SCORES,
+    CHANGEABLE,
     Combatant,
     Options,
     Sheet,
@@ -24,7 +24,7 @@ class StrikeNumber(Rules[Sheet, State, Options]):
     state_type = State
     options_type = Options
     health_field = "hit_points"
-    scores = SCORES
+    scores = CHANGEABLE
     initiative_dice = D20
     rank_field = "level"
     rank_title = "level"

@@ -7,28 +7,32 @@ from gmtracker.core.engine.step import EncounterOf, StepOf, state_updater
 from gmtracker.core.model.dice import parse_dice
 from gmtracker.core.model.encounter import CombatantOf
 from gmtracker.core.model.explained import Explained, explain
-from gmtracker.core.model.fields import LISTED, about, between, require_unique_names
+from gmtracker.core.model.fields import LISTED, about, between
 from gmtracker.core.model.formatting import signed
 from gmtracker.core.model.limits import MAX_SCORE, Count, Modifier, Name, Record
-from gmtracker.core.text.notation import quote
+from gmtracker.core.model.powers import SharedPower
+from gmtracker.core.model.sheets import BaseSheet, BaseWeapon
+from gmtracker.core.text.notation import quote, write_extras
 
 SCORES = {"strike_number": "Strike Number", "protective_rating": "Protective Rating"}
+CHANGEABLE = {**SCORES, "damage": "Damage"}
 
 
-class Weapon(Record, frozen=True, omit_defaults=True):
-    name: Annotated[Name, about("Name", span=3)]
+class Weapon(BaseWeapon, frozen=True):
     damage: Annotated[Name, about("Damage dice", kind="code", span=2)]
     to_hit: Annotated[Modifier, about("To hit")] = 0
 
     def __post_init__(self) -> None:
+        BaseWeapon.__post_init__(self)
         parse_dice(self.damage)
 
     def __str__(self) -> str:
-        to_hit = f", {signed(self.to_hit)} to hit" if self.to_hit else ""
-        return f"{quote(self.name)} ({self.damage}{to_hit})"
+        to_hit = [f"{signed(self.to_hit)} to hit"] if self.to_hit else []
+        return f"{quote(self.name)} ({', '.join([self.damage, *to_hit, *write_extras(self)])})"
 
 
-class Sheet(Record, frozen=True):
+class Sheet(BaseSheet[SharedPower], frozen=True):
+    changeable = CHANGEABLE
     # Plain hit points count: it is the nearest of our rulesets to any other game that has them.
     strike_number: Annotated[Modifier, about("Strike Number", "SN", "strike", hint="A novice has 10.")] = 10
     protective_rating: Annotated[Modifier, about("Protective Rating", "PR", "protection", "armour", "armor")] = 0
@@ -41,7 +45,7 @@ class Sheet(Record, frozen=True):
     weapons: Annotated[tuple[Weapon, ...], LISTED, about("Weapons", "weapon", hint="sword (d8, to hit +1)")] = ()
 
     def __post_init__(self) -> None:
-        require_unique_names(self.weapons, "weapons")
+        self.check_lists(weapons=self.weapons)
 
 
 class State(Record, frozen=True, omit_defaults=True):

@@ -40,7 +40,7 @@ class ActionRunner:
         from gmtracker.ui.dialogs.actions.action import ActionDialog
 
         follow_ups: list[FollowUp] = []
-        if form is rulesets.of(self._session.fight.rules).forms.attack:
+        if form.key == rulesets.of(self._session.fight.rules).forms.attack.key:
             follow_ups.append(("Apply and attack again", "A", partial(self._open_again, form)))
         if turn_flow.can_pass_turn_after(self._session.fight, form):
             follow_ups.append(("Apply and next turn", "N", self._pass_turn))

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from gmtracker.core.model.fields import Field
+from gmtracker.core.text import notation
 from gmtracker.ui.widgets import text
 from gmtracker.ui.widgets.basic import Button, ElidedLabel, Label, column, row
 from gmtracker.ui.widgets.inputs import Combo, NumberBox, TickList
@@ -155,6 +156,34 @@ class _Text(Editor):
         self._line.setPlaceholderText(field.blank)
 
 
+class _List(Editor):
+    """Tags or names, typed on one line."""
+
+    def __init__(self, field: Field, changed: Changed) -> None:
+        self._field = field
+        self.widget = self._line = QLineEdit()
+        self._line.textEdited.connect(changed)
+
+    def value(self) -> tuple[str, ...]:
+        return notation.read_list(self._field, self._line.text())
+
+    def set_value(self, value: tuple[str, ...]) -> None:
+        self._line.setText(notation.write_value(self._field, value))
+
+
+class _Record(Editor):
+    def __init__(self, field: Field, changed: Changed) -> None:
+        self._field, self._value = field, None
+        self.widget = self._label = Label(field.show(None))
+
+    def value(self) -> Any:
+        return self._value
+
+    def set_value(self, value: Any) -> None:
+        self._value = value
+        self._label.setText(self._field.show(value))
+
+
 class _Notes(Editor):
     def __init__(self, field: Field, changed: Changed) -> None:
         self.widget = self._box = QPlainTextEdit()
@@ -220,7 +249,11 @@ class _Words(Editor):
     has_own_label = True
 
     def __init__(self, field: Field, changed: Changed) -> None:
-        self.widget = self._label = Label(font="bold") if field.kind == "heading" else Label(tone="info")
+        if field.kind == "remark":
+            self._label = Label(tone="info")
+        else:
+            self._label = Label(font="bold", tone="bad" if field.kind == "warning" else "plain")
+        self.widget = self._label
 
     def describe(self, field: Field) -> None:
         self._label.setText(field.label)
@@ -238,4 +271,8 @@ EDITORS: dict[str, Callable[[Field, Changed], Editor]] = {
     "table": _Table,
     "heading": _Words,
     "remark": _Words,
+    "warning": _Words,
+    "words": _List,
+    "names": _List,
+    "record": _Record,
 }

@@ -2,12 +2,14 @@
 
 from typing import ClassVar, Literal
 
+from msgspec.structs import replace
+
 from gmtracker.core.actions.attacks import AttackAction
 from gmtracker.core.actions.base import ActorAction
-from gmtracker.core.engine import conditions, objections
+from gmtracker.core.engine import conditions
 from gmtracker.core.engine.action import OddsQuery, Preview
-from gmtracker.core.engine.damage import Damage, deal
-from gmtracker.core.model.encounter import Condition
+from gmtracker.core.engine.damage import deal
+from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.explained import Explained, arithmetic, explain
 from gmtracker.core.model.formatting import minus
 from gmtracker.rulesets.degrees_of_success.actions import d100, ranges
@@ -88,6 +90,12 @@ class Attack(AttackAction, frozen=True):
     def _rate(self, weapon: Weapon) -> int | None:
         return {"single": 1, "semi": weapon.semi, "full": weapon.full}[self.mode]
 
+    def shots(self, weapon: Weapon) -> int:
+        return self._rate(weapon) or 1
+
+    def as_later_blow(self, fight: Encounter) -> "Attack":
+        return replace(self, reaction=None) if fight[self.target].state.reacted else self
+
     def run(self, step: Step) -> None:
         weapon: Weapon = self.weapon_of(step[self.actor])
         actor, target = step[self.actor], step[self.target]
@@ -97,6 +105,7 @@ class Attack(AttackAction, frozen=True):
         if why:
             step.emit(_EDGE_FACTS[edge](self.actor, self.target, why))
         self._blow(step, weapon, needed, edge)
+        self.spend(step, weapon)
         if self.side in ("left", "right") and self.side not in target.state.attacked_from:
             update_state(step, self.target, attacked_from=(*target.state.attacked_from, self.side))
         if actor.has("invisible"):
@@ -132,12 +141,15 @@ class Attack(AttackAction, frozen=True):
         return min(1 + extra, self._rate(weapon) or 1)
 
     def _land(self, step: Step, weapon: Weapon, degrees: int, landed: list[Location]) -> int:
-        amount = sum(self._hit(step, weapon, degrees, nth, location) for nth, location in enumerate(landed))
+        hits = tuple(self._hit(step, weapon, degrees, nth, location) for nth, location in enumerate(landed))
+        amount = sum(hits)
         if len(landed) == 1:
             step.emit(Hit(self.actor, self.target, weapon.name, amount))
         else:
             step.emit(HitSeveralTimes(self.actor, self.target, weapon.name, amount, len(landed)))
-        return deal(step, self.target, Damage(amount, self.actor))
+        if lost := deal(step, self.target, self.damage(weapon, amount, hits)):
+            self.inflict(step, weapon)
+        return lost
 
     def _react(self, step: Step, hits: int) -> int:
         """Returns how many hits the target's reaction cancels."""
@@ -159,9 +171,9 @@ class Attack(AttackAction, frozen=True):
         code, sheet = parse_code(weapon.damage), step[self.target].sheet
         counted = degrees if nth == 0 or step.fight.options.burst_damage == "every_hit" else 0
         strength = bonus(step[self.actor].sheet, "strength").value if counted and not weapon.ranged else 0
-        armour = armour_at(sheet, location)
-        damage = explain("Damage", (f"degrees ({counted} × {code.factor})", code.factor * counted)).plus(
-            ("flat", code.flat),
+        armour = armour_at(step[self.target], location)
+        damage = explain("Damage", (f"degrees ({counted} × {code.factor})", code.factor * counted))
+        damage = conditions.with_changes(damage.plus(("flat", code.flat)), step[self.actor], "damage").plus(
             ("Strength bonus", strength),
             ("armour", -armour),
             ("penetration", min(armour, weapon.penetration)),
@@ -185,7 +197,7 @@ class Attack(AttackAction, frozen=True):
             f"{target.name} {unable}, and gets no reaction.": self.reaction and unable,
             "A shot cannot be parried.": self.reaction == "parry" and weapon.ranged,
         }
-        return objections.to_striking(fight, actor.id, target.id) + [reason for reason, holds in found.items() if holds]
+        return AttackAction.objections(self, fight) + [reason for reason, holds in found.items() if holds]
 
     def preview(self, fight: Encounter) -> Preview:
         needed, (edge, why) = self.to_hit(fight, self.weapon_of(fight[self.actor])), self._edge(fight)

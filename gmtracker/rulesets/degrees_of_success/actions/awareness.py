@@ -15,6 +15,8 @@ def unaware_of_all(fight: Encounter, who: Combatant) -> str:
     """Why someone is Unaware of every attack, if they are."""
     if who.has("surprised"):
         return "surprised"
+    if who.helpless():
+        return "helpless"
     had_a_turn = who.last_turn or fight.turn == who.id  # in the set-up, the first to act counts as having it
     return "" if had_a_turn else "no turn yet"
 

@@ -57,7 +57,7 @@ def mark_fought(step: Step, who: str) -> None:
 
 
 def _can_go_on(step: Step, who: Combatant) -> bool:
-    if scores.hindrance(who) or (scores.status(who) is IMMOBILIZED and who.state.activity != "resting"):
+    if step.fight.hindrance(who) or (scores.status(who) is IMMOBILIZED and who.state.activity != "resting"):
         return False
     if who.state.activity != "bandaging":
         return True

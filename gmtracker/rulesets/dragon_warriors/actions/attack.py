@@ -6,12 +6,12 @@ from gmtracker.core.actions.attacks import AttackAction
 from gmtracker.core.actions.base import ActorAction
 from gmtracker.core.engine import conditions, objections
 from gmtracker.core.engine.action import OddsQuery, Preview
-from gmtracker.core.engine.damage import Damage, deal
+from gmtracker.core.engine.damage import deal, why_harmless
 from gmtracker.core.model.dice import Dice, parse_dice
-from gmtracker.core.model.encounter import Condition
+from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.explained import Explained, arithmetic, explain
 from gmtracker.core.model.formatting import minus
-from gmtracker.core.model.status import DEAD, UP
+from gmtracker.core.model.status import DEAD
 from gmtracker.rulesets.dragon_warriors import equipment, scores, wounds
 from gmtracker.rulesets.dragon_warriors.actions import activities, defence, knockback, rolls
 from gmtracker.rulesets.dragon_warriors.facts import (
@@ -23,6 +23,7 @@ from gmtracker.rulesets.dragon_warriors.facts import (
     PulledFree,
     Shocked,
     StoppedByArmour,
+    StruckInVain,
     WeaponStuck,
     Wounded,
 )
@@ -93,7 +94,7 @@ class Attack(AttackAction, frozen=True):
     def to_hit(self, fight: Encounter, weapon: Weapon) -> Explained:
         actor, target = fight.combatants[self.actor], fight.combatants[self.target]
         if weapon.missile:
-            shielded = scores.status(target) is UP and not target.has("shocked")
+            shielded = scores.can_use_shield(target)
             needed = explain("To hit", ("own DEFENCE", scores.score(actor, "defence", with_shield=False).value)).plus(
                 (f"{self.range} range", RANGES[self.range]),
                 ("their shield", -scores.SHIELD[target.sheet.shield] if shielded else 0),
@@ -112,13 +113,14 @@ class Attack(AttackAction, frozen=True):
             share = defence.meeting_blow(step.fight, actor, step[target], self.defence)[1]
             update_state(step, target, shares=step[target].state.shares | {actor: share})
         blow = self._blow(step, weapon, needed)
+        self.spend(step, weapon)
         activities.mark_fought(step, actor)
         if weapon.missile:
             self.remember(step, {"weapon": weapon.name, f"range to {target}": self.range})
         else:
             self.remember(step, {"weapon": weapon.name})
             activities.mark_fought(step, target)
-        if blow.damage:
+        if blow.hit:
             self._follow_through(step, weapon, blow)
 
     def _blow(self, step: Step, weapon: Weapon, needed: Explained) -> Blow:
@@ -128,13 +130,18 @@ class Attack(AttackAction, frozen=True):
             step.emit(Missed(self.actor, self.target, weapon.name))
             return _MISS
         to_damage, to_bypass = self._margin_bonuses(step, roll.margin)
-        damage = explain("Damage", ("weapon", weapon.damage)).plus(("bonus", weapon.bonus), ("margin", to_damage))
+        damage = conditions.with_changes(explain("Damage", ("weapon", weapon.damage)), step[self.actor], "damage")
+        damage = damage.plus(("bonus", weapon.bonus), ("margin", to_damage))
         if roll.critical:
-            return self._critical(step, weapon, needed, damage, to_bypass)
+            return self._critical(step, weapon, needed, damage, weapon.bonus + to_damage, to_bypass)
         through = self._bypass(step, weapon, to_bypass)
         damage = damage.at_least(1) if through else _BRUISE
-        kind = Wounded if through else Bruised
-        step.emit(kind(self.actor, self.target, weapon.name, damage.value, damage.terms))
+        target = step.combatants[self.target]
+        if target.effects() and why_harmless(target, weapon.damage_tags(), by_weapon=True):
+            step.emit(StruckInVain(self.actor, self.target, weapon.name, through))
+        else:
+            kind = Wounded if through else Bruised
+            step.emit(kind(self.actor, self.target, weapon.name, damage.value, damage.terms))
         return Blow(hit=True, damage=self._deal(step, weapon, damage.value), through=through)
 
     def _margin_bonuses(self, step: Step, margin: int) -> tuple[int, int]:
@@ -145,8 +152,10 @@ class Attack(AttackAction, frozen=True):
         step.emit(MarginEarned(self.actor, bonus, margin))
         return (0 if option == "bypass" else bonus), (0 if option == "damage" else bonus)
 
-    def _critical(self, step: Step, weapon: Weapon, needed: Explained, damage: Explained, to_bypass: int) -> Blow:
-        modifier, damage = damage.value - weapon.damage, damage.at_least(1)
+    def _critical(
+        self, step: Step, weapon: Weapon, needed: Explained, damage: Explained, modifier: int, to_bypass: int
+    ) -> Blow:
+        damage = damage.at_least(1)
         through, confirmed = True, False
         match step.fight.options.critical:
             case "house":
@@ -174,7 +183,7 @@ class Attack(AttackAction, frozen=True):
         return multiplier
 
     def _deal(self, step: Step, weapon: Weapon, amount: int) -> int:
-        return deal(step, self.target, Damage(amount, self.actor, (weapon.type,)))
+        return deal(step, self.target, self.damage(weapon, amount))
 
     def _bypass(self, step: Step, weapon: Weapon, margin: int) -> bool:
         armour = scores.armour(step.combatants[self.target]).value
@@ -192,10 +201,12 @@ class Attack(AttackAction, frozen=True):
         return through
 
     def _follow_through(self, step: Step, weapon: Weapon, blow: Blow) -> None:
-        """Sticking, knockback and venom."""
+        """Sticking; and for a blow that took health, knockback, venom and what the weapon inflicts."""
         options = step.fight.options
         if blow.critical and options.critical == "by_weapon" and weapon.type == "piercing" and not weapon.missile:
             self._stick(step, weapon)
+        if not blow.damage:
+            return
         metres, each = knockback.distance(
             options, step[self.actor], step[self.target], weapon, blow.damage, blow.confirmed
         )
@@ -203,6 +214,8 @@ class Attack(AttackAction, frozen=True):
             knockback.throw(step, self.actor, self.target, metres, each, self.obstacle)
         if weapon.poison and blow.through and scores.status(step[self.target]) is not DEAD:
             wounds.give_dose(step, self.target, weapon.poison, self.actor)
+        if blow.through:
+            self.inflict(step, weapon)
 
     def _stick(self, step: Step, weapon: Weapon) -> None:
         strength = scores.health(step[self.actor])[0]
@@ -215,7 +228,7 @@ class Attack(AttackAction, frozen=True):
 
     def objections(self, fight: Encounter) -> list[str]:
         actor = fight[self.actor]
-        found = objections.to_striking(fight, self.actor, self.target) + activities.if_immobilized(fight, self.actor)
+        found = AttackAction.objections(self, fight) + activities.if_immobilized(fight, self.actor)
         if (name := self.weapon_of(actor).name) in actor.state.stuck:
             found.append(f"{actor.name}'s {name} is stuck.")
         if self.defence and self.is_melee(actor):
@@ -234,6 +247,8 @@ class Attack(AttackAction, frozen=True):
 
         def play(step: Step) -> tuple[bool, int]:
             blow = self._blow(step, weapon, needed)
+            if blow.damage and blow.through:
+                self.inflict(step, weapon)  # it can matter to the next blow of a routine
             return blow.hit, blow.damage
 
         return [OddsQuery("to hit", self.target, play, harms=True)]

@@ -8,6 +8,7 @@ from gmtracker.core.actions.base import FreeAction, TargetedAction
 from gmtracker.core.engine.action import ActionKind, OddsQuery, Preview
 from gmtracker.core.engine.damage import Damage, deal
 from gmtracker.core.model.dice import D6
+from gmtracker.core.model.effect_facts import WasImmune
 from gmtracker.core.model.explained import explain
 from gmtracker.rulesets.dragon_warriors import scores, wounds
 from gmtracker.rulesets.dragon_warriors.actions import rolls
@@ -80,6 +81,9 @@ class Fright(TargetedAction, frozen=True):
     difficulty: int
 
     def _withstands(self, step: Step) -> bool:
+        if reason := step[self.target].immunity("fright"):
+            step.emit(WasImmune(self.target, "frightened", reason))
+            return True
         return _check(step, self.target, "psychic_talent", self.difficulty)
 
     def run(self, step: Step) -> None:
@@ -89,6 +93,8 @@ class Fright(TargetedAction, frozen=True):
             step.emit(DiedOfFright(self.target))
 
     def preview(self, fight: Encounter) -> Preview:
+        if reason := fight[self.target].immunity("fright"):
+            return Preview("No roll needed", f"{fight[self.target].name} cannot be frightened ({reason}).")
         return _check_preview(fight, self.target, "psychic_talent", self.difficulty)._replace(
             warning="Failure is death."
         )

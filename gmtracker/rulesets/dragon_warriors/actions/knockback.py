@@ -3,7 +3,7 @@
 from gmtracker.core.engine import conditions
 from gmtracker.core.engine.damage import Damage, deal
 from gmtracker.core.model.dice import Dice
-from gmtracker.core.model.encounter import Condition
+from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.status import DEAD
 from gmtracker.rulesets.dragon_warriors import scores
 from gmtracker.rulesets.dragon_warriors.actions import rolls

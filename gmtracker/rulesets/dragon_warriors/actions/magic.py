@@ -11,7 +11,7 @@ from gmtracker.core.engine import conditions, objections
 from gmtracker.core.engine.action import ActionKind, OddsQuery, Preview
 from gmtracker.core.engine.damage import Damage, deal
 from gmtracker.core.model.dice import parse_dice
-from gmtracker.core.model.encounter import Condition, Expiry
+from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.explained import Explained, arithmetic, explain
 from gmtracker.core.model.formatting import minus
 from gmtracker.core.model.shared_facts import PARAGRAPH
@@ -39,8 +39,17 @@ def _to_hit(fight: Encounter, spell: Spell, caster: str, target: str) -> Explain
     return explain("To hit", (attack.label, attack.value), (defence.label, -defence.value))
 
 
-def _strike(step: Step, spell: Spell, caster: str, target: str) -> tuple[bool, int]:
-    """A `magical` or `evade` effect on one target. A trap has no caster."""
+def _tags(spell: Spell, caster: str) -> tuple[str, ...]:
+    return ("magic", *spell.tags) if caster else spell.tags
+
+
+def _inflict(step: Step, spell: Spell, caster: str, target: str) -> None:
+    if spell.inflicts:
+        conditions.inflict(step, target, spell.inflicts, _tags(spell, caster))
+
+
+def _strike(step: Step, spell: Spell, caster: str, target: str, source: str = "") -> tuple[bool, int]:
+    """A `magical` or `evade` effect on one target. A trap or breath has no caster, but may have a `source`."""
     needed, roller = _to_hit(step.fight, spell, caster, target), caster or target
     hit = rolls.roll_to_hit(step, roller, target, needed, criticals=False).hit
     damage = 0
@@ -50,19 +59,19 @@ def _strike(step: Step, spell: Spell, caster: str, target: str) -> tuple[bool, i
         total = (
             explain("Damage", (f"{roll.dice}:" if roll.faces else "", roll.total)).plus(("armour", -armour)).at_least(0)
         )
-        damage = total.value
         step.emit(
             EffectDamaged(
-                caster=caster, target=target, spell=spell.name, amount=damage, terms=total.terms, rolls=(roll,)
+                caster=caster, target=target, spell=spell.name, amount=total.value, terms=total.terms, rolls=(roll,)
             )
         )
-        deal(step, target, Damage(damage, caster, ("magic",) if caster else ()))
+        damage = deal(step, target, Damage(total.value, caster or source, _tags(spell, caster)))
     elif hit:
         step.emit(TookEffect(caster, target))
     else:
         kind = Evaded if spell.effect == "evade" else Resisted
         step.emit(kind(caster, target))
-
+    if hit:
+        _inflict(step, spell, caster, target)
     return hit, damage
 
 
@@ -82,13 +91,24 @@ class Evade(TargetedAction, frozen=True):
     speed: int
     damage: int | str = ""
     less_armour: bool = False
+    tags: tuple[str, ...] = ()
+    inflicts: Condition | None = None
+    source: str = ""  # whose breath it is
 
     def _effect(self) -> Spell:
-        return Spell("trap", effect="evade", amount=str(self.damage), speed=self.speed, less_armour=self.less_armour)
+        return Spell(
+            "trap",
+            effect="evade",
+            amount=str(self.damage),
+            speed=self.speed,
+            less_armour=self.less_armour,
+            tags=self.tags,
+            inflicts=self.inflicts,
+        )
 
     def run(self, step: Step) -> None:
         step.emit(TriedToEvade(self.target))
-        _strike(step, self._effect(), "", self.target)
+        _strike(step, self._effect(), "", self.target, self.source)
 
     def preview(self, fight: Encounter) -> Preview:
         return _preview_hit(fight, self._effect(), "", self.target)
@@ -125,18 +145,14 @@ class Cast(ActorAction, frozen=True):
 
     def _take_effect(self, step: Step, target: str) -> None:
         spell = self.spell
+        if spell.effect in ("magical", "evade"):
+            _strike(step, spell, self.actor, target)
+            return
         if spell.effect == "heal":
             heal(step, target, roll_amount(step, "healing", spell.amount or 0, self.actor, target), True)
-        elif spell.effect and not _strike(step, spell, self.actor, target)[0]:
-            return
-        elif not spell.effect and not spell.condition:
+        elif not spell.inflicts:
             step.emit(TookEffect(caster=self.actor, target=target))
-        if spell.condition:
-            until = Expiry(spell.ends_dice, spell.ends_on) if spell.ends_dice else None
-            changes = {str(key): by for key, by in spell.changes.items()}
-            conditions.add(
-                step, target, Condition(spell.condition, changes, until=until, lasting=spell.lasting), spell.rounds
-            )
+        _inflict(step, spell, self.actor, target)
 
     def objections(self, fight: Encounter) -> list[str]:
         caster, found = fight[self.actor], objections.to_acting(fight, self.actor)

@@ -81,7 +81,7 @@ def roll_to_confirm(step: Step, roller: str, target: str, needed: Explained) -> 
 
 
 def reflexes_roll(step: Step, who: str) -> bool:
-    if scores.is_down(step[who]):
+    if scores.is_down(step[who]) or step[who].helpless():
         return False
     needed = scores.reflexes(step[who])
     roll = step.roll("reflexes", D20, who, at_most=needed)

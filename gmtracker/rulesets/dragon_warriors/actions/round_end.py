@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from gmtracker.core.engine import conditions
-from gmtracker.core.model.encounter import Condition
+from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.shared_facts import PARAGRAPH
 from gmtracker.core.model.status import DEAD, IMMOBILIZED, INCAPACITATED
 from gmtracker.rulesets.dragon_warriors import scores, wounds
@@ -27,7 +27,8 @@ def after_round(who: Combatant, options: Options) -> State:
         rested = min(RESTING_ROUNDS, state.rounds_rested + 1)
         fought = 0 if rested == RESTING_ROUNDS else fought
     elif scores.status(who) is not DEAD:
-        tired = state.fought if options.tiring == "fighters" else state.activity not in ("bandaging", "picking")
+        only_if_fought = options.tiring == "fighters" or who.helpless()
+        tired = state.fought if only_if_fought else state.activity not in ("bandaging", "picking")
         if tired:
             fought += 1
     if fought == state.rounds_fought and rested == state.rounds_rested and not state.fought and not state.shares:

@@ -5,6 +5,7 @@ from typing import Any
 from gmtracker.core.engine import targeting
 from gmtracker.core.engine.action import Action
 from gmtracker.core.forms.asker import Asker
+from gmtracker.core.forms.condition_forms import ask_inflicts, ask_tags
 from gmtracker.core.forms.form import Form
 from gmtracker.core.forms.targets import ask_attack, ask_target
 from gmtracker.core.model.fields import fields_of
@@ -55,18 +56,12 @@ def _other_spell(ask: Asker) -> Spell:
     if effect:
         label = "Healing" if effect == "heal" else "Damage"
         values["amount"] = ask.dice("amount", label, optional=True, blank="none")
-    wanted = ["speed", "less_armour", "condition"] if effect == "evade" else ["condition"]
-    for field in fields_of(Spell):
-        if field.name in wanted or (
-            values.get("condition") and field.name in ("rounds", "ends_on", "lasting", "changes")
-        ):
-            values[field.name] = (
-                ask.text(field.name, field.label, optional=True, blank="none")
-                if field.kind == "text"
-                else ask.ask(field)
-            )
-        elif field.name == "ends_dice" and values.get("condition"):
-            values[field.name] = ask.dice(field.name, field.label, optional=True, blank=field.blank, span=2)
+    if effect == "evade":
+        values |= {field.name: ask.ask(field) for field in fields_of(Spell) if field.name in ("speed", "less_armour")}
+    if effect in ("magical", "evade"):
+        values["tags"] = ask_tags(ask)
+    values["inflicts"] = ask_inflicts(ask)
+
     return Spell(f"a level {level} spell", level, effect, **values)
 
 
@@ -85,7 +80,7 @@ def _cast(ask: Asker) -> Action:
     enemy = targeting.usual_target(fight, actor) if hostile else None
     aimed = [who for who in ask.selected if who != actor.id and not (hostile and fight[who].side == actor.side)]
     default = aimed or ([enemy] if enemy else [])
-    needs_target = bool(spell.effect or spell.condition)
+    needs_target = bool(spell.effect or spell.inflicts)
     targets = ask.targets("Targets, for one cost", default=default, optional=not needs_target, scope=str(hostile))
     return magic.Cast(actor.id, spell, tuple(who.id for who in targets), boost)
 

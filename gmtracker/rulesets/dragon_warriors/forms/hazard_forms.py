@@ -3,6 +3,7 @@
 from gmtracker.core.engine import targeting
 from gmtracker.core.engine.action import Action
 from gmtracker.core.forms.asker import Asker
+from gmtracker.core.forms.condition_forms import ask_inflicts, ask_tags
 from gmtracker.core.forms.form import Form
 from gmtracker.core.forms.targets import for_each, threatened
 from gmtracker.core.model.limits import MAX_SCORE
@@ -29,8 +30,11 @@ def _evade(ask: Asker) -> Action:
     speed = ask.number("speed", "SPEED", 12, 0, MAX_SCORE)
     damage = ask.dice("damage", "Damage", "d6", optional=True, blank="none", span=2)
     less_armour = ask.flag("less_armour", "Armour reduces it")
+    tags, inflicts = ask_tags(ask), ask_inflicts(ask)
     victims = ask.targets(default=threatened(ask, [ask.turn] if ask.turn else []))
-    return for_each("Trap or breath on", victims, lambda who: magic.Evade(who, speed, damage, less_armour))
+    return for_each(
+        "Trap or breath on", victims, lambda who: magic.Evade(who, speed, damage, less_armour, tags, inflicts)
+    )
 
 
 def _check(ask: Asker) -> Action:

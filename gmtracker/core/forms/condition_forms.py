@@ -1,0 +1,118 @@
+"""Asking for tags and for a condition, and the forms that put one on and clear it."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from gmtracker.core.actions.condition_actions import AddCondition, ClearCondition
+from gmtracker.core.engine.action import Action
+from gmtracker.core.engine.catalogue import catalogue_of
+from gmtracker.core.forms.asker import Asker
+from gmtracker.core.forms.targets import for_each
+from gmtracker.core.model.effects import LASTING, Condition, Expiry
+from gmtracker.core.model.fields import fields_of
+from gmtracker.core.model.formatting import capital
+from gmtracker.core.model.limits import MAX_SCORE, Refused
+
+_LENGTHS = {"cleared": "Until cleared", "rounds": "For some rounds", "roll": "Until a roll at a round's end"}
+_ASKED_FIRST = ("name", "changes", "rounds", "until", "lasting")
+
+
+def ask_tags(ask: Asker) -> tuple[str, ...]:
+    """The tags of some damage. They are asked for only where they matter to someone in the fight."""
+    tags = {
+        tag: None
+        for who in ask.fight.everyone()
+        for effect in who.effects()
+        for tag in (*effect.resists, *effect.vulnerable, *effect.unless, *effect.immune)
+    }
+    if not tags:
+        return ()
+    return ask.words("tags", "Tags, such as fire", choices=tuple((tag, tag) for tag in tags), blank="none", span=3)
+
+
+def _ask_length(ask: Asker, usual: Condition) -> dict[str, Any]:
+    usual_length = "roll" if usual.until else "cleared"
+    length = ask.choice("length", "Lasts", _LENGTHS, "rounds" if usual.rounds else usual_length, span=3)
+    values: dict[str, Any] = {}
+    if length == "rounds":
+        values["rounds"] = ask.number("rounds", "Rounds", usual.rounds or 1, 1, MAX_SCORE)
+    elif length == "roll":
+        until = usual.until or Expiry("2d6")
+        dice = ask.dice("dice", "Dice", until.dice)
+        number = ask.number("number", "Ends on", until.number, -MAX_SCORE, MAX_SCORE)
+        or_more = ask.choice("or_more", "Or", {True: "or more", False: "or less"}, until.or_more)
+        values["until"] = Expiry(dice, number, or_more) if dice else None
+    values["lasting"] = ask.flag("lasting", LASTING, usual.lasting or ask.fight.phase == "camp", span=3)
+    return values
+
+
+def _ask_effects(ask: Asker, usual: Condition) -> dict[str, Any]:
+    fields = [field for field in fields_of(Condition) if field.name not in _ASKED_FIRST]
+    values = {field.name: getattr(usual, field.name) for field in fields}
+    if not ask.flag("more", "Show all that it can do", span=3):
+        return values
+    for field in fields:
+        name, label, default = f"effect {field.name}", field.label, values[field.name]
+        if field.kind == "flag":
+            values[field.name] = ask.flag(name, label, default)
+        elif field.kind == "words":
+            values[field.name] = ask.words(name, label, default, blank="none")
+        elif field.kind == "code":
+            values[field.name] = ask.dice(name, label, default, optional=True, blank="none", span=2)
+        else:
+            values[field.name] = ask.text(name, label, default, optional=True, high=field.high, span=field.span)
+    return values
+
+
+def ask_condition(
+    ask: Asker, field: str, label: str, optional: bool = False, own: Sequence[Condition] = ()
+) -> Condition | None:
+    """A listed name fills in what it does, all of which the GM can change. `own` are the GM's, from the library."""
+    scores = ask.fight.rules.scores
+    listed = {each.name.casefold(): each for each in (*catalogue_of(ask.fight.rules).conditions, *own)}
+    meanings = {each.name: _meaning(each, ask) for each in listed.values()}
+    names = dict.fromkeys([*meanings, *(held.name for who in ask.fight.everyone() for held in who.conditions)])
+    choices, blank = tuple((name, name) for name in names), "none" if optional else ""
+    typed = str(ask.answer(field) or "")
+    usual = listed.get(typed.strip().casefold())
+    if usual:
+        meanings[typed] = meanings[usual.name]
+    name = ask.text(field, label, choices=choices, meanings=meanings, optional=optional, blank=blank, span=3)
+    if optional and not name:
+        return None
+    usual = usual or Condition(name)
+    values = _ask_length(ask, usual) | _ask_effects(ask, usual)
+    if name.casefold() in ask.fight.rules.conditions and values["meaning"] == usual.meaning:
+        values["meaning"] = ""  # the rules give it
+    ask.heading("Score changes while it lasts")
+    changes = {
+        key: ask.number(f"change {key}", title, usual.changes.get(key, 0), -MAX_SCORE, MAX_SCORE, span=2)
+        for key, title in scores.items()
+    }
+    return Condition(name, {key: by for key, by in changes.items() if by}, **values)
+
+
+def _meaning(condition: Condition, ask: Asker) -> str:
+    does = ", ".join(condition.what_it_does(ask.fight.rules.scores))
+    return f"{condition.meaning} {capital(does)}.".strip() if does else condition.meaning
+
+
+def ask_inflicts(ask: Asker) -> Condition | None:
+    return ask_condition(ask, "condition", "Leaves the condition", optional=True)
+
+
+def condition_form(ask: Asker, own: Callable[[], Sequence[Condition]] = tuple) -> Action:
+    condition = ask_condition(ask, "name", "Condition", own=own())
+    assert condition
+    return for_each("Condition on", ask.targets(), lambda who: AddCondition(who, condition))
+
+
+def clear_form(ask: Asker) -> Action:
+    bearers = [who for who in ask.fight.everyone() if who.conditions]
+    if not bearers:
+        raise Refused("Nobody has a condition.")
+    bearers.sort(key=lambda who: who.id not in (ask.selected or (ask.fight.turn,)))
+    name = ask.choice("name", "Condition", {held.name: held.name for who in bearers for held in who.conditions}, span=3)
+    among = [who for who in bearers if who.has(name)]
+    default = [who.id for who in among if who.id in ask.selected] or [among[0].id]
+    return for_each("Clear", ask.targets("From", among, default, scope=name), lambda who: ClearCondition(who, name))

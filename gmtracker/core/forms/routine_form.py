@@ -1,0 +1,36 @@
+"""Walks any ruleset's attack form through a routine."""
+
+from gmtracker.core.actions.attacks import AttackAction
+from gmtracker.core.actions.routines import ROUTINE, as_routine
+from gmtracker.core.engine.action import Action
+from gmtracker.core.forms.asker import Asker
+from gmtracker.core.forms.form import Form
+from gmtracker.core.forms.targets import tell_of_target
+from gmtracker.core.model.formatting import isolated
+from gmtracker.core.model.sheets import BaseWeapon, loose_ends, routine_of
+
+
+def attack_or_routine(ask: Asker, attack: Form) -> Action:
+    """The later blows share the first one's modifier and circumstances, and follow its target unless told otherwise."""
+    first = attack.fill(ask)
+    assert isinstance(first, AttackAction)
+    actor = ask.fight[first.actor]
+    if actor.sheet.routine and (faults := loose_ends(actor.sheet)):
+        ask.warning("loose ends", " ".join(faults))
+    if not actor.sheet.routine or ask.value("weapon") != ROUTINE:
+        return first
+    choices = {"": "The same target", **ask.labels(who for who in ask.fight.present() if who.id != actor.id)}
+    blows = [first]
+    elsewhere: dict[str, list[BaseWeapon]] = {}
+    for number, weapon in enumerate(routine_of(actor.sheet)[1:], 2):
+        label = f"Blow {number}: {isolated(weapon.name)}"
+        picked = ask.choice(f"blow {number}", label, choices, scope=actor.id, new_row=number == 2, span=3)
+        target = picked or blows[-1].target
+        blow = attack.fill(ask.again(actor.id, {("target", actor.id): target, ("weapon", actor.id): weapon.name}))
+        assert isinstance(blow, AttackAction)
+        blows.append(blow)
+        if target != first.target:
+            elsewhere.setdefault(target, []).append(weapon)
+    for target, weapons in elsewhere.items():
+        tell_of_target(ask, ask.fight[target], weapons)
+    return as_routine(blows)

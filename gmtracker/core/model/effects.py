@@ -1,0 +1,115 @@
+"""An effect: a trait on a sheet, a condition that someone bears, or one that a weapon or spell inflicts."""
+
+from collections.abc import Mapping
+from typing import Annotated
+
+from msgspec import Meta
+from msgspec.structs import force_setattr
+
+from gmtracker.core.model.dice import parse_dice
+from gmtracker.core.model.fields import BOOKKEEPING, LISTED, SHORT, about, between
+from gmtracker.core.model.formatting import signed
+from gmtracker.core.model.limits import MAX_LISTED, MAX_SCORE, Id, Label, Modifier, Name, Record, Round
+
+LASTING = "Lasting: it stays after the fight"
+Tags = Annotated[tuple[Name, ...], LISTED]
+DiceOrNothing = Annotated[str, SHORT]
+_TAG_FIELDS = ("immune", "resists", "vulnerable", "harmed_only_by", "tags", "unless")
+
+
+def fold_tags(record: Record, *names: str) -> None:
+    """A tag is the same in any letter case, so it is kept in lower case. Only for a record that is being made."""
+    for name in names:
+        if tags := getattr(record, name):
+            force_setattr(record, name, tuple(dict.fromkeys(tag.casefold() for tag in tags)))
+
+
+def either(tags: tuple[str, ...]) -> str:
+    return " or ".join(tags)
+
+
+class Expiry(Record, frozen=True):
+    """A roll at the end of each round that ends a condition."""
+
+    dice: Annotated[Name, about("Or until a roll of", "ends dice", kind="code", span=2)]
+    number: Annotated[Modifier, about("Reaches", "ends on")] = 12
+    or_more: Annotated[bool, about("Or more", blank="or less")] = True
+
+    def __post_init__(self) -> None:
+        parse_dice(self.dice)
+
+    def __str__(self) -> str:
+        return f"{self.dice} shows {self.number} or {'more' if self.or_more else 'less'}"
+
+
+class Condition(Record, frozen=True, omit_defaults=True):
+    """It does only what its fields say. A name means something by itself only if it is in `Rules.conditions`."""
+
+    name: Annotated[Name, about("Name", span=3)]
+    # The table's columns are the ruleset's `scores`.
+    changes: Annotated[
+        dict[Name, Modifier], about("Score changes", kind="table", low=-MAX_SCORE, high=MAX_SCORE, span=6)
+    ] = {}
+    immune: Annotated[Tags, about("Immune to", hint="Tags, conditions or fright.", span=3)] = ()
+    harmed_only_by: Annotated[Tags, about("Harmed only by", hint="Other weapons do nothing.", span=3)] = ()
+    resists: Annotated[Tags, about("Resists", hint="Half damage.", span=3)] = ()
+    vulnerable: Annotated[Tags, about("Vulnerable to", hint="Double damage.", span=3)] = ()
+    damage_each_round: Annotated[DiceOrNothing, about("Damage each round", kind="code", blank="none", span=3)] = ""
+    tags: Annotated[Tags, about("Its tags", "damage tags", span=3)] = ()
+    heal_each_round: Annotated[DiceOrNothing, about("Heals each round", kind="code", blank="none", span=3)] = ""
+    unless: Annotated[Tags, about("Unless hurt by", span=3)] = ()
+    no_turn: Annotated[bool, about("No turn", span=2)] = False
+    helpless: Annotated[bool, about("Helpless", hint="No turn and no defence.", span=2)] = False
+    wakes: Annotated[bool, about("Ends when hurt", span=2)] = False
+    meaning: Annotated[Label, about("Meaning", span=6)] = ""
+    # How long it lasts, which a trait ignores. Putting it on turns `rounds` into `ends_round`.
+    rounds: Annotated[Annotated[int, between(1, MAX_SCORE)] | None, about("For rounds", blank="no limit")] = None
+    until: Annotated[Expiry | None, about("Until")] = None
+    lasting: Annotated[bool, about(LASTING, span=6)] = False
+    ends_round: Annotated[Round | None, BOOKKEEPING] = None
+    anchor: Annotated[Id | None, BOOKKEEPING] = None  # on whose turn it was added
+    # Added on nobody's turn. With neither this nor an anchor, it was added in the set-up.
+    to_round_end: Annotated[bool, BOOKKEEPING] = False
+
+    def __post_init__(self) -> None:
+        if self.damage_each_round:
+            parse_dice(self.damage_each_round)
+        if self.heal_each_round:
+            parse_dice(self.heal_each_round)
+        fold_tags(self, *_TAG_FIELDS)
+
+    @property
+    def added_in_set_up(self) -> bool:
+        return self.anchor is None and not self.to_round_end
+
+    def what_it_does(self, scores: Mapping[str, str]) -> list[str]:
+        """In phrases. `scores` labels its changes."""
+        labels = {**scores, **{key: key.replace("_", " ") for key in self.changes if key not in scores}}
+        parts = [f"{label} {signed(self.changes[key])}" for key, label in labels.items() if self.changes.get(key)]
+        if self.helpless or self.no_turn:
+            parts.append("helpless" if self.helpless else "no turn")
+        if self.harmed_only_by:
+            parts.append(f"harmed only by {either(self.harmed_only_by)} weapons")
+        for words, tags in (("immune to", self.immune), ("resists", self.resists), ("vulnerable to", self.vulnerable)):
+            if tags:
+                parts.append(f"{words} {' and '.join(tags)}")
+        if self.damage_each_round:
+            parts.append(" ".join((self.damage_each_round, *self.tags, "damage each round")))
+        if self.heal_each_round:
+            unless = f" unless hurt by {either(self.unless)}" if self.unless else ""
+            parts.append(f"heals {self.heal_each_round} each round{unless}")
+        if self.wakes:
+            parts.append("ends when hurt")
+        if self.rounds:
+            parts.append("for 1 round" if self.rounds == 1 else f"for {self.rounds} rounds")
+        return parts
+
+    def __str__(self) -> str:
+        does = ", ".join(self.what_it_does({})) or self.meaning
+        return f"{self.name} ({does})" if does else self.name
+
+
+Conditions = Annotated[tuple[Condition, ...], Meta(max_length=MAX_LISTED)]
+# Fields of weapons, spells and powers.
+DamageTags = Annotated[Tags, about("Tags", "tag", hint="Such as silver, magic or fire.", span=3)]
+Inflicts = Annotated[Condition | None, about("Leaves the condition", "condition", blank="none", span=3)]
