@@ -10,6 +10,8 @@ from gmtracker.core.actions import edits
 from gmtracker.core.actions.scene import Add, Remove, Withdraw
 from gmtracker.core.actions.turn_order import BreakTie, EndFight, EndRound, NextTurn, tied_with
 from gmtracker.core.bundled import bundled
+from gmtracker.core.engine.adjustments import Adjustments, DamageKey
+from gmtracker.core.engine.catalogue import catalogue_of
 from gmtracker.core.engine.history import History, make_entry
 from gmtracker.core.engine.resolution import resolve
 from gmtracker.core.engine.step import new_encounter
@@ -52,8 +54,8 @@ def fight_of(ruleset, options=None, **sheets):
     return History(resolve(empty, Add(cast), RandomDice(Random(1))).fight)
 
 
-def entry_for(history, action, dice):
-    resolution = resolve(history.fight, action, dice)
+def entry_for(history, action, dice, adjustments=None):
+    resolution = resolve(history.fight, action, dice, adjustments)
     entry = make_entry(action.title(history.fight), history.fight, resolution.fight, resolution.facts)
     return entry, resolution.fight
 
@@ -93,8 +95,38 @@ class RandomAsker(Asker):
         return super().ask(field)
 
 
+def with_random_powers(rules, sheet, random):
+    listed = catalogue_of(rules)
+    weapons = tuple(
+        replace(
+            weapon,
+            tags=tuple(random.sample(["fire", "magic", "silver", "cold"], random.randrange(3))),
+            uses=random.choice(["", "", random.choice(listed.counters).name]),
+            inflicts=random.choice([None, random.choice(listed.conditions)]),
+        )
+        for weapon in sheet.weapons
+    )
+    return replace(
+        sheet,
+        weapons=weapons,
+        traits=tuple(random.sample(listed.traits, random.randrange(3))),
+        powers=tuple(random.sample(listed.powers, min(len(listed.powers), random.randrange(3)))),
+        counters=listed.counters,
+        routine=tuple(random.choice(weapons).name for _ in range(random.choice([0, 2, 3]) if weapons else 0)),
+    )
+
+
+def random_adjustments(fight, random):
+    adjustments = Adjustments()
+    if fight.roster:
+        adjustments.chosen[DamageKey(random.choice(fight.roster), 0)] = random.choice(["half", "double", "cancel"])
+    return adjustments
+
+
 def recruit(rules, random, name=None):
     template = random.choice(library.bestiary(rules))
+    if random.random() < 0.5:
+        template = replace(template, sheet=with_random_powers(rules, template.sheet, random))
     number = random.randrange(10**6)
     return library.combatant_from(
         rules,
@@ -133,6 +165,7 @@ def random_action(history, random):
         EndFight: 1,
         (lambda: _from_form(forms[0], fight, random)): 20,
         (lambda: _from_form(random.choice(forms), fight, random)): 40,
+        (lambda: _from_form(next(form for form in forms if form.key == "use_power"), fight, random)): 6,
         (lambda: Add((recruit(rules, random),))): 3,
         (lambda: Remove((who,))): 2,
         (lambda: Withdraw((who,), random.choice(["reserve", "fled", "surrendered"]))): 3,

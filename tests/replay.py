@@ -206,4 +206,5 @@ def reading(fight, name):
     who = fight[name]
     shared = {"status": fight.status(who).value, "conditions": sorted(held.name for held in who.conditions)}
     shared["counters"] = {counter.name: counters.level(who, counter).left for counter in who.sheet.counters}
+    shared["health"] = fight.health(who)[0]
     return {**shared, "initiative": who.initiative, **READERS[fight.rules.id](who)}

@@ -18,7 +18,7 @@ from gmtracker.core.text import display, narration
 from gmtracker.reports import render
 from gmtracker.reports.summary import summarise
 from gmtracker.storage import encounter_file
-from tests.helpers import RULESET_IDS, entry_for, random_action, same_history
+from tests.helpers import RULESET_IDS, entry_for, random_action, random_adjustments, same_history
 
 MOVES_THE_TURN = (
     NextTurn,
@@ -43,7 +43,9 @@ class Fight(RuleBasedStateMachine):
         for _ in range(6):
             try:
                 action = random_action(self.history, random)
-                entry, after = entry_for(self.history, action, RandomDice(random))
+                entry, after = entry_for(
+                    self.history, action, RandomDice(random), random_adjustments(self.history.fight, random)
+                )
             except Refused:
                 continue
             before, spent = self.timeline[len(self.history.done)]

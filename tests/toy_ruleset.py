@@ -4,7 +4,7 @@ from typing import Annotated
 
 from gmtracker.core.actions.attacks import AttackAction
 from gmtracker.core.engine.action import OddsQuery, Preview
-from gmtracker.core.engine.damage import Damage, deal
+from gmtracker.core.engine.damage import deal
 from gmtracker.core.engine.step import Rules, state_updater
 from gmtracker.core.forms.form import Form
 from gmtracker.core.forms.targets import ask_attack
@@ -12,21 +12,22 @@ from gmtracker.core.model.dice import D6
 from gmtracker.core.model.explained import explain
 from gmtracker.core.model.facts import SAME, AttackOutcome, Rolls, Wording
 from gmtracker.core.model.fields import LISTED, about, between
-from gmtracker.core.model.limits import Count, Name, Record
+from gmtracker.core.model.limits import Count, Record
+from gmtracker.core.model.powers import SharedPower
+from gmtracker.core.model.sheets import BaseSheet, BaseWeapon
 from gmtracker.core.model.status import DEAD, DOWN, UP
 from gmtracker.core.ruleset import Forms, Ruleset, Tactics
 from gmtracker.core.text.display import Column, Display, condition_chips, health_gauge
 
 
-class Pillow(Record, frozen=True):
-    name: Annotated[Name, about("Name")]
+class Pillow(BaseWeapon, frozen=True):
     heft: Annotated[int, between(1, 9), about("Heft")] = 1
 
     def __str__(self):
         return f"{self.name} (heft {self.heft})"
 
 
-class Sheet(Record, frozen=True):
+class Sheet(BaseSheet[SharedPower], frozen=True):
     puff: Annotated[int, between(1, 99), about("Puff")] = 6
     weapons: Annotated[tuple[Pillow, ...], LISTED, about("Pillows")] = ()
 
@@ -65,7 +66,7 @@ class Swing(AttackAction, frozen=True):
             step.emit(Whiffed(self.actor, self.target, pillow.name, (roll,)))
             return False, 0
         step.emit(Whumped(self.actor, self.target, pillow.name, (roll,)))
-        return True, deal(step, self.target, Damage(pillow.heft, self.actor))
+        return True, deal(step, self.target, self.damage(pillow, pillow.heft))
 
     def preview(self, fight):
         return Preview(f"Needs {3 - self.modifier} or more")
