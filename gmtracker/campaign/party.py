@@ -16,7 +16,8 @@ from gmtracker.core.model.encounter import Combatant, CombatantOf, Presence, new
 from gmtracker.core.model.entry import Entry
 from gmtracker.core.model.limits import MAX_COMBATANTS, Refused
 
-CARRIED = ("name", "sheet", "notes", "hidden", "killed", "habits")  # besides state, lasting conditions and retirement
+# Besides state, lasting conditions and retirement.
+CARRIED = ("name", "sheet", "notes", "hidden", "killed", "habits", "counters")
 CAMPAIGN_FIELDS = ("party", "options", "day", "thresholds")
 _PLACING = ("side", "initiative", "foe", "last_target", "due_round")
 CAMP_TITLE = "Camp"

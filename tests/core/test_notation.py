@@ -21,7 +21,7 @@ TEXT = st.text('ab 1+-−;,()"é龍', min_size=1, max_size=8)
 NAMES = st.sampled_from(["sword", "Bow", "sword +1", "missile", "throwing spike"]) | TEXT
 
 
-def values_of(field, ruleset):
+def values_of(field, ruleset, of_an_effect=False):
     match field.kind:
         case "number":
             values = st.integers(max(field.low, -9), min(field.high, 20))
@@ -30,9 +30,15 @@ def values_of(field, ruleset):
         case "choice":
             values = st.sampled_from([value for value, _ in field.choices])
         case "code":
-            values = (CODES if ruleset == DOS else DICE).map(str)
+            values = (CODES if ruleset == DOS and not of_an_effect else DICE).map(str)
+        case "words":
+            values = st.lists(NAMES, max_size=2).map(tuple)
+        case "record":
+            values = st.builds(
+                field.item_type, **{part.name: values_of(part, ruleset, True) for part in fields_of(field.item_type)}
+            )
         case "table":
-            columns = st.sampled_from([value for value, _ in field.choices])
+            columns = st.sampled_from([value for value, _ in field.choices] or list(rulesets.find(ruleset).scores))
             values = st.dictionaries(columns, st.integers(max(field.low, -9), 9), min_size=1)
         case _:
             values = NAMES

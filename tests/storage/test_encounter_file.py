@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from random import Random
 
+import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -105,7 +106,7 @@ def test_what_could_not_be_opened_is_never_written(monkeypatch, tmp_path):
 
 
 # Fields that an upgrade renames or rewrites. Each needs a test of its own that its value arrives.
-CHANGED_SINCE_VERSION_1 = ("facts", "origin")
+CHANGED_SINCE_VERSION_1 = ("facts", "origin", "spells")
 
 
 def lost(old, new, skip=(), place=""):
@@ -124,6 +125,19 @@ def test_a_lost_value_is_noticed_and_a_new_field_is_not():
     old = {"a": [{"b": 1}], "c": 2, "d": [1]}
     assert list(lost(old, {"a": [{"b": 1, "new": 0}], "c": 2, "d": [1]})) == []
     assert sorted(lost(old, {"a": [{"b": 2}], "d": []})) == [".a[0].b", ".c", ".d"]
+
+
+def test_a_spell_of_version_1_keeps_its_condition():
+    played, data = encounter_file.read(VERSION_1 / "dragon-warriors.encounter")
+    stored = [spell for who in json.loads(data)["combatants"] for spell in who["sheet"]["spells"]]
+    opened = [spell for who in played.fight.roster for spell in played.fight[who].sheet.spells]
+    assert any("condition" in spell for spell in stored)
+    for old, spell in zip(stored, opened, strict=True):
+        new = msgspec.structs.asdict(spell)
+        if left := spell.inflicts:
+            new |= {"condition": left.name, "rounds": left.rounds, "lasting": left.lasting, "changes": left.changes}
+            new |= {"ends_dice": left.until.dice, "ends_on": left.until.number} if left.until else {}
+        assert list(lost(old, new)) == []
 
 
 @pytest.mark.parametrize("ruleset", RULESET_IDS)

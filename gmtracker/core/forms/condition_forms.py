@@ -85,8 +85,9 @@ def ask_condition(
     if name.casefold() in ask.fight.rules.conditions and values["meaning"] == usual.meaning:
         values["meaning"] = ""  # the rules give it
     ask.heading("Score changes while it lasts")
+    prefix = "change " if optional else ""  # the form around it may have a `damage` of its own
     changes = {
-        key: ask.number(f"change {key}", title, usual.changes.get(key, 0), -MAX_SCORE, MAX_SCORE, span=2)
+        key: ask.number(prefix + key, title, usual.changes.get(key, 0), -MAX_SCORE, MAX_SCORE, span=2)
         for key, title in scores.items()
     }
     return Condition(name, {key: by for key, by in changes.items() if by}, **values)

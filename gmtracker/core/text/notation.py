@@ -181,18 +181,24 @@ def split_items(item_type: type, text: str) -> list[str]:
     items: list[str] = []
     for part in split(text, ";\n"):
         for place, piece in enumerate(split(part, ",")):
-            if place and "(" in items[-1] and "(" not in piece and _is_detail(item_type, piece):
+            if (
+                place
+                and "(" in items[-1]
+                and "(" not in re.sub(_QUOTED, "", piece)
+                and _is_detail(item_type, piece, items[-1])
+            ):
                 items[-1] += f", {piece}"
             else:
                 items.append(piece)
     return items
 
 
-def _is_detail(item_type: type, text: str) -> bool:
+def _is_detail(item_type: type, text: str, so_far: str) -> bool:
     if get_args(item_type):
         return False
+    earlier = ["inflicts something"] if re.search(r"[),] *inflicts ", so_far) else []
     try:
-        return bool(read_details(item_type, [text]))
+        return bool(read_details(item_type, [*earlier, text]))
     except Refused:
         return False
 

@@ -6,9 +6,10 @@ from PySide6.QtTest import QTest
 
 from tests.helpers import DW, KNIGHT, ORC
 
-HEX = {"name": "Hex", "level": 3, "effect": "magical", "amount": "d6", "condition": "hexed", "changes": {"attack": -2}}
+HEX = {"name": "Hex", "level": 3, "effect": "magical", "amount": "d6"}
+HEXED = {"name": "hexed", "changes": {"attack": -2}, "until": {"dice": "2d6"}}
 MAUD = {"side": "party", "profession": "sorcerer", "rank": 3, "reflexes": 16, "psychic_talent": 9, "magical_attack": 15}
-MAUD |= {"spells": [HEX | {"ends_dice": "2d6"}]}
+MAUD |= {"spells": [HEX | {"inflicts": HEXED}]}
 SHADE = {"side": "party", "profession": "assassin", "rank": 3, "reflexes": 18}
 
 

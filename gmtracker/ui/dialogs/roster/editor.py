@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from msgspec.structs import asdict, replace
+from PySide6.QtWidgets import QTabWidget
 
 from gmtracker import rulesets
 from gmtracker.core.engine.step import AnyRules
@@ -21,6 +22,7 @@ from gmtracker.ui.dialogs.roster.item_list import ItemList
 from gmtracker.ui.forms.field_grid import FieldGrid
 from gmtracker.ui.widgets.basic import Label, row
 
+_SHARED_LISTS = ("traits", "counters", "powers")
 _NAME = Field("name", "Name", "text", high=MAX_NAME, span=2)
 _SIDE = Field("side", "Side", "choice", choices=tuple(SIDES.items()))
 _NOTES = Field("notes", "Notes, shown on their turn", "notes", high=MAX_NOTES, optional=True, span=6)
@@ -95,7 +97,13 @@ class Editor(DraftForm):
         notes = FieldGrid(self._notes_edited)
         notes.show_fields([(_NOTES, who.notes)])
         self.warning = Label(tone="warn")
-        self.body.addLayout(row(*self.lists.values(), spacing=0.6))
+        tabs = QTabWidget()
+        for name in _SHARED_LISTS:
+            tabs.addTab(self.lists[name], name.capitalize())
+        self.body.addLayout(
+            row(*(items for name, items in self.lists.items() if name not in _SHARED_LISTS), spacing=0.6)
+        )
+        self.body.addWidget(tabs)
         self.body.addWidget(notes)
         self.footer.insertWidget(1, self.warning, 100)
         self.add_button("OK", self._finish, "Enter")
