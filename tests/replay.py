@@ -152,6 +152,7 @@ ACTIONS = {
         "fall": hazards.Fall,
         "check": hazards.Check,
         "fright": hazards.Fright,
+        "night": lambda rested=False: downtime.Night(rested, odds=aftermath.infection_odds),
         "tend": aftermath.Tend,
         "rank_up": aftermath.RankUp,
     },

@@ -35,7 +35,8 @@ class Night(Action, frozen=True):
         step.emit(NightPassed(name))
         for who in sleepers(step.fight):
             step.emit(PARAGRAPH)
-            step.fight.rules.pass_night(step, who.id, self.rested)
+            if not step.fight.rules.pass_night(step, who.id, self.rested):
+                continue
             step.update_combatant(who.id, foe=None)
             conditions.end_all_but_lasting(step, who.id)
             counters.refill(step, who.id, counters.AFTER_A_NIGHT)

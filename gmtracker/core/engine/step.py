@@ -121,12 +121,16 @@ class Rules(ABC, Generic[SheetT, StateT, OptionsT]):
         """What a member takes into camp or into the next fight. Doing it twice must change nothing more."""
         return who.state
 
-    def pass_night(self, step: "StepOf[SheetT, StateT, OptionsT]", who: str, rested: bool) -> None:
-        """For each of the living. Where the rules are silent, a night mends 1, or 2 after a day's rest."""
+    def pass_night(self, step: "StepOf[SheetT, StateT, OptionsT]", who: str, rested: bool) -> bool:
+        """For each of the living. Where the rules are silent, a night mends 1, or 2 after a day's rest.
+
+        Returns whether they saw the night through, so that their conditions end and their counters refill.
+        """
         current, full = step.fight.health(step[who])
         if amount := min(full - current, 2 if rested else 1):
             step.emit(Healed(target=who, amount=amount))
             self.restore_health(step, who, amount, False)
+        return True
 
     def experience_bonus(self, who: CombatantOf[SheetT, StateT], options: OptionsT) -> Term:
         return "bonus", 0

@@ -174,7 +174,7 @@ def condition_chips(fight: Encounter, who: Combatant, statuses: Mapping[Status, 
         known = rules.conditions.get(held.name)
         meaning = " ".join(filter(None, (known or held.meaning, conditions.describe(fight, held))))
         left = f" · {held.ends_round - fight.round}" if held.ends_round and held.ends_round > fight.round else ""
-        name = capital(held.name) if known or held.meaning else held.name
+        name = capital(held.name) if known else held.name
         hampers = known or held.no_turn or held.helpless or held.damage_each_round
         chips.append(Chip(isolated(name) + left, "warn" if hampers else "info", meaning, name))
     if status is not DEAD:

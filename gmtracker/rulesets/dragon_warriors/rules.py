@@ -80,8 +80,8 @@ class DragonWarriors(Rules[Sheet, State, Options]):
     def dropped_gear(self, who: Combatant) -> str:
         return aftermath.dropped_gear(who)
 
-    def pass_night(self, step: Step, who: str, rested: bool) -> None:
-        aftermath.pass_night(step, who, rested)
+    def pass_night(self, step: Step, who: str, rested: bool) -> bool:
+        return aftermath.pass_night(step, who, rested)
 
     def experience_bonus(self, who: Combatant, options: Options) -> Term:
         return "Intelligence", sum(who.sheet.intelligence >= least for least in (6, 9, 13, 16)) - 2

@@ -132,11 +132,11 @@ def end_fight(step: Step, cut_short: bool, left_behind: Set[str]) -> None:
             _settle_gear(step, member, member.id not in left_behind)
 
 
-def pass_night(step: Step, who: str, rested: bool) -> None:
+def pass_night(step: Step, who: str, rested: bool) -> bool:
     at_dusk = step[who].state
     _run_out_poison(step, who)
     if not _alive(step[who]):
-        return
+        return False
     if _catches_infection(step, who):
         afflicts = step.roll("afflicts", D3, who)
         key = _AFFLICTED[afflicts.total - 1]
@@ -150,6 +150,7 @@ def pass_night(step: Step, who: str, rested: bool) -> None:
         step.emit(Mended(who=who, amount=regained, health=scores.health(step[who])[0]))
     kept = ("lost", "wounds", "stuck", "bonus_due", "dropped_items", "dropped_shield")
     step.update_combatant(who, state=State(**{name: getattr(step[who].state, name) for name in kept}))
+    return True
 
 
 def infection_odds(fight: Encounter) -> list[OddsQuery]:

@@ -98,6 +98,7 @@ class Editor(DraftForm):
         notes.show_fields([(_NOTES, who.notes)])
         self.warning = Label(tone="warn")
         tabs = QTabWidget()
+        tabs.tabBar().setAccessibleName("Traits, counters and powers")
         for name in _SHARED_LISTS:
             tabs.addTab(self.lists[name], name.capitalize())
         self.body.addLayout(
