@@ -13,7 +13,7 @@ from gmtracker.core.actions.scene import Add
 from gmtracker.core.actions.turn_order import Start
 from gmtracker.core.engine.resolution import resolve
 from gmtracker.core.engine.step import new_encounter
-from tests import replay, results
+from tests import replay
 
 FOLDER = Path(os.environ.get("GMTRACKER_CASES") or Path(__file__).parent / "cases")
 STEP_KEYS = {"do", "times", "dice", "objects", "overrule", "result", "expect", "fight"}
@@ -49,7 +49,7 @@ def play(fight, step, sheets):
         assert bool(objections) == bool(step.get("objects") or step.get("overrule")), objections
         if not step.get("objects"):
             resolution = resolve(fight, action, dice)
-            fight, report = resolution.fight, results.read(resolution.facts)
+            fight, report = resolution.fight, replay.result(fight, resolution.facts)
     assert not dice.unused()
     assert only(report, step.get("result", {})) == step.get("result", {})
     return fight
@@ -66,7 +66,9 @@ def check(fight, step):
 def test_case(ruleset, sheets, case):
     rules = rulesets.find(ruleset)
     fight = new_encounter(rules, options=msgspec.convert(case.get("options", {}), rules.options_type))
-    everyone = tuple(replay.combatant(rules, name, sheet, sheets) for name, sheet in case.get("combatants", {}).items())
+    everyone = tuple(
+        replay.combatant(rules, name, sheet, sheets, "party") for name, sheet in case.get("combatants", {}).items()
+    )
     for action in (Add(everyone), Start()):
         fight = resolve(fight, action, replay.ScriptedDice({})).fight
     for number, step in enumerate(case["steps"], 1):

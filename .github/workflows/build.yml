@@ -52,7 +52,7 @@ jobs:
       - run: python packaging/bundle.py --download
       - name: Try the bundle
         run: |
-          dist/gmtracker/gmtracker import packaging/example-rosters/goblins-at-the-mill.csv -o build/try.encounter
+          dist/gmtracker/gmtracker import packaging/examples/goblins-at-the-mill.csv -o build/try.encounter
           dist/gmtracker/gmtracker forecast build/try.encounter --fights 20
           dist/gmtracker/gmtracker summary build/try.encounter --all -o build/try.pdf
       - uses: actions/upload-artifact@v5

@@ -1,0 +1,1 @@
+"""One module for each example. Its `play()` plays a roster from this folder through the rules, with fixed dice."""

@@ -1,0 +1,83 @@
+"""The vocabulary of the Dragon Warriors cases."""
+
+from gmtracker.core.actions import downtime
+from gmtracker.core.model.effect_facts import WasImmune
+from gmtracker.rulesets.dragon_warriors import facts, scores, sheet
+from gmtracker.rulesets.dragon_warriors.actions import activities, aftermath, attack, hazards, magic
+from tests.replay.values import effect, tags_of, total
+
+DICE_FIELDS = ["bypass"]
+
+
+def read_sheet(values):
+    return {key: value for key, value in values.items() if (key, value) != ("profession", "none")}
+
+
+def _cast(actor, level, boost=0, target=None, damage="", amount="", tags=(), inflicts=None, **spell):
+    amount = str(amount if damage == "" else damage)
+    spell = sheet.Spell("a spell", level, amount=amount, tags=tags_of(tags), inflicts=effect(inflicts), **spell)
+    return magic.Cast(actor, spell, (target,) if target else (), boost)
+
+
+def _evade(tags=(), inflicts=None, **rest):
+    return magic.Evade(tags=tags_of(tags), inflicts=effect(inflicts), **rest)
+
+
+ACTIONS = {
+    "attack": attack.Attack,
+    "shock": attack.Shock,
+    "cast": _cast,
+    "evade": _evade,
+    "rest": activities.Rest,
+    "stop": activities.Stop,
+    "bandage": activities.Bandage,
+    "pick_lock": activities.PickLock,
+    "free_weapon": activities.FreeWeapon,
+    "poison": hazards.GivePoison,
+    "fall": hazards.Fall,
+    "check": hazards.Check,
+    "fright": hazards.Fright,
+    "night": lambda rested=False: downtime.Night(rested, odds=aftermath.infection_odds),
+    "tend": aftermath.Tend,
+    "rank_up": aftermath.RankUp,
+}
+OUTCOMES = {
+    facts.Missed: "miss",
+    facts.Bruised: "bruise",
+    facts.Wounded: "wound",
+    facts.CriticalLanded: "critical",
+    facts.TookEffect: "hit",
+    facts.EffectDamaged: "hit",
+    facts.Evaded: "miss",
+    facts.Resisted: "miss",
+}
+
+
+def reading(fight, who):
+    return {
+        **{key: scores.characteristic(who, key).value for key in sheet.CHARACTERISTICS},
+        **{f"full_{key}": getattr(who.sheet, key) for key in sheet.CHARACTERISTICS},
+        **{key: scores.score(who, key).value for key in sheet.SCORES},
+        "exhaustion": scores.exhaustion(who).value,
+        "wounds": who.state.wounds,
+        "activity": who.state.activity or "none",
+        "rank": who.sheet.rank,
+        "experience": who.sheet.experience,
+        "qualifies": not scores.shortfalls(who.sheet),
+    }
+
+
+def report(fact, result):
+    match fact:
+        case facts.HitRolled() | facts.HitWithoutRoll():
+            result["to_hit"] = total(fact.terms)
+        case facts.StruckInVain():
+            result["outcome"] = "wound" if fact.through else "bruise"
+        case WasImmune(spared="frightened"):
+            result["success"] = True
+        case facts.KnockedBack():
+            result["knockback"] = fact.metres
+        case facts.SpellCast():
+            result["cost"] = fact.cost
+        case facts.CheckMade():
+            result["success"] = isinstance(fact, facts.CheckPassed)
