@@ -1,5 +1,6 @@
 """Bringing a fight from outside into a campaign. This is the only place where characters are matched by name."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import msgspec
@@ -12,7 +13,7 @@ from gmtracker.campaign.scenes import Scene, info_of
 from gmtracker.core.actions import edits
 from gmtracker.core.engine.history import History, make_entry
 from gmtracker.core.engine.step import Encounter
-from gmtracker.core.model.encounter import new_id
+from gmtracker.core.model.encounter import Combatant, new_id
 from gmtracker.core.model.entry import Entry, Patch
 from gmtracker.core.model.limits import Refused
 from gmtracker.core.text import narration
@@ -105,19 +106,26 @@ def what_would_change(campaign: Campaign, history: History) -> list[str]:
     return ["It becomes the last chapter, and the party is then as it is here.", *lines]
 
 
+def _versions_of(history: History, member: str) -> Iterator[Combatant]:
+    """As the fight has had them at each step. A set-up takes the campaign's party, so there only the last counts."""
+    fight = history.fight
+    moments = [fight] if fight.phase == "setup" else [fight, *(before for _, before, _ in history.rewind())]
+    for moment in moments:
+        if member in moment.combatants:
+            yield party.between_fights(moment, moment[member], rested=True)
+
+
 def is_up_to_date(history: History, chapter: Encounter) -> bool:
-    """Whether the fight began with its characters as the campaign has them, or has left them so."""
-    members, fitted = party.members_after(chapter, rested=True), _fitted(history, chapter)
-    moments = (party.members_of(fitted.earliest(), rested=True), party.members_of(fitted.fight, rested=True))
+    """Whether the fight has grown from each of its characters as the campaign has them."""
+    fitted = _fitted(history, chapter)
 
-    def agrees(who: str, moment: party.Members) -> bool:
-        mine, theirs = members[who], moment.get(who, members[who])
-        return (mine.sheet, mine.state, mine.killed) == (theirs.sheet, theirs.state, theirs.killed)
+    def essentials(who: Combatant) -> tuple[object, ...]:
+        return who.name, who.sheet, who.state, who.notes, who.conditions, who.killed
 
-    # One who joined in mid-fight is first seen as they joined.
-    joined = {who.id: who for entry in fitted.done[::-1] for who in entry.after.only_here if who.id in members}
-    on_joining = party.members_of(replace(fitted.fight, combatants=joined, roster=tuple(joined)), rested=True)
-    return all(agrees(who, moments[1]) or agrees(who, on_joining | moments[0]) for who in members)
+    return all(
+        essentials(who) in map(essentials, _versions_of(fitted, who.id))
+        for who in party.members_after(chapter, rested=True).values()
+    )
 
 
 def bring_in(campaign: Campaign, history: History, link: SceneInfo | None = None) -> Scene:

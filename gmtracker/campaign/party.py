@@ -39,7 +39,7 @@ def cutting_short(fight: Encounter) -> Entry:
     return make_entry(action.title(fight), fight, resolution.fight, resolution.facts)
 
 
-def _between_fights(fight: Encounter, who: Combatant, rested: bool) -> Combatant:
+def between_fights(fight: Encounter, who: Combatant, rested: bool) -> Combatant:
     lasting = [held for held in who.conditions if held.lasting]
     return CombatantOf(
         id=who.id,
@@ -54,7 +54,7 @@ def _between_fights(fight: Encounter, who: Combatant, rested: bool) -> Combatant
 
 def members_of(fight: Encounter, rested: bool) -> Members:
     """Each without what is only for this fight."""
-    return {who.id: _between_fights(fight, who, rested) for who in fight.members()}
+    return {who.id: between_fights(fight, who, rested) for who in fight.members()}
 
 
 def members_after(chapter: Encounter, rested: bool) -> Members:
@@ -173,7 +173,7 @@ def _presence_on_joining(step: Step, member: Combatant) -> Presence:
 def _add_member(step: Step, member: Combatant) -> None:
     if member.id in step.combatants:
         step.update_combatant(member.id, member=True)
-        _change_member(step, _between_fights(step.fight, step[member.id], False), member)
+        _change_member(step, between_fights(step.fight, step[member.id], False), member)
     else:
         step.combatants[member.id] = replace(member, presence=_presence_on_joining(step, member))
         step.update_fight(roster=(*step.fight.roster, member.id))

@@ -10,11 +10,14 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
-from gmtracker.campaign import shelf
+from gmtracker.campaign import bringing_in, party, shelf
+from gmtracker.core.actions import edits
+from gmtracker.core.actions.turn_order import Start
 from gmtracker.storage import news, open_fight
 from tests.campaign.table import Table, stored_party
-from tests.helpers import SN
+from tests.helpers import DW, KNIGHT, SN, do, fight_of
 
 SAMPLES = Path(__file__).parent / "version1"
 
@@ -71,3 +74,13 @@ def test_an_unfinished_fight_with_no_record_starts_a_campaign(old_folder):
     (old_folder / "library.db").unlink()
     Table().session.close()
     assert roll(stored_party()) == {"Fenric": (4, False), "Maud": (2, False)}
+
+
+@pytest.mark.parametrize("played", [True, False])
+def test_notes_typed_in_a_set_up_are_never_given_up_for_the_records(played):
+    history = fight_of(DW, Fenric=KNIGHT)
+    recorded = party.camp_with(party.members_of(history.fight, rested=True), history.fight)
+    do(history, edits.Edit(replace(history.fight["Fenric"], notes="Cursed")))
+    if played:
+        do(history, Start())
+    assert bringing_in.is_up_to_date(history, recorded) == played
