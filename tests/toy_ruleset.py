@@ -123,8 +123,8 @@ class PillowDisplay(Display):
 
 
 class PillowTactics(Tactics):
-    def choose_action(self, fight, who, target):
-        return Swing(who.id, target) if who.sheet.weapons else None
+    def attacks(self, fight, who, target, weapon):
+        return [Swing(who.id, target, weapon.name)]
 
 
 def _swing_form(ask):

@@ -4,14 +4,14 @@ from math import sqrt
 from typing import Any, NamedTuple
 
 from gmtracker import rulesets
+from gmtracker.analysis import tactics
 from gmtracker.analysis.simulation import MAX_ROUNDS, Tally, contenders
 from gmtracker.core.engine.step import Encounter
 from gmtracker.core.model.encounter import SIDES
 
-TACTICS = (
-    "Each keeps to their foe, or picks one among the enemies standing, and uses their first usable weapon. "
-    "Those who cannot attack do what gets them back into the fight. Whoever has the turn has yet to act. "
-    f"A side has lost when all of it is down; after {MAX_ROUNDS} rounds a fight is undecided. Nobody flees or heals."
+_ENDING = (
+    "Whoever has the turn has yet to act, and timed reserves enter when they are due. A side has lost when all of it "
+    f"is down, with nobody to come; after {MAX_ROUNDS} rounds a fight is undecided."
 )
 
 
@@ -29,6 +29,7 @@ class Forecast(NamedTuple):
     party_death: float | None
     outlooks: list[Outlook]
     rounds: dict[int, float]
+    tactics: str
     left_out: str
 
     @property
@@ -41,12 +42,23 @@ class Forecast(NamedTuple):
         return sum(rounds * share for rounds, share in self.rounds.items())
 
 
+def stated_tactics(fight: Encounter) -> str:
+    return " ".join(filter(None, (tactics.STATED, rulesets.of(fight.rules).tactics.stated, _ENDING)))
+
+
 def _left_out(fight: Encounter) -> str:
-    playing, tactics = contenders(fight), rulesets.of(fight.rules).tactics
-    remarks = [remark for who in playing for remark in tactics.left_out(fight, who)]
-    if out := [who.name for who in fight.everyone() if who not in playing and who.presence in ("present", "reserve")]:
+    playing, ruleset = contenders(fight), rulesets.of(fight.rules)
+    remarks = []
+    for who in playing:
+        remarks += ruleset.tactics.left_out(fight, who)
+        tricks = tactics.tricks_of(who, ruleset.tactics, ruleset.powers)
+        if unused := [trick.name for trick in tricks if trick.use == "other"]:
+            remarks.append(f"{who.name} does not use {' or '.join(unused)}")
+    ids = {who.id for who in playing}
+    if out := [who.name for who in fight.everyone() if who.id not in ids and who.presence in ("present", "reserve")]:
         remarks.append(f"{', '.join(out)} {'stays' if len(out) == 1 else 'stay'} out")
-    return " ".join(filter(None, (*(f"{remark}." for remark in remarks), tactics.remark)))
+    remarks.append("Nobody flees, or heals someone who is still standing")
+    return " ".join(filter(None, (*(f"{remark}." for remark in remarks), ruleset.tactics.remark)))
 
 
 def forecast_of(fight: Encounter, tally: Tally) -> Forecast:
@@ -64,6 +76,7 @@ def forecast_of(fight: Encounter, tally: Tally) -> Forecast:
             for who in playing
         ],
         {rounds: count / fights for rounds, count in sorted(tally.rounds.items())},
+        stated_tactics(fight),
         _left_out(fight),
     )
 
@@ -78,7 +91,13 @@ def as_json(forecast: Forecast, seed: int) -> dict[str, Any]:
     shared = {
         name: getattr(forecast, name) for name in ("fights", "wins", "undecided", "party_death", "margin", "rounds")
     }
-    return {**shared, "seed": seed, "combatants": combatants, "tactics": TACTICS, "left_out": forecast.left_out}
+    return {
+        **shared,
+        "seed": seed,
+        "combatants": combatants,
+        "tactics": forecast.tactics,
+        "left_out": forecast.left_out,
+    }
 
 
 def as_text(forecast: Forecast, seed: int) -> str:
@@ -96,4 +115,4 @@ def as_text(forecast: Forecast, seed: int) -> str:
         dead = "" if each.dead is None else f"  {each.dead:6.1%}"
         lines.append(f"{each.name:{width}}  {each.down:6.1%}{dead}")
 
-    return "\n".join([*lines, "", TACTICS, forecast.left_out]).strip() + "\n"
+    return "\n".join([*lines, "", f"Tactics. {forecast.tactics}", f"Left out. {forecast.left_out}"]).strip() + "\n"

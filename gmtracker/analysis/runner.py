@@ -2,30 +2,27 @@
 
 import multiprocessing
 import os
-import signal
-from contextlib import suppress
-from multiprocessing.connection import Connection, wait
-from threading import Thread
+import sys
+from multiprocessing.connection import wait
+from threading import Thread, active_count
 from typing import Any
 
-from gmtracker.analysis.simulation import Tally, contenders, simulate
+from gmtracker import rulesets
+from gmtracker.analysis.simulation import Tally, contenders
+from gmtracker.analysis.worker import Job, work
 from gmtracker.core.engine.step import Encounter
 from gmtracker.core.model.limits import Refused
 
 DEFAULT_FIGHTS = 1_000
 MAX_FIGHTS = 100_000
 _MAX_WORKERS = 8
-_COMBATANTS_PER_REPORT = 100
 
 
-def _work(pipe: Connection, fight: Encounter, seed: int, numbers: range, yielding: bool) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    if yielding and hasattr(os, "nice"):
-        os.nice(15)
-    batch = max(1, _COMBATANTS_PER_REPORT // len(fight.order))
-    with suppress(BrokenPipeError):  # whoever asked has gone
-        for first in range(0, len(numbers), batch):
-            pipe.send(simulate(fight, seed, numbers[first : first + batch]))
+def _context() -> Any:
+    """A fork saves importing everything again, but is safe only with no Qt and no other thread, and only on Linux."""
+    if sys.platform == "linux" and active_count() == 1 and "PySide6" not in sys.modules:
+        return multiprocessing.get_context("fork")
+    return multiprocessing.get_context("spawn")
 
 
 class Runner(Thread):
@@ -38,28 +35,23 @@ class Runner(Thread):
         if not 1 <= fights <= MAX_FIGHTS:
             raise Refused(f"A forecast plays between 1 and {MAX_FIGHTS:,} fights.")
         self.fight, self.fights, self.tally = fight, fights, Tally()
-        self._seed, self._yielding, self._cancelled = seed, yielding, False
+        ruleset = rulesets.of(fight.rules)
+        self._job, self._cancelled = Job(fight, ruleset.tactics, ruleset.powers, seed, yielding), False
         self._workers = min(fights, workers or min(os.cpu_count() or 1, _MAX_WORKERS))
 
     def cancel(self) -> None:
         self._cancelled = True
 
     def run(self) -> None:
-        context = multiprocessing.get_context("spawn")  # a fork of a process with Qt in it is not safe
+        context = _context()
         processes = []
         pipes: list[Any] = []
         try:
             for first in range(self._workers):
                 ours, theirs = context.Pipe(duplex=False)
                 numbers = range(first, self.fights, self._workers)
-                job = (
-                    theirs,
-                    self.fight,
-                    self._seed,
-                    numbers,
-                    self._yielding,
-                )
-                process = context.Process(target=_work, args=job, daemon=True)
+                process = context.Process(target=work, args=(theirs, self._job, numbers), daemon=True)
+
                 pipes.append(ours)
                 process.start()
                 processes.append(process)

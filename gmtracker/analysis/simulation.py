@@ -5,18 +5,22 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from random import Random
 
-from gmtracker import rulesets
-from gmtracker.core.actions.scene import Remove
-from gmtracker.core.actions.turn_order import NextTurn, Start
-from gmtracker.core.engine import targeting
-from gmtracker.core.engine.resolution import resolve
-from gmtracker.core.engine.step import Encounter
+from gmtracker.analysis.tactics import Tactician
+from gmtracker.core.actions.attacks import AttackAction
+from gmtracker.core.actions.powers import PowerActions
+from gmtracker.core.actions.scene import Enter, Remove
+from gmtracker.core.actions.turn_order import NextTurn
+from gmtracker.core.engine import targeting, turns
+from gmtracker.core.engine.action import Action
+from gmtracker.core.engine.step import Encounter, Step, StepOf
 from gmtracker.core.model.dice import RandomDice
 from gmtracker.core.model.encounter import Combatant
+from gmtracker.core.ruleset import AnyTactics
 
 MAX_ROUNDS = 200
 _ENEMY = {"party": "foes", "foes": "party"}
 _NEXT_TURN = NextTurn()
+Standing = dict[str, list[str]]  # by side
 
 
 @dataclass
@@ -34,61 +38,105 @@ class Tally:
         return Tally(**{name: value + getattr(other, name) for name, value in vars(self).items()})
 
 
+def _is_expected(who: Combatant) -> bool:
+    return who.presence == "reserve" and who.due_round is not None
+
+
 def contenders(fight: Encounter) -> list[Combatant]:
-    return [who for who in fight.present() if who.side in _ENEMY]
+    """The party and the foes who are on the scene, or are due to enter in some round."""
+    return [who for who in fight.everyone() if who.side in _ENEMY and (who.presence == "present" or _is_expected(who))]
 
 
-def _standing(fight: Encounter) -> dict[str, list[str]]:
-    sides: dict[str, list[str]] = {side: [] for side in _ENEMY}
+def _play(step: Step, action: Action) -> None:
+    """One draft serves a whole fight, since nothing is undone."""
+    action.run(step)
+    if step.facts:  # most passings of the turn do nothing else
+        step.fight.rules.after_action(step)
+        step.facts.clear()
+
+
+def _both_fight_on(standing: Standing, awaited: set[str]) -> bool:
+    return bool((standing["party"] or "party" in awaited) and (standing["foes"] or "foes" in awaited))
+
+
+def _standing(fight: Encounter) -> Standing:
+    sides: Standing = {side: [] for side in _ENEMY}
     for who in targeting.standing(fight):
         sides[who.side].append(who.id)
     return sides
 
 
-def _take_turn(fight: Encounter, who: Combatant, enemies: list[str], random: Random, dice: RandomDice) -> Encounter:
-    """Takes their target off `enemies` if it falls."""
-    target = who.last_target if who.last_target and who.last_target in enemies else random.choice(enemies)
-    action = rulesets.of(fight.rules).tactics.choose_action(fight, who, target)
-    if action is None:
-        return fight
-    after = resolve(fight, action, dice).fight
-    if after.is_down(after.combatants[target]):
-        enemies.remove(target)
-    return after
+def _begin_round(step: Step) -> set[str]:
+    """Brings in the reserves who are due, and returns the sides that still have some to come."""
+    fight = step.fight
+    if len(fight.order) == len(fight.roster):
+        return set()
+    if due := tuple(who for who in turns.reserves_due(fight) if not fight.is_dead(fight[who])):
+        _play(step, Enter(due))
+    return {who.side for who in step.combatants.values() if _is_expected(who) and not fight.is_down(who)}
 
 
-def play_out(fight: Encounter, random: Random) -> tuple[Encounter, str | None]:
-    """The fight at its end, and the side that won."""
-    dice, last_round = RandomDice(random), fight.round + MAX_ROUNDS - 1
-    if bystanders := tuple(who.id for who in fight.everyone() if who.side not in _ENEMY or who.presence != "present"):
-        fight = resolve(fight, Remove(bystanders), dice).fight
-    if fight.phase == "setup":
-        fight = resolve(fight, Start(), dice).fight
-    standing = _standing(fight)
-    while standing["party"] and standing["foes"] and fight.round <= last_round:
-        if fight.turn and not fight.hindrance(who := fight.combatants[fight.turn]):
-            enemies = standing[_ENEMY[who.side]]
-            fight = _take_turn(fight, who, enemies, random, dice)
-            if not enemies:
+def _begin(step: Step) -> None:
+    playing = {who.id for who in contenders(step.fight)}
+    if bystanders := tuple(who for who in step.fight.roster if who not in playing):
+        _play(step, Remove(bystanders))
+    if step.fight.phase == "setup":
+        turns.line_up(step)
+        turns.start(step)
+    step.update_fight(phase="fighting")
+
+
+class Simulation:
+    """It is handed all that it needs of the ruleset, so that a process can run it without the registry."""
+
+    def __init__(self, start: Encounter, tactics: AnyTactics, powers: PowerActions) -> None:
+        self.start = start
+        self._tactician = Tactician(start, tactics, powers)
+
+    def play_out(self, random: Random) -> tuple[Encounter, str | None]:
+        """The fight at its end, and the side that won."""
+        step = StepOf(self.start, RandomDice(random))
+        _begin(step)
+        for _ in range(MAX_ROUNDS):
+            if not self._play_round(step, random):
                 break
-        round_before, fight = fight.round, resolve(fight, _NEXT_TURN, dice).fight
-        if fight.round != round_before:
-            standing = _standing(fight)
-    left = [side for side, members in standing.items() if members]
-    return fight, left[0] if len(left) == 1 else None
+        left = {who.side for who in contenders(step.fight) if not step.fight.is_down(who)}
+        return step.fight, left.pop() if len(left) == 1 else None
 
+    def _play_round(self, step: Step, random: Random) -> bool:
+        """Or what is left of it. Returns False as soon as a side has lost."""
+        this_round, awaited = step.fight.round, _begin_round(step)
+        standing = _standing(step.fight)
+        while _both_fight_on(standing, awaited):
+            if step.fight.round != this_round:
+                return True
+            if step.fight.turn:
+                standing = self._take_turn(step, step.combatants[step.fight.turn], standing, random)
+            if not _both_fight_on(standing, awaited):
+                break
+            _play(step, _NEXT_TURN)
+        return False
 
-def simulate(start: Encounter, seed: int, numbers: Iterable[int]) -> Tally:
-    """Each fight's dice depend only on the seed and its number, never on which process plays it."""
-    tally = Tally()
-    for number in numbers:
-        end, winner = play_out(start, Random(f"{seed}/{number}"))
-        down = [who for who in end.present() if end.is_down(who)]
-        dead = [who for who in down if end.is_dead(who)]
-        tally.fights += 1
-        tally.wins.update([winner] if winner else [])
-        tally.down.update(who.id for who in down)
-        tally.dead.update(who.id for who in dead)
-        tally.party_deaths += any(who.side == "party" and not start.is_dead(start[who.id]) for who in dead)
-        tally.rounds[min(MAX_ROUNDS, end.round - start.round + 1)] += 1
-    return tally
+    def _take_turn(self, step: Step, who: Combatant, standing: Standing, random: Random) -> Standing:
+        action = self._tactician.choose(step.fight, who, standing[_ENEMY[who.side]], random)
+        if action is None:
+            return standing
+        _play(step, action)
+        if isinstance(action, AttackAction) and not step.fight.is_down(step.combatants[action.target]):
+            return standing
+        return _standing(step.fight)
+
+    def tally(self, seed: int, numbers: Iterable[int]) -> Tally:
+        """Each fight's dice depend only on the seed and its number, never on which process plays it."""
+        start, tally = self.start, Tally()
+        for number in numbers:
+            end, winner = self.play_out(Random(f"{seed}/{number}"))
+            down = [who for who in end.everyone() if end.is_down(who)]
+            dead = [who for who in down if end.is_dead(who)]
+            tally.fights += 1
+            tally.wins.update([winner] if winner else [])
+            tally.down.update(who.id for who in down)
+            tally.dead.update(who.id for who in dead)
+            tally.party_deaths += any(who.side == "party" and not start.is_dead(start[who.id]) for who in dead)
+            tally.rounds[min(MAX_ROUNDS, end.round - start.round + 1)] += 1
+        return tally

@@ -1,13 +1,14 @@
 """The seam: all that the rest of the program knows about a ruleset, one part for each concern."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, get_args
+from typing import Any, Generic, Literal, NamedTuple, get_args
 
+from gmtracker.core.actions.attacks import AttackAction
 from gmtracker.core.actions.powers import SHARED_POWERS, PowerActions
 from gmtracker.core.engine.action import Action
-from gmtracker.core.engine.step import EncounterOf, Rules
+from gmtracker.core.engine.step import Encounter, EncounterOf, Rules
 from gmtracker.core.forms.asker import Asker
 from gmtracker.core.forms.form import Form
 from gmtracker.core.forms.power_forms import PowerQuestions
@@ -46,18 +47,45 @@ class Equipment(Generic[SheetT]):
         return notation.write_item(weapon)
 
 
-class Tactics(ABC, Generic[SheetT, StateT, OptionsT]):
-    """How combatants behave in a forecast."""
+class Trick(NamedTuple):
+    """A spell or a power, as a forecast sees it."""
 
+    name: str
+    use: Literal["harm", "heal", "other"]  # the last is left out
+    aim: Callable[[tuple[str, ...]], Action]  # at these targets
+    targets: int = 1
+    is_wise: Callable[[Encounter], bool] = lambda fight: True  # just now, even if the rules allow it
+
+
+class Tactics(ABC, Generic[SheetT, StateT, OptionsT]):
+    """What a forecast may choose from. It takes the first to which the rules do not object.
+
+    Routines, powers, traits and healing are the forecast's own business: see analysis/tactics.py.
+    """
+
+    stated = ""  # what it adds to the shared tactics
     remark = ""  # what is left out for everyone
+    # Whether the rules never object to the first attack of someone up, with no effect on them and no counter to spend.
+    # Not asking them saves a sixth of a forecast's time.
+    allows_plain_attacks = False
 
     @abstractmethod
-    def choose_action(
+    def attacks(
+        self, fight: EncounterOf[SheetT, StateT, OptionsT], who: CombatantOf[SheetT, StateT], target: str, weapon: Any
+    ) -> Iterable[AttackAction]:
+        """The ways of using a weapon, the best first."""
+
+    def last_resorts(
         self, fight: EncounterOf[SheetT, StateT, OptionsT], who: CombatantOf[SheetT, StateT], target: str
-    ) -> Action | None: ...
+    ) -> Iterable[Action]:
+        """For someone with no weapon that they can use."""
+        return ()
+
+    def spells(self, who: CombatantOf[SheetT, StateT]) -> list[Trick]:
+        return []
 
     def left_out(self, fight: EncounterOf[SheetT, StateT, OptionsT], who: CombatantOf[SheetT, StateT]) -> list[str]:
-        return []
+        return [] if who.sheet.weapons else [f"{who.name} has no weapon and never attacks"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,3 +123,6 @@ class Ruleset(Generic[SheetT, StateT, OptionsT]):
 
 
 AnyRuleset = Ruleset[Any, Any, Any]
+
+
+AnyTactics = Tactics[Any, Any, Any]

@@ -5,7 +5,7 @@ import pytest
 from gmtracker import rulesets
 from gmtracker.analysis.forecast import forecast_of
 from gmtracker.analysis.runner import Runner
-from gmtracker.analysis.simulation import play_out, simulate
+from gmtracker.analysis.simulation import Simulation
 from gmtracker.core.actions.scene import Add
 from gmtracker.core.engine.history import History
 from gmtracker.core.engine.step import new_encounter
@@ -14,8 +14,13 @@ from gmtracker.library import library
 from tests.helpers import DOS, DW, KNIGHT, ORC, RULESET_IDS, SN, do, example, fight_of
 
 
+def simulation(fight):
+    ruleset = rulesets.of(fight.rules)
+    return Simulation(fight, ruleset.tactics, ruleset.powers)
+
+
 def forecast(fight, fights):
-    return forecast_of(fight, simulate(fight, 1, range(fights)))
+    return forecast_of(fight, simulation(fight).tally(1, range(fights)))
 
 
 def test_a_duel_comes_out_as_the_arithmetic_says():
@@ -51,7 +56,7 @@ def test_neutrals_and_reserves_stay_out_and_are_named():
     )
     found = forecast(crowded.fight, 50)
     assert found.outlooks == forecast(fight_of(DW, A=KNIGHT, B=ORC).fight, 50).outlooks
-    assert "A casts no spells" in found.left_out and "Monk, Troll stay out" in found.left_out
+    assert "A has no spells" in found.left_out and "Monk, Troll stay out" in found.left_out
 
 
 def test_a_jammed_gun_is_cleared():
@@ -75,4 +80,4 @@ def test_every_bestiary_entry_can_beat_itself(ruleset):
             played,
             Add(tuple(library.combatant_from(rules, template, side=side, initiative=1) for side in ("party", "foes"))),
         )
-        assert any(play_out(played.fight, Random(seed))[1] for seed in range(3)), template.name
+        assert any(simulation(played.fight).play_out(Random(seed))[1] for seed in range(3)), template.name

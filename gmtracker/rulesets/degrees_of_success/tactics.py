@@ -1,27 +1,35 @@
-"""What a Degrees of Success combatant does in a forecast."""
+"""What a Degrees of Success combatant can do in a forecast."""
 
+from collections.abc import Iterator
+
+from gmtracker.core.actions.powers import Spend
+from gmtracker.core.engine import counters
 from gmtracker.core.engine.action import Action
+from gmtracker.core.model.sheets import find_named
 from gmtracker.core.ruleset import Tactics
-from gmtracker.rulesets.degrees_of_success.actions.attack import Attack, ClearJam
-from gmtracker.rulesets.degrees_of_success.actions.awareness import no_reaction
-from gmtracker.rulesets.degrees_of_success.sheet import Combatant, Encounter, Options, Sheet, State
+from gmtracker.rulesets.degrees_of_success.actions.attack import Attack, ClearJam, Mode
+from gmtracker.rulesets.degrees_of_success.sheet import Combatant, Encounter, Options, Sheet, State, Weapon
 
 
 class DegreesOfSuccessTactics(Tactics[Sheet, State, Options]):
-    remark = "Targets dodge when they can. Nobody aims, charges or gets a range bonus. Critical damage counts as down."
+    stated = (
+        "Guns fire the longest burst that they can, at one target, and targets dodge attacks when they can. "
+        "With no other weapon left, a jam or an empty gun takes a turn to put right."
+    )
+    remark = "Nobody aims, charges, takes cover or gets a range bonus."
 
-    def choose_action(self, fight: Encounter, who: Combatant, target: str) -> Action | None:
-        if fight.is_down(who):
-            return None
-        for weapon in who.sheet.weapons:
-            if weapon.name not in who.state.jammed:
-                unable = no_reaction(fight, who, fight[target], "front")
-                return Attack(who.id, target, weapon.name, reaction=None if unable else "dodge")
-        return ClearJam(who.id) if who.sheet.weapons else None
+    def attacks(self, fight: Encounter, who: Combatant, target: str, weapon: Weapon) -> Iterator[Attack]:
+        rates: dict[Mode, int | None] = {"full": weapon.full, "semi": weapon.semi, "single": 1}
+        for mode, rate in rates.items():
+            if rate:
+                if not fight[target].state.reacted:
+                    yield Attack(who.id, target, weapon.name, mode=mode, reaction="dodge")
+                yield Attack(who.id, target, weapon.name, mode=mode)
 
-    def left_out(self, fight: Encounter, who: Combatant) -> list[str]:
-        if not who.sheet.weapons:
-            return [f"{who.name} has no weapon and never attacks"]
-        if any(weapon.semi or weapon.full for weapon in who.sheet.weapons):
-            return [f"{who.name} fires no bursts"]
-        return []
+    def last_resorts(self, fight: Encounter, who: Combatant, target: str) -> Iterator[Action]:
+        if who.state.jammed:
+            yield ClearJam(who.id)
+        for gun in who.sheet.weapons:
+            clip = find_named(who.sheet.counters, gun.uses)
+            if gun.ranged and clip and clip.refills == "never" and counters.if_too_few(who, clip.name):
+                yield Spend(who.id, clip.name, -clip.full)

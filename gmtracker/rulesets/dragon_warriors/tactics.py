@@ -1,28 +1,52 @@
-"""What a Dragon Warriors combatant does in a forecast."""
+"""What a Dragon Warriors combatant can do in a forecast."""
+
+from collections.abc import Iterator
+from functools import partial
 
 from gmtracker.core.engine.action import Action
-from gmtracker.core.model.status import IMMOBILIZED
-from gmtracker.core.ruleset import Tactics
-from gmtracker.rulesets.dragon_warriors import scores
+from gmtracker.core.ruleset import Tactics, Trick
 from gmtracker.rulesets.dragon_warriors.actions.activities import FreeWeapon
 from gmtracker.rulesets.dragon_warriors.actions.attack import Attack, last_range
-from gmtracker.rulesets.dragon_warriors.scores import is_caster
-from gmtracker.rulesets.dragon_warriors.sheet import Combatant, Encounter, Options, Sheet, State
+from gmtracker.rulesets.dragon_warriors.actions.magic import Cast
+from gmtracker.rulesets.dragon_warriors.sheet import Combatant, Encounter, Options, Sheet, Spell, State, Weapon
+
+
+def _as_trick(who: Combatant, spell: Spell) -> Trick:
+    def spares_the_caster(fight: Encounter) -> bool:
+        return not Cast(who.id, spell).preview(fight).warning
+
+    trick = Trick(spell.name, "other", partial(Cast, who.id, spell), is_wise=spares_the_caster)
+    if spell.effect == "heal" and spell.amount:
+        return trick._replace(use="heal")
+    if spell.effect in ("magical", "evade") and (spell.amount or spell.inflicts):
+        return trick._replace(use="harm")
+    return trick
 
 
 class DragonWarriorsTactics(Tactics[Sheet, State, Options]):
-    remark = "Nobody bandages, drops a load or causes fright. A shot is at its last range, or medium."
+    stated = (
+        "A spell has one target and no boost, and is never cast if paying for it would fell the caster. "
+        "A shot is at its last range, or medium. With no weapon left, they free a stuck one or fight unarmed."
+    )
+    remark = "Nobody bandages or drops a load."
+    allows_plain_attacks = True
 
-    def choose_action(self, fight: Encounter, who: Combatant, target: str) -> Action | None:
-        if scores.status(who) is IMMOBILIZED:
-            return None  # they rest without being told to
-        for weapon in who.sheet.weapons:
-            if weapon.name not in who.state.stuck:
-                return Attack(who.id, target, weapon.name, 0, last_range(who, target) if weapon.missile else "medium")
-        return FreeWeapon(who.id) if who.sheet.weapons else Attack(who.id, target)
+    def attacks(self, fight: Encounter, who: Combatant, target: str, weapon: Weapon) -> list[Attack]:
+        if weapon.missile:
+            return [Attack(who.id, target, weapon.name, range=last_range(who, target))]
+        return [Attack(who.id, target, weapon.name)]
+
+    def last_resorts(self, fight: Encounter, who: Combatant, target: str) -> Iterator[Action]:
+        yield FreeWeapon(who.id)
+        yield Attack(who.id, target, "unarmed")
+
+    def spells(self, who: Combatant) -> list[Trick]:
+        return [_as_trick(who, spell) for spell in who.sheet.spells]
 
     def left_out(self, fight: Encounter, who: Combatant) -> list[str]:
-        remarks = [f"{who.name} casts no spells"] if is_caster(who) else []
+        remarks = []
+        if who.sheet.magical_attack and not who.sheet.spells:
+            remarks.append(f"{who.name} has no spells on their sheet, and casts none")
         if who.sheet.profession == "assassin":
             remarks.append(f"{who.name} makes no shock attacks")
         return remarks

@@ -1,14 +1,12 @@
-"""What a Strike Number combatant does in a forecast."""
+"""What a Strike Number combatant can do in a forecast."""
 
-from gmtracker.core.engine.action import Action
 from gmtracker.core.ruleset import Tactics
 from gmtracker.rulesets.strike_number.attack import Attack
-from gmtracker.rulesets.strike_number.sheet import Combatant, Encounter, Options, Sheet, State
+from gmtracker.rulesets.strike_number.sheet import Combatant, Encounter, Options, Sheet, State, Weapon
 
 
 class StrikeNumberTactics(Tactics[Sheet, State, Options]):
-    def choose_action(self, fight: Encounter, who: Combatant, target: str) -> Action | None:
-        return Attack(who.id, target) if who.sheet.weapons else None
+    allows_plain_attacks = True
 
-    def left_out(self, fight: Encounter, who: Combatant) -> list[str]:
-        return [] if who.sheet.weapons else [f"{who.name} has no weapon and never attacks"]
+    def attacks(self, fight: Encounter, who: Combatant, target: str, weapon: Weapon) -> list[Attack]:
+        return [Attack(who.id, target, weapon.name)]

@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QProgressBar, QWidget
 
-from gmtracker.analysis.forecast import TACTICS, Forecast, forecast_of
+from gmtracker.analysis.forecast import Forecast, forecast_of, stated_tactics
 from gmtracker.analysis.odds import percent
 from gmtracker.core.engine.step import Encounter
 from gmtracker.core.model.limits import Refused
@@ -157,7 +157,8 @@ class ForecastPanel(QWidget):
         self.figures = figures
         self._chart.setVisible(figures is not None)
         self.headline.show_text(f"The party wins {percent(figures.wins['party'])}" if figures else "")
-        tactics = f"<p>{html('Tactics. ', bold=True, small=True)}{html(TACTICS, 'faint', small=True)}</p>"
+        stated = stated_tactics(self._session.fight)
+        tactics = f"<p>{html('Tactics. ', bold=True, small=True)}{html(stated, 'faint', small=True)}</p>"
         if figures is None:
             self._summary.show_text("")
             self._details.setHtml(tactics)

@@ -1,0 +1,115 @@
+"""Each stated tactic, in a fight where it alone decides."""
+
+from random import Random
+
+import pytest
+
+from gmtracker import rulesets
+from gmtracker.analysis.tactics import Tactician
+from gmtracker.core.actions.condition_actions import AddCondition
+from gmtracker.core.actions.health import DealDamage
+from gmtracker.core.actions.powers import Spend
+from gmtracker.core.actions.scene import TimeReserves
+from gmtracker.core.model.effects import Condition
+from tests.analysis.test_forecast import forecast, simulation
+from tests.helpers import DOS, DW, KNIGHT, ORC, RULESET_IDS, SN, SWORD, do, example, fight_of, play_at_random
+from gmtracker.core.engine.targeting import enemies_of, standing
+
+WRAITH = ORC | {"traits": [{"name": "bodiless", "harmed_only_by": ["silver"]}]}
+KNIFE = {"name": "knife", "damage": "1"}
+HERO = {"side": "party", "initiative": 9, "weapons": [KNIFE]}
+BOLT = {"name": "Bolt", "effect": "magical", "amount": "3d6"}
+MAGE = KNIGHT | {"profession": "sorcerer", "magical_attack": 18, "spells": [BOLT, {"name": "Light"}]}
+GUN = {"name": "gun", "damage": "5", "semi": 2, "full": 6, "uses": "clip"}
+
+
+def choice(fight, who, enemies):
+    ruleset = rulesets.of(fight.rules)
+    return Tactician(fight, ruleset.tactics, ruleset.powers).choose(fight, fight[who], enemies, Random(1))
+
+
+def test_a_wraith_is_met_with_the_weapon_that_harms_it_or_left_to_others():
+    silver = SWORD | {"name": "silver sword", "tags": ["silver"]}
+    fight = fight_of(DW, A=KNIGHT | {"weapons": [SWORD, silver]}, B=KNIGHT, Wraith=WRAITH, Orc=ORC).fight
+    assert choice(fight, "A", ["Wraith"]).weapon == "silver sword"
+    assert choice(fight, "B", ["Wraith", "Orc"]).target == choice(fight, "B", ["Orc", "Wraith"]).target == "Orc"
+    assert forecast(fight_of(DW, B=KNIGHT, Wraith=WRAITH).fight, 20).wins["party"] == 0
+
+
+def test_a_routine_strikes_with_every_blow():
+    fight = fight_of(SN, A=HERO | {"routine": ["knife"] * 3}, B={"hit_points": 1, "initiative": 1}).fight
+    found = forecast(fight, 1000)
+    assert found.rounds[1] == pytest.approx(7 / 8, abs=found.margin)
+
+
+def test_regeneration_outlasts_a_knife():
+    troll = {"initiative": 1, "hit_points": 2, "traits": [{"name": "mends", "heal_each_round": "1"}]}
+    assert forecast(fight_of(SN, A=HERO, Troll=troll).fight, 2).undecided == 1
+
+
+def test_a_power_catches_as_many_as_it_can_while_its_counter_lasts():
+    dart = {"kind": "damage", "name": "darts", "amount": "5", "targets": 2, "uses": "darts"}
+    mage = HERO | {"weapons": [], "powers": [dart], "counters": {"darts": {"full": 1}}}
+    foes = {name: {"initiative": 1, "hit_points": 5} for name in "XYZ"}
+    end, winner = simulation(fight_of(SN, A=mage, **foes).fight).play_out(Random(1))
+    assert (winner, sorted(end[name].state.lost for name in foes)) == (None, [0, 5, 5])
+
+
+def test_a_feeble_power_gives_way_to_the_weapon():
+    hero = HERO | {
+        "weapons": [{"name": "axe", "damage": "9"}],
+        "powers": [{"kind": "damage", "name": "sting", "amount": "1"}],
+    }
+    assert choice(fight_of(SN, A=hero, B={}).fight, "A", ["B"]).weapon == "axe"
+
+
+def test_a_sleeper_is_not_put_to_sleep_again():
+    sleep = {"kind": "condition", "name": "sleep", "inflicts": {"name": "asleep", "helpless": True}}
+    played = fight_of(SN, A=HERO | {"powers": [sleep]}, B={})
+    assert choice(played.fight, "A", ["B"]).power.name == "sleep"
+    assert choice(do(played, AddCondition("B", Condition("asleep", helpless=True))), "A", ["B"]).weapon == "knife"
+
+
+def test_a_spell_is_cast_unless_it_would_fell_the_caster_and_idle_ones_are_named():
+    fight = fight_of(DW, A=MAGE, B=MAGE | {"psychic_talent": 5}, Orc=ORC).fight
+    assert choice(fight, "A", ["Orc"]).spell.name == "Bolt"
+    assert choice(fight, "B", ["Orc"]).weapon == "sword"
+    assert "A does not use Light" in forecast(fight, 1).left_out and "Bolt" not in forecast(fight, 1).left_out
+
+
+def test_only_the_fallen_are_healed():
+    healer = HERO | {"powers": [{"kind": "heal", "name": "potion", "amount": "4"}]}
+    played = fight_of(SN, A=healer, Friend=HERO, Foe={})
+    assert choice(do(played, DealDamage("Friend", 9)), "A", ["Foe"]).weapon == "knife"
+    do(played, DealDamage("Friend", 1))
+    fight = do(played, choice(played.fight, "A", ["Foe"]))
+    assert fight.health(fight["Friend"])[0] == 4
+
+
+@pytest.mark.parametrize(("left", "mode"), [(6, "full"), (5, "semi"), (1, "single")])
+def test_a_gun_fires_the_longest_burst_that_its_clip_allows(left, mode):
+    gunner = {"side": "party", "weapons": [GUN], "counters": {"clip": {"full": left}}}
+    played = fight_of(DOS, A=gunner, B={})
+    assert choice(played.fight, "A", ["B"]).mode == mode
+    assert choice(do(played, Spend("A", "clip", left)), "A", ["B"]) == Spend("A", "clip", -left)
+
+
+def test_a_timed_reserve_enters_even_after_the_rest_have_fallen():
+    slayer = HERO | {"powers": [{"kind": "damage", "name": "doom", "amount": "10"}]}
+    played = fight_of(SN, A=slayer, First={"initiative": 1}, Late={"initiative": 1})
+    found = forecast(do(played, TimeReserves(("Late",), 4)), 3)
+    assert (found.wins["party"], found.rounds) == (1, {4: 1})
+    assert [(each.name, each.down) for each in found.outlooks] == [("A", 0), ("First", 1), ("Late", 1)]
+
+
+@pytest.mark.parametrize("ruleset", RULESET_IDS)
+def test_the_rules_never_object_to_what_is_chosen(ruleset):
+    """Also where the forecast does not stop to ask them."""
+    random, played, chosen = Random(3), example(ruleset), 0
+    for _ in range(60):
+        fight = play_at_random(played, random, 4).fight
+        for who in standing(fight):
+            if fight.takes_turn(who) and (action := choice(fight, who.id, enemies_of(fight, who))):
+                chosen += 1
+                assert not action.objections(fight)
+    assert chosen > 50
