@@ -1,6 +1,5 @@
 """What someone does with their turn in a forecast, under any ruleset."""
 
-from gmtracker.core.model.status import UP
 from collections.abc import Iterable, Sequence
 from functools import partial
 from random import Random
@@ -16,6 +15,7 @@ from gmtracker.core.engine.step import Encounter
 from gmtracker.core.model.encounter import Combatant
 from gmtracker.core.model.powers import HealPower, Power
 from gmtracker.core.model.sheets import BaseWeapon, routine_of
+from gmtracker.core.model.status import UP
 from gmtracker.core.ruleset import AnyTactics, Trick
 
 ActionT = TypeVar("ActionT", bound=Action)

@@ -10,10 +10,10 @@ from gmtracker.core.actions.condition_actions import AddCondition
 from gmtracker.core.actions.health import DealDamage
 from gmtracker.core.actions.powers import Spend
 from gmtracker.core.actions.scene import TimeReserves
+from gmtracker.core.engine.targeting import enemies_of, standing
 from gmtracker.core.model.effects import Condition
 from tests.analysis.test_forecast import forecast, simulation
 from tests.helpers import DOS, DW, KNIGHT, ORC, RULESET_IDS, SN, SWORD, do, example, fight_of, play_at_random
-from gmtracker.core.engine.targeting import enemies_of, standing
 
 WRAITH = ORC | {"traits": [{"name": "bodiless", "harmed_only_by": ["silver"]}]}
 KNIFE = {"name": "knife", "damage": "1"}
