@@ -5,6 +5,8 @@ from functools import partial
 from random import Random
 from typing import TypeVar
 
+from msgspec.structs import replace
+
 from gmtracker.analysis.worth import expected_harm
 from gmtracker.core.actions.attacks import AttackAction
 from gmtracker.core.actions.powers import PowerActions, use_power
@@ -58,7 +60,9 @@ class Tactician:
     """Chooses for everyone in all the playings of one fight, and remembers what it has worked out about them."""
 
     def __init__(self, start: Encounter, own: AnyTactics, actions: PowerActions) -> None:
-        self._start, self._own = start, own
+        self._own = own
+        on_stage = {who.id: replace(who, presence="present") for who in start.combatants.values()}
+        self._start = replace(start, combatants=on_stage)  # for trying things out, also on reserves
         self._tricks = {who.id: tricks_of(who, own, actions) for who in start.everyone()}
         self._routines = {who.id: routine_of(who.sheet) for who in start.everyone()}
         self._plain = {who.id for who in start.everyone() if own.allows_plain_attacks and _is_plain(who)}
@@ -129,13 +133,18 @@ class Tactician:
         caught: dict[str, float] = {}
         for victim in victims:
             if (trick, victim) not in self._harm_of_tricks:
-                self._harm_of_tricks[trick, victim] = expected_harm(self._start, trick.aim((victim,)), victim)
+                self._harm_of_tricks[trick, victim] = self._try_out(trick, victim)
             damage, hampering = self._harm_of_tricks[trick, victim]
             if harm := damage if fight[victim].conditions else damage + hampering:
                 caught[victim] = harm
             if len(caught) == trick.targets:
                 break
         return caught
+
+    def _try_out(self, trick: Trick, victim: str) -> tuple[float, float]:
+        action = trick.aim((victim,))
+        objections_to_victim = set(action.objections(self._start)) - set(trick.aim(()).objections(self._start))
+        return (0, 0) if objections_to_victim else expected_harm(self._start, action, victim)
 
     def _attack_harm(self, attack: AttackAction) -> float:
         if attack not in self._harm_of_attacks:

@@ -70,6 +70,15 @@ def test_a_sleeper_is_not_put_to_sleep_again():
     assert choice(do(played, AddCondition("B", Condition("asleep", helpless=True))), "A", ["B"]).weapon == "knife"
 
 
+def test_a_power_passes_over_whoever_is_immune_to_it():
+    sleep = {"kind": "condition", "name": "sleep", "targets": 2, "inflicts": {"name": "asleep", "helpless": True}}
+    played = fight_of(
+        SN, A=HERO | {"powers": [sleep]}, B={}, Golem={"traits": [{"name": "clay", "immune": ["asleep"]}]}
+    )
+    fight = do(played, choice(played.fight, "A", ["B", "Golem"]))
+    assert (fight["B"].helpless(), fight["Golem"].helpless()) == ("asleep", "")
+
+
 def test_a_spell_is_cast_unless_it_would_fell_the_caster_and_idle_ones_are_named():
     fight = fight_of(DW, A=MAGE, B=MAGE | {"psychic_talent": 5}, Orc=ORC).fight
     assert choice(fight, "A", ["Orc"]).spell.name == "Bolt"
