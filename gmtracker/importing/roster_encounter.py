@@ -47,7 +47,11 @@ def _refuse_to_lose(output: Path) -> None:
 
 
 def convert(
-    source: Path, output: Path, rules: AnyRules | None, own_weapons: Callable[[AnyRules], Sequence[Any]]
+    source: Path,
+    output: Path,
+    rules: AnyRules | None,
+    own_weapons: Callable[[AnyRules], Sequence[Any]],
+    options: Callable[[AnyRules], Any] = lambda rules: rules.options_type(),
 ) -> tuple[Encounter, list[str]]:
     """The same roster always gives the same encounter: ids, health and initiative are drawn from the names."""
     _refuse_to_lose(output)
@@ -63,7 +67,7 @@ def convert(
     combatants = [replace(who, id=_digest(who.name)) for who in combatants]
     seed = _digest(" ".join(who.id for who in combatants))
     title = source.stem.encode(errors="replace").decode()[:MAX_NAME] or DEFAULT_TITLE
-    empty = new_encounter(rules, id=_digest(seed + output.name), title=title)
+    empty = new_encounter(rules, id=_digest(seed + output.name), title=title, options=options(rules))
     action = Add(tuple(combatants))
     added = resolve(empty, action, RandomDice(Random(seed)))
     history = History(added.fight)
