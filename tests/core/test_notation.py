@@ -31,7 +31,7 @@ def values_of(field, ruleset, of_an_effect=False):
             values = st.sampled_from([value for value, _ in field.choices])
         case "code":
             values = (CODES if ruleset == DOS and not of_an_effect else DICE).map(str)
-        case "words":
+        case "words" | "names":
             values = st.lists(NAMES, max_size=2).map(tuple)
         case "record":
             values = st.builds(

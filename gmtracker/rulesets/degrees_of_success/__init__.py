@@ -20,6 +20,7 @@ RULESET = Ruleset(
         ("weapon_skill",),
         ("ballistic_skill",),
         ("toughness_bonus",),
+        ("willpower", "fellowship"),
         ("toughness", "agility"),
         ("toughness", "wounds"),
     ),

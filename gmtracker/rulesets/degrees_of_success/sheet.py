@@ -2,27 +2,46 @@
 
 from typing import Annotated, Literal
 
-from msgspec.structs import force_setattr
+from msgspec.structs import force_setattr, replace
 
 from gmtracker.core.engine.conditions import with_changes
 from gmtracker.core.engine.step import EncounterOf, StepOf, state_updater
+from gmtracker.core.model.effects import Tags
 from gmtracker.core.model.encounter import CombatantOf
 from gmtracker.core.model.explained import Explained, explain
 from gmtracker.core.model.fields import LISTED, about, between
-from gmtracker.core.model.limits import MAX_SCORE, Count, Modifier, Name, Record
-from gmtracker.core.model.powers import SharedPower
-from gmtracker.core.model.sheets import BaseSheet, BaseWeapon
+from gmtracker.core.model.limits import MAX_LISTED, MAX_NAME, MAX_SCORE, Count, Modifier, Name, Record, Refused
+from gmtracker.core.model.powers import Counter, SharedPower
+from gmtracker.core.model.sheets import BaseSheet, BaseWeapon, find_named
 from gmtracker.core.model.status import CRITICAL, DEAD, UP, Status
 from gmtracker.core.text.notation import quote, write_details
 from gmtracker.rulesets.degrees_of_success.damage_code import parse_code
 
 Location = Literal["head", "right_arm", "left_arm", "body", "right_leg", "left_leg"]
 Zone = Literal["point_blank", "immediate", "short_a", "short_b", "long", "extreme"]
+DamageType = Literal["energy", "explosive", "impact", "rending"]
 Score = Annotated[int, between(0, MAX_SCORE)]
 ZONE_BONUS = 10
 Rate = Annotated[int, between(1, 99)]
 
 SCORES = {"weapon_skill": "Weapon Skill", "ballistic_skill": "Ballistic Skill", "dodge": "Dodge"}
+CHARACTERISTICS = {
+    "weapon_skill": "Weapon Skill",
+    "ballistic_skill": "Ballistic Skill",
+    "strength": "Strength",
+    "toughness": "Toughness",
+    "agility": "Agility",
+    "intelligence": "Intelligence",
+    "perception": "Perception",
+    "willpower": "Willpower",
+    "fellowship": "Fellowship",
+}
+DAMAGE_TYPES: dict[DamageType, str] = {
+    "energy": "Energy",
+    "explosive": "Explosive",
+    "impact": "Impact",
+    "rending": "Rending",
+}
 CHANGEABLE = {**SCORES, "damage": "Damage", "armour": "Armour"}
 LOCATIONS: dict[Location, str] = {
     "head": "Head",
@@ -51,12 +70,28 @@ class Weapon(BaseWeapon, frozen=True):
     range: Annotated[Annotated[int, between(1, 99_999)] | None, about("Range, m", blank="none")] = None
     semi: Annotated[Rate | None, about("Semi-auto", blank="none")] = None
     full: Annotated[Rate | None, about("Full auto", blank="none")] = None
+    clip: Annotated[
+        Annotated[int, between(1, MAX_SCORE)] | None, about("Clip", blank="none", hint="Sets its counter.")
+    ] = None
+    type: Annotated[DamageType | None, about("Type", "damage type", names=DAMAGE_TYPES, span=2)] = None
+    thrown: Annotated[bool, about("Thrown", hint="Never jams.")] = False
+    qualities: Annotated[
+        Tags, about("Qualities", "quality", "special", kind="names", hint="Such as Tearing: only shown.", span=3)
+    ] = ()
 
     def __post_init__(self) -> None:
         BaseWeapon.__post_init__(self)
         parse_code(self.damage)
-        if self.zone or self.range or self.semi or self.full or self.zone_bonus != ZONE_BONUS:
+        if self.zone or self.range or self.semi or self.full or self.thrown or self.zone_bonus != ZONE_BONUS:
             force_setattr(self, "ranged", True)  # only a gun has these
+        if self.clip and not self.uses:
+            force_setattr(self, "uses", self._own_clip())
+
+    def _own_clip(self) -> str:
+        return f"{self.name[: MAX_NAME - len(' clip')]} clip"
+
+    def damage_tags(self) -> tuple[str, ...]:
+        return (self.type, *self.tags) if self.type else self.tags
 
     def __str__(self) -> str:
         parts = [str(parse_code(self.damage))]
@@ -64,7 +99,7 @@ class Weapon(BaseWeapon, frozen=True):
             parts.append(f"Pen {self.penetration}")
         if self.zone:
             parts.append(ZONES[self.zone])
-        parts += write_details(self, skip=5)
+        parts += write_details(self, skip=5, leave_out=["uses"] if self.clip and self.uses == self._own_clip() else [])
         kind = "gun" if self.ranged else "melee"
         return f"{quote(self.name)} ({', '.join(parts)}) {kind}"
 
@@ -76,12 +111,17 @@ class Sheet(BaseSheet[SharedPower], frozen=True):
     strength: Annotated[Score, about("Strength", "S", "STR")] = 30
     toughness: Annotated[Score, about("Toughness", "T", "TGH")] = 30
     agility: Annotated[Score, about("Agility", "Ag", "AGI")] = 30
+    intelligence: Annotated[Score, about("Intelligence", "Int")] = 30
+    perception: Annotated[Score, about("Perception", "Per")] = 30
+    willpower: Annotated[Score, about("Willpower", "WP", "will")] = 30
+    fellowship: Annotated[Score, about("Fellowship", "Fel")] = 30
     wounds: Annotated[int, between(1, MAX_SCORE), about("Wounds", "W", "HP")] = 10
     strength_bonus: Annotated[Score | None, about("Strength bonus", "SB", blank="a tenth")] = None
     toughness_bonus: Annotated[Score | None, about("Toughness bonus", "TB", blank="a tenth")] = None
     dodge: Annotated[Score | None, about("Dodge", blank="Agility")] = None
     rank: Annotated[Rate, about("Rank")] = 1
     experience: Annotated[Count, about("Experience", "XP", "exp")] = 0
+    notable: Annotated[bool, about("Notable", hint="A foe who fights on through critical damage.", span=3)] = False
     armour: Annotated[
         Score | dict[Location, Score], about("Armour", "armor", "AP", kind="table", names=LOCATIONS, span=6)
     ] = 0
@@ -90,7 +130,19 @@ class Sheet(BaseSheet[SharedPower], frozen=True):
     ] = ()
 
     def __post_init__(self) -> None:
+        for weapon in self.weapons:
+            if weapon.clip:
+                force_setattr(self, "counters", _with_clip(self.counters, weapon.uses, weapon.clip))
         self.check_lists(weapons=self.weapons)
+
+
+def _with_clip(counters: tuple[Counter, ...], name: str, size: int) -> tuple[Counter, ...]:
+    """A weapon's clip sets the size of the counter that it uses, and adds that counter if the sheet lacks it."""
+    if held := find_named(counters, name):
+        return tuple(replace(each, full=size) if each is held else each for each in counters)
+    if len(counters) >= MAX_LISTED:
+        raise Refused(f"A sheet holds {MAX_LISTED} counters at most, and “{name}” would be one more")
+    return (*counters, Counter(name, size, "fight"))
 
 
 class State(Record, frozen=True, omit_defaults=True):

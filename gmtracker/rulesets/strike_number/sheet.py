@@ -7,7 +7,7 @@ from gmtracker.core.engine.step import EncounterOf, StepOf, state_updater
 from gmtracker.core.model.dice import parse_dice
 from gmtracker.core.model.encounter import CombatantOf
 from gmtracker.core.model.explained import Explained, explain
-from gmtracker.core.model.fields import LISTED, about, between
+from gmtracker.core.model.fields import LISTED, SHORT, about, between
 from gmtracker.core.model.formatting import signed
 from gmtracker.core.model.limits import MAX_SCORE, Count, Modifier, Name, Record
 from gmtracker.core.model.powers import SharedPower
@@ -39,8 +39,11 @@ class Sheet(BaseSheet[SharedPower], frozen=True):
     hit_points: Annotated[
         int, between(1, MAX_SCORE), about("Hit points", "HP", "health", "hits", "max HP", "HP max")
     ] = 10
+    save: Annotated[Modifier, about("Save", "saving throw", hint="Roll under it.")] = 10
+    morale: Annotated[Modifier, about("Morale", "ML", hint="Roll under it.")] = 10
     initiative_bonus: Annotated[Modifier, about("Initiative bonus", "init bonus", "init mod")] = 0
     level: Annotated[int, between(1, 99), about("Level", "lvl")] = 1
+    caste: Annotated[str, SHORT, about("Caste", "class", blank="none", span=2)] = ""
     experience: Annotated[Count, about("Experience", "XP", "exp")] = 0
     weapons: Annotated[tuple[Weapon, ...], LISTED, about("Weapons", "weapon", hint="sword (d8, to hit +1)")] = ()
 
