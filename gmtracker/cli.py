@@ -115,7 +115,7 @@ def _party(arguments: argparse.Namespace) -> None:
     elif pages := [sheets.character_sheets(each, each.members()) for each in chapters if each.members()]:
         _put_out(pages[0] if len(pages) == 1 else document.combined("Character sheets", *pages), arguments.output)
     else:
-        raise Refused("there are no characters yet: press Ctrl+N in the window, and add some")
+        raise Refused("there are no characters yet: make a new encounter in the window, and add some")
 
 
 def _import(arguments: argparse.Namespace) -> None:

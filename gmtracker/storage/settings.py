@@ -24,6 +24,7 @@ class Settings(msgspec.Struct, frozen=True):
     theme: Literal["system", "light", "dark"] = "system"
     text_size: Annotated[int, msgspec.Meta(ge=TEXT_SIZES[0], le=TEXT_SIZES[-1])] = 100
     compact: bool = False
+    keys: dict[str, tuple[str, ...]] = {}  # by command, only where the GM has changed them
     layout: dict[str, bytes] = {}
 
     def options_for(self, rules: AnyRules) -> Any:

@@ -3,7 +3,26 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from PySide6.QtGui import QKeySequence
+MENUS = {
+    "File": "&File",
+    "Edit": "&Edit",
+    "Fight": "F&ight",
+    "Act": "&Act",
+    "Combatant": "&Combatant",
+    "Campaign": "Ca&mpaign",
+    "Library": "&Library",
+    "View": "&View",
+    "Help": "&Help",
+}
+FORM_MENUS = {
+    "act": "Act",
+    "effect": "Act",
+    "hazard": "Act/Hazards and checks",
+    "combatant": "Combatant",
+    "aftermath": "Fight/After the fight",
+    "encounter": "Fight",
+}
+
 
 Items = Callable[[], Sequence[tuple[str, Callable[[], object]]]]
 
@@ -17,7 +36,7 @@ class Command(NamedTuple):
     title: str
     menu: str  # "File", or "File/Examples" for a submenu
     run: Callable[[], object]
-    shortcut: str = ""  # several are parted by " | "
+    shortcut: str = ""  # its usual keys, parted by " | "; the keymap has those in force
     enabled: Callable[[], object] = always
     checked: Callable[[], bool] | None = None
     toolbar: bool = False
@@ -25,10 +44,3 @@ class Command(NamedTuple):
     repeats: bool = False  # while its key is held down
     detail: Callable[[], str] | None = None  # follows the title in the menu
     items: Items | None = None  # makes it a submenu, filled as it opens
-
-    def sequences(self) -> list[QKeySequence]:
-        return [QKeySequence(keys) for keys in self.shortcut.split(" | ") if keys]
-
-    @property
-    def shown_key(self) -> str:
-        return self.sequences()[0].toString(QKeySequence.SequenceFormat.NativeText) if self.shortcut else ""

@@ -12,6 +12,7 @@ from gmtracker.core.bundled import bundled
 from gmtracker.importing import spreadsheets
 from gmtracker.session.session import Session
 from gmtracker.ui.commands.action_runner import ActionRunner
+from gmtracker.ui.commands.bindings import keymap_of
 from gmtracker.ui.commands.campaign import CampaignCommands
 from gmtracker.ui.commands.command_set import CommandSet
 from gmtracker.ui.commands.context import CommandContext, CommandGroup
@@ -21,6 +22,8 @@ from gmtracker.ui.commands.messages import Messages
 from gmtracker.ui.commands.roster import RosterCommands
 from gmtracker.ui.commands.view import ViewCommands
 from gmtracker.ui.dialogs.stack import DialogStack
+from gmtracker.ui.keyboard.keys import keys
+from gmtracker.ui.keyboard.router import Handler, KeyRouter
 from gmtracker.ui.notices import Notices
 from gmtracker.ui.panels.banners import Banners
 from gmtracker.ui.panels.empty import empty_page
@@ -47,6 +50,7 @@ class MainWindow(QMainWindow):
         self._build_panels()
         self._build_command_groups()
         self._install_commands()
+        KeyRouter(self, self._handler_for)
         self._restore_layout()
         self.list.selectionModel().selectionChanged.connect(self._refresh_commands)
         self.list.doubleClicked.connect(lambda: self.run_command("edit"))
@@ -92,9 +96,11 @@ class MainWindow(QMainWindow):
         self._notices = Notices(self.session, self.banners, self.run_command, self.files)
 
     def _install_commands(self) -> None:
-        """Again whenever the ruleset changes, because its forms are commands, and on entering or leaving camp."""
-        self._installed_for = self.session.fight.rules, self.session.in_camp
+        """Again whenever the ruleset or a key changes, and on entering or leaving camp."""
+        self._installed_for = self._what_commands_depend_on()
         declared = [command for group in self._command_groups for command in group.commands()]
+        keys.keymap = keymap_of(declared, self.session.settings.keys)
+        self.footer.show_keys()
         self.commands: CommandSet = CommandSet(self, declared, self._run_safely)
         actions, pop_up = self.commands.actions, self.commands.pop_up
         if self.session.in_camp:
@@ -110,6 +116,13 @@ class MainWindow(QMainWindow):
         self._layout.insertWidget(0, self.header)
         self.header.lower()
         self.workspace.set_empty_page(empty_page(actions))
+
+    def _what_commands_depend_on(self) -> object:
+        return self.session.fight.rules, self.session.in_camp, self.session.settings.keys
+
+    def _handler_for(self, key: str) -> Handler | None:
+        in_dialog = self.dialogs.top.handler_for(key) if self.dialogs.top else None
+        return in_dialog or self.commands.handler_for(key)
 
     def _remove_commands(self) -> None:
         self.commands.remove()
@@ -128,7 +141,7 @@ class MainWindow(QMainWindow):
 
     def _follow(self) -> None:
         opened, fight = self.session.opened, self.session.fight
-        if (fight.rules, self.session.in_camp) != self._installed_for:
+        if self._what_commands_depend_on() != self._installed_for:
             self._remove_commands()
             self._install_commands()
         self.workspace.follow(may_take_focus=self.dialogs.top is None)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
 
+from gmtracker.ui.keyboard.keys import keys
 from tests.helpers import DW, EXAMPLES, KNIGHT, NASTY, ORC, RULESET_IDS
 from tests.ui.test_whole_fight import each_dialog
 
@@ -73,11 +74,11 @@ def test_the_palette_finds_a_command(start):
 
 @pytest.mark.parametrize("ruleset", RULESET_IDS)
 def test_no_key_is_given_twice_and_the_manual_has_each(ruleset, start):
-    commands = start(EXAMPLES[ruleset]).window.commands.commands
-    keys = [sequence.toString() for command in commands for sequence in command.sequences()]
+    title, keymap = start(EXAMPLES[ruleset]).fight.rules.title, keys.keymap
+    usual = {binding.command: binding.usual for binding in keymap.in_ruleset(title)}
     manual = (Path(__file__).parents[2] / "docs" / "keys.md").read_text(encoding="utf-8")
-    assert len(keys) == len(set(keys))
-    assert [key for key in keys if f"`{key}`" not in manual] == []
+    assert [conflict for command in usual for conflict in keymap.conflicts(command, usual[command])] == []
+    assert [key for each in usual.values() for key in each if f"`{key}`" not in manual] == []
 
 
 def test_a_rows_menu_acts_for_that_row_again_and_again(fight, choose_file):

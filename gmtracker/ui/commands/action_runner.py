@@ -33,7 +33,9 @@ class ActionRunner:
 
         ends_round = any(isinstance(fact, RoundEnded) for fact in unsettled.facts)
         form = Form("", f"End of round {fight.round}" if ends_round else action.title(fight), lambda ask: action, "act")
-        follow_ups: list[FollowUp] = [("Apply and begin the next round", "N", lambda _: None)] if ends_round else []
+        follow_ups: list[FollowUp] = (
+            [("Apply and begin the next round", "apply_and_pass", lambda _: None)] if ends_round else []
+        )
         self._dialogs.open(ActionDialog(self._dialogs.host, self._session, form, dice=dice, follow_ups=follow_ups))
 
     def open_form(self, form: Form, selected: Sequence[str] | None = None, subject: str | None = None) -> Dialog:
@@ -41,9 +43,9 @@ class ActionRunner:
 
         follow_ups: list[FollowUp] = []
         if form.key == rulesets.of(self._session.fight.rules).forms.attack.key:
-            follow_ups.append(("Apply and attack again", "A", partial(self._open_again, form)))
+            follow_ups.append(("Apply and attack again", "apply_and_attack", partial(self._open_again, form)))
         if turn_flow.can_pass_turn_after(self._session.fight, form):
-            follow_ups.append(("Apply and next turn", "N", self._pass_turn))
+            follow_ups.append(("Apply and next turn", "apply_and_pass", self._pass_turn))
         if selected is None:
             selected = self._selection.ids()
         subject = subject or self._selection.right_clicked

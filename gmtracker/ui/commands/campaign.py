@@ -182,9 +182,7 @@ class CampaignCommands:
         switch = partial(self._files.choose, "Campaigns", self._others)
         return [
             Command("camp", "Go to camp", _MENU, self.camp, "F2"),
-            Command(
-                "next_fight", "Next fight", _MENU, self.next_fight, "Return | Enter", self._can_go_on, toolbar=in_camp
-            ),
+            Command("next_fight", "Next fight", _MENU, self.next_fight, "Enter", self._can_go_on, toolbar=in_camp),
             Command("prepare", "Prepare…", _MENU, self._files.new, toolbar=in_camp),
             Command("encounters", "Show the encounters", _MENU, self._show_encounters, "F3", is_open),
             Command("open_scene", "Open the encounter", _PREPARED, self._open_chosen, "", is_open),

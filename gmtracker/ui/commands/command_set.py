@@ -7,20 +7,13 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-from gmtracker.ui.command import Command, Items
+from gmtracker.ui.command import MENUS, Command, Items
+from gmtracker.ui.keyboard.keys import keys, sequence
+from gmtracker.ui.keyboard.router import Handler
 from gmtracker.ui.widgets.text import for_menu
 
-MENUS = {
-    "File": "&File",
-    "Edit": "&Edit",
-    "Fight": "F&ight",
-    "Act": "&Act",
-    "Combatant": "&Combatant",
-    "Campaign": "Ca&mpaign",
-    "Library": "&Library",
-    "View": "&View",
-    "Help": "&Help",
-}
+# A Mac moves these two to the application's menu. It must not guess at the others from their titles.
+_ROLES = {"quit": QAction.MenuRole.QuitRole, "about": QAction.MenuRole.AboutRole}
 
 
 def _place_for(command: Command, menus: dict[str, QMenu]) -> QMenu:
@@ -58,12 +51,18 @@ class CommandSet(QObject):
             return
         action = self.actions[command.key] = QAction(for_menu(command.title), self)
         action.setObjectName(command.key)
-        action.setShortcuts(command.sequences())
+        action.setShortcuts([sequence(key) for key in keys.keymap.keys(command.key)])
         action.setAutoRepeat(command.repeats)
         action.setCheckable(command.checked is not None)
-        action.setMenuRole(QAction.MenuRole.NoRole)
+        action.setMenuRole(_ROLES.get(command.key, QAction.MenuRole.NoRole))
         action.triggered.connect(lambda: command.run())
         menu.addAction(action)
+
+    def handler_for(self, key: str) -> Handler | None:
+        for command, action in self.actions.items():
+            if action.isEnabled() and key in keys.keymap.keys(command):
+                return Handler(action.trigger, action.autoRepeat())
+        return None
 
     def toolbar(self) -> list[tuple[QAction, Callable[[], object]]]:
         """Next turn, then the Act menu's, then the rest; each with its test of whether it can be used."""

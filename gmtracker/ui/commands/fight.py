@@ -13,19 +13,9 @@ from gmtracker.core.forms.late_correction import amend_form
 from gmtracker.core.model.limits import Refused
 from gmtracker.core.shared_forms import forms_of
 from gmtracker.session import turn_flow
-from gmtracker.ui.command import Command
+from gmtracker.ui.command import FORM_MENUS, Command
 from gmtracker.ui.commands.context import CommandContext
 from gmtracker.ui.dialogs.question import Question
-
-_MENUS = {
-    "act": "Act",
-    "effect": "Act",
-    "hazard": "Act/Hazards and checks",
-    "combatant": "Combatant",
-    "aftermath": "Fight/After the fight",
-    "encounter": "Fight",
-}
-
 
 _NEED_NOBODY = ("note", "rename", "options", "thresholds")
 _ONLY_IN_A_FIGHT = ("side", "time_reserves", "initiative")
@@ -88,11 +78,13 @@ class FightCommands:
         return self._session.can_change_combatants
 
     def _form_commands(self) -> list[Command]:
-        forms = sorted(forms_of(rulesets.of(self._session.fight.rules)), key=lambda form: list(_MENUS).index(form.menu))
+        forms = sorted(
+            forms_of(rulesets.of(self._session.fight.rules)), key=lambda form: list(FORM_MENUS).index(form.menu)
+        )
         commands = []
         previous_menu = ""
         for form in forms:
-            menu = _MENUS[form.menu]
+            menu = FORM_MENUS[form.menu]
             commands.append(
                 Command(
                     form.key,

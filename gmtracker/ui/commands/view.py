@@ -47,7 +47,12 @@ class ViewCommands:
     def _help(self) -> None:
         from gmtracker.ui.dialogs.help import Help
 
-        self._dialogs.open(Help(self._session.fight, self._all_commands()))
+        self._dialogs.open(Help(self._session.fight, self._change_keys))
+
+    def _change_keys(self) -> None:
+        from gmtracker.ui.dialogs.key_editor import KeyEditor
+
+        self._dialogs.open(KeyEditor(self._session))
 
     def _about(self) -> None:
         message = (
@@ -93,5 +98,6 @@ class ViewCommands:
             theme("dark", "Dark theme"),
             Command("palette", "Find a command…", "Help", self._palette, "Ctrl+K"),
             Command("help", "Keys and rules", "Help", self._help, "F1"),
+            Command("change_keys", "Change the keys…", "Help", self._change_keys),
             Command("about", "About GM Tracker", "Help", self._about),
         ]

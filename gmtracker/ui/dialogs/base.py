@@ -1,14 +1,17 @@
 """What all dialogs share: a title, a body that scrolls if it must, a place for refusals, and buttons."""
 
 from collections.abc import Callable, Iterator
-from functools import cmp_to_key
+from functools import cmp_to_key, partial
 from typing import Any
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QApplication, QDialog, QLayout, QLineEdit, QScrollArea, QWidget
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLayout, QLineEdit, QScrollArea, QWidget
 
 from gmtracker.core.model.limits import Refused
+from gmtracker.ui.command import always
+from gmtracker.ui.keyboard.keys import keys
+from gmtracker.ui.keyboard.router import Handler
 from gmtracker.ui.widgets.basic import STRETCH, Button, ElidedLabel, Label, column, row
 from gmtracker.ui.widgets.inputs import NumberBox
 from gmtracker.ui.widgets.theme import theme
@@ -29,6 +32,12 @@ def _tab_stops(parent: QWidget) -> Iterator[QWidget]:
             yield from _tab_stops(child)
         elif child.isEnabled():
             yield child
+
+
+def _is_typing() -> bool:
+    focused = QApplication.focusWidget()
+    line = focused.lineEdit() if isinstance(focused, NumberBox) else focused
+    return isinstance(line, QLineEdit) and bool(line.text()) and not line.hasSelectedText()
 
 
 class _Page(QWidget):
@@ -64,6 +73,7 @@ class Dialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._minimum_height = 0
+        self._keyed: dict[str, tuple[Handler, Callable[[], object]]] = {}
         self.title = ElidedLabel(font="heading")
         self.set_title(title)
         self.problem = Label(tone="bad")
@@ -78,7 +88,7 @@ class Dialog(QDialog):
         self.scroller.setWidgetResizable(True)
         self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.cancel = Button("Cancel", self.cancel_pressed, "Esc")
+        self.cancel = Button("Cancel", self.cancel_pressed, keys.label("Esc"))
         self.footer = row(self.cancel, STRETCH)
         self.default: Button | None = None
         self._frame = column(self.title, self.scroller, self.problem, self.footer, spacing=0.6, margin=1)
@@ -89,27 +99,39 @@ class Dialog(QDialog):
         self.title.setText(title)
         self.setAccessibleName(title)
 
-    def add_button(self, title: str, run: Callable[[], Any], key: str = "") -> Button:
-        """The one whose key is Enter is the default. Any other key presses its button while that is enabled."""
-        button = Button(title, lambda: self.attempt(run), key, primary=key == "Enter")
+    def add_button(self, title: str, run: Callable[[], Any], command: str = "") -> Button:
+        """It shows the key of that command of the keymap, which presses it. The one for "Enter" is the default."""
+        button = Button(title, lambda: self.attempt(run), keys.label(command) if command else "", command == "Enter")
         self.footer.addWidget(button)
-        if key == "Enter":
+        if command == "Enter":
             self.default = button
-        elif key:
-            shortcut = QShortcut(QKeySequence(key), self)
-            shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
-            shortcut.setAutoRepeat(False)
-            shortcut.activated.connect(lambda: self._key_pressed(button))
+        elif command:
+            self.press_by_key(button, command)
         return button
 
-    def _key_pressed(self, button: Button) -> None:
-        """A letter that can press nothing, in the middle of a number, is part of what is typed."""
-        focused = QApplication.focusWidget()
-        line = focused.lineEdit() if isinstance(focused, NumberBox) else focused
-        if button.isEnabled():
-            button.click()
-        elif isinstance(line, QLineEdit) and len(button.key) == 1 and line.text() and not line.hasSelectedText():
-            line.insert(button.key.lower())
+    def press_by_key(self, button: QAbstractButton, command: str) -> None:
+        def press() -> None:
+            if button.isVisible():
+                button.click()
+
+        # A letter that can press nothing, in the middle of a number, is part of what is typed.
+        self.add_key(command, press, when=lambda: button.isEnabled() or not _is_typing())
+
+    def add_key(
+        self, command: str, run: Callable[[], object], when: Callable[[], object] = always, repeats: bool = False
+    ) -> None:
+        """The keys of that command of the keymap call `run`, unless the field with the cursor needs them."""
+        self._keyed[command] = Handler(partial(self.attempt, run), repeats), when
+
+    def handler_for(self, key: str) -> Handler | None:
+        for command, (handler, when) in self._keyed.items():
+            if key in keys.keymap.keys(command) and when():
+                return handler
+        # Enter and Esc themselves go to the field first, which may have a pop-up to close, and then to keyPressEvent.
+        for command, run in (("Enter", self._go_on), ("Esc", self.cancel_pressed)):
+            if key != command and key in keys.keymap.keys(command):
+                return Handler(run)
+        return None
 
     def attempt(self, run: Callable[[], Any]) -> None:
         """A refusal is shown in place, and all that was typed stays."""
@@ -178,12 +200,15 @@ class Dialog(QDialog):
         if self.default:
             self.default.click()
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
+    def _go_on(self) -> None:
         focused = QApplication.focusWidget()
+        if isinstance(focused, Button) and not focused.isCheckable():
+            focused.click()
+        else:
+            self.enter_pressed()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.cancel_pressed()
         elif event.key() in ENTER_KEYS and not event.isAutoRepeat():
-            if isinstance(focused, Button) and not focused.isCheckable():
-                focused.click()
-            else:
-                self.enter_pressed()
+            self._go_on()

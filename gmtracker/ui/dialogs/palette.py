@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from gmtracker.ui.command import Command
 from gmtracker.ui.dialogs.searching import SearchDialog
+from gmtracker.ui.keyboard.keys import keys
 
 
 class Palette(SearchDialog):
@@ -23,7 +24,8 @@ class Palette(SearchDialog):
             found, key=lambda c: (not c.title.casefold().startswith(wanted), wanted not in c.title.casefold())
         )
         self.list_results(
-            (command.title, command.menu.replace("/", " ▸ "), command.shown_key) for command in self._found
+            (command.title, command.menu.replace("/", " ▸ "), "" if command.items else keys.label(command.key))
+            for command in self._found
         )
 
     def _run(self) -> None:

@@ -13,6 +13,8 @@ from gmtracker.core.model.formatting import isolated
 from gmtracker.core.model.limits import Refused
 from gmtracker.session.session import Session
 from gmtracker.storage.campaign_store import SceneInfo
+from gmtracker.ui.keyboard.keys import keys
+from gmtracker.ui.keyboard.presses import name_of
 from gmtracker.ui.panels.inspector import notes_excerpt
 from gmtracker.ui.panels.prepared_forecasts import PreparedForecasts
 from gmtracker.ui.widgets.basic import STRETCH, Button, Label, column, listing, row
@@ -77,14 +79,10 @@ class EncountersPanel(QWidget):
             self.follow()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """Enter and Del are the list's while it has the keyboard, though the window has commands on them."""
-        if not isinstance(event, QKeyEvent) or event.key() not in (
-            Qt.Key.Key_Return,
-            Qt.Key.Key_Enter,
-            Qt.Key.Key_Delete,
-        ):
+        """Enter and Remove's key are the list's while it has the keyboard, though the window has commands on them."""
+        if not isinstance(event, QKeyEvent) or not (name_of(event) == "Enter" or keys.matches(event, "remove")):
             return False
-        if event.type() == QEvent.Type.KeyPress and event.key() == Qt.Key.Key_Delete:
+        if event.type() == QEvent.Type.KeyPress and name_of(event) != "Enter":
             self._run_command("delete_prepared")
         elif event.type() == QEvent.Type.KeyPress:
             self._open()
@@ -140,7 +138,7 @@ class EncountersPanel(QWidget):
         for fight in fights.values():
             self._add_row(fight.id, fight.title, "…")
         if not fights:
-            self._add_heading("None yet. Ctrl+N prepares one.", "small")
+            self._add_heading(f"None yet. {keys.label('new') or 'File ▸ New encounter'} prepares one.", "small")
         self._notes = {fight.id: f"{fight.title}\n{notes_excerpt(fight.notes)}".strip() for fight in fights.values()}
         self.forecasts.follow(fights)
 

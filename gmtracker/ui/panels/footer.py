@@ -9,14 +9,10 @@ from PySide6.QtWidgets import QWidget
 from gmtracker.campaign.open_scene import OpenScene
 from gmtracker.session import notice_texts
 from gmtracker.session.opening import Opened
+from gmtracker.ui.keyboard.keys import keys
 from gmtracker.ui.widgets.basic import Button, ElidedLabel, row
 
-_LINKS = (
-    ("Camp", "camp", "F2"),
-    ("Print", "print", "Ctrl+P"),
-    ("Find a command", "palette", "Ctrl+K"),
-    ("Keys and rules", "help", "F1"),
-)
+_LINKS = {"camp": "Camp", "print": "Print", "palette": "Find a command", "help": "Keys and rules"}
 
 
 def _file_name(opened: Opened) -> str:
@@ -31,13 +27,19 @@ class Footer(QWidget):
     def __init__(self, run_command: Callable[[str], None]) -> None:
         super().__init__()
         self.status = ElidedLabel(font="small", tone="faint")
-        links = [Button(title, partial(run_command, key), shortcut) for title, key, shortcut in _LINKS]
-        for link in links:
+        self._links = {command: Button(title, partial(run_command, command)) for command, title in _LINKS.items()}
+        for link in self._links.values():
             link.slim = True
             link.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        layout = row(self.status, *links, spacing=0.3)
+        layout = row(self.status, *self._links.values(), spacing=0.3)
         layout.setStretch(0, 1)
         self.setLayout(layout)
+
+    def show_keys(self) -> None:
+        for command, link in self._links.items():
+            link.retitle(link.title, keys.label(command))
+            link.updateGeometry()
+            link.update()
 
     def follow(self, opened: Opened) -> None:
         fight = opened.history.fight

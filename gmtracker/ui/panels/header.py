@@ -3,20 +3,20 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QKeySequence, QResizeEvent
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from gmtracker.core.engine import turns
 from gmtracker.core.engine.step import Encounter
 from gmtracker.core.model.formatting import isolated
+from gmtracker.ui.keyboard.keys import keys
 from gmtracker.ui.widgets.basic import Button, ElidedLabel, column, row
 from gmtracker.ui.widgets.theme import theme
 
 
 def button_for(action: QAction, primary: bool = False) -> Button:
-    key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-    key = key.replace("Return", "Enter")
-    button = Button(action.iconText().removesuffix("…"), action.trigger, key, primary)
+    title = action.iconText().removesuffix("…")
+    button = Button(title, action.trigger, keys.label(action.objectName()), primary)
     button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     return button
 

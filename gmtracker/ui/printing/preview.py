@@ -4,7 +4,6 @@ from collections.abc import Hashable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QKeyEvent
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter, QPrinterInfo, QPrintPreviewWidget
 from PySide6.QtWidgets import QGraphicsView
 
@@ -46,6 +45,8 @@ class PrintPreview(RecordForm):
         self.cancel.retitle("Close", "Esc")
         self.add_button("Save as PDF, HTML or Markdown…", self._save)
         self.add_button("Print…", self._print, "Enter")
+        self.add_key("next_page", lambda: self._turn(1), repeats=True)
+        self.add_key("previous_page", lambda: self._turn(-1), repeats=True)
         QTimer.singleShot(0, self, self._to_top)
 
     @property
@@ -78,11 +79,8 @@ class PrintPreview(RecordForm):
             view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
             view.verticalScrollBar().setValue(view.verticalScrollBar().minimum())
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if turn := {Qt.Key.Key_PageDown.value: 1, Qt.Key.Key_PageUp.value: -1}.get(event.key()):
-            self.preview.setCurrentPage(self.preview.currentPage() + turn)
-        else:
-            super().keyPressEvent(event)
+    def _turn(self, pages_on: int) -> None:
+        self.preview.setCurrentPage(self.preview.currentPage() + pages_on)
 
     def _print(self) -> None:
         if not QPrinterInfo.availablePrinterNames():  # the system's own dialog may then refuse to open

@@ -48,10 +48,10 @@ class Aftermath(Dialog):
         self.body.addWidget(self.story, 4)
         self.footer.insertWidget(1, self.record, 100)
         self.cancel.retitle("Close", "Esc")
-        self.undo = self.add_button("Undo", self._undo, "Ctrl+Z")
-        self.add_button("Print…", print_aftermath, "Ctrl+P")
+        self.undo = self.add_button("Undo", self._undo, "undo")
+        self.add_button("Print…", print_aftermath, "print")
         if session.campaign:
-            self.add_button("To camp", self._go_to_camp, "F2")
+            self.add_button("To camp", self._go_to_camp, "camp")
         session.listeners.append(self._follow)
         self.finished.connect(lambda: session.listeners.remove(self._follow))
         self._follow()

@@ -1,0 +1,153 @@
+"""Where the GM changes keys, by pressing them."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QKeyEvent
+
+from gmtracker.session.keymap import Changes, Conflict
+from gmtracker.session.session import Session
+from gmtracker.session.usual_keys import Binding
+from gmtracker.ui.dialogs.base import Dialog
+from gmtracker.ui.dialogs.question import Question
+from gmtracker.ui.dialogs.searching import SearchDialog
+from gmtracker.ui.keyboard.keys import keys, native
+from gmtracker.ui.keyboard.presses import name_of
+from gmtracker.ui.widgets.basic import STRETCH, Button, Label, row
+from gmtracker.ui.widgets.theme import theme
+
+
+def _named(binding: Binding) -> str:
+    return f"“{binding.title}” in {' and '.join(binding.rulesets)}" if binding.rulesets else f"“{binding.title}”"
+
+
+def _cells(binding: Binding) -> tuple[str, ...]:
+    where = f"{binding.group}: {', '.join(binding.rulesets)}" if binding.rulesets else binding.group
+    usual = "" if keys.keymap.is_usual(binding.command) else " or ".join(map(native, binding.usual)) or "none"
+    return binding.title, keys.all_labels(binding.command), usual, where
+
+
+def _what_it_costs(conflicts: Sequence[Conflict]) -> str:
+    return "\n".join(f"{native(key)} is the key of {_named(holder)}, which would lose it." for key, holder in conflicts)
+
+
+class KeyPrompt(Dialog):
+    """Waits for a key that the command may have."""
+
+    def __init__(self, binding: Binding, pressed: Callable[[str], None]) -> None:
+        super().__init__(f"Press a key for “{binding.title}”")
+        self._binding, self._pressed = binding, pressed
+        now = keys.all_labels(binding.command)
+        self.body.addWidget(Label(f"It has {now} now." if now else "It has no key now."))
+
+    def take_focus(self) -> None:
+        self.setFocus()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride:  # so that even Quit's key is only an answer
+            event.accept()
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = name_of(event)
+        if not key or event.isAutoRepeat():
+            return
+        if key == "Esc":
+            self.reject()
+        elif objection := keys.keymap.objection(self._binding.command, key):
+            self.show_problem(f"{native(key)} {objection}. Press another")
+        else:
+            self.accept()
+            self._pressed(key)
+
+
+class KeyEditor(SearchDialog):
+    width_in_ems = 66
+    fills_height = True
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(
+            "Keys", "Type a command's name, or a key", {"Command": 23, "Key": 12, "Usually": 7, "Where": 8}
+        )
+        self._session = session
+        self._found: list[Binding] = []
+        self.news = Label("Every ruleset's commands are here. A change holds at once.", tone="faint")
+        tools = {"Add a second key…": self._add, "No key": self._clear, "Usual key": self._reset}
+        buttons = [Button(title, partial(self._for_picked, run)) for title, run in tools.items()]
+        self.body.addLayout(row(*buttons, STRETCH, Button("Reset all…", self._reset_all)))
+        self.body.addWidget(self.news)
+        self.cancel.retitle("Close", keys.label("Esc"))
+        self.add_button("Change the key…", partial(self._for_picked, self._change), "Enter")
+        self.searched()
+
+    def searched(self) -> None:
+        wanted = self.search.text().casefold().strip()
+
+        def has_the_key(binding: Binding) -> bool:
+            return any(wanted in (key.casefold(), native(key).casefold()) for key in keys.keymap.keys(binding.command))
+
+        def has_the_words(binding: Binding) -> bool:
+            return all(word in " ".join(_cells(binding)).casefold() for word in wanted.split())
+
+        found = [binding for binding in keys.keymap.bindings.values() if has_the_key(binding) or has_the_words(binding)]
+        self._found = sorted(found, key=lambda b: (not has_the_key(b), not b.title.casefold().startswith(wanted)))
+        self._list()
+
+    def _list(self) -> None:
+        self.list_results(map(_cells, self._found))
+        for place, binding in enumerate(self._found):
+            if (item := self.results.topLevelItem(place)) and not keys.keymap.is_usual(binding.command):
+                item.setFont(1, theme.font["bold"])
+                item.setForeground(2, theme.colour["faint"])
+
+    def _for_picked(self, run: Callable[[Binding], None]) -> None:
+        self.show_problem("")
+        if picked := self.picked():
+            run(self._found[picked[0]])
+
+    def _change(self, binding: Binding) -> None:
+        if binding.keeps_usual:
+            self._add(binding)
+        else:
+            self.open_another(KeyPrompt(binding, lambda key: self._give(binding, (key,))))
+
+    def _add(self, binding: Binding) -> None:
+        held = keys.keymap.keys(binding.command)
+        self.open_another(KeyPrompt(binding, lambda key: self._give(binding, tuple(dict.fromkeys((*held, key))))))
+
+    def _clear(self, binding: Binding) -> None:
+        if binding.keeps_usual:
+            self.show_problem(f"{keys.label(binding.command)} stays, so that every dialog can be answered")
+        else:
+            self._give(binding, ())
+
+    def _reset(self, binding: Binding) -> None:
+        self._give(binding, binding.usual)
+
+    def _reset_all(self) -> None:
+        answers = [("Reset them all", partial(self._store, {}))]
+        self.open_another(Question("Reset every key?", "All your changes to the keys go.", answers, safe=True))
+
+    def _give(self, binding: Binding, wanted: Sequence[str]) -> None:
+        store = partial(self._store, keys.keymap.giving(binding.command, wanted))
+        if conflicts := keys.keymap.conflicts(binding.command, wanted):
+            self.open_another(Question("That key is in use", _what_it_costs(conflicts), [("Take it", store)]))
+        else:
+            store()
+
+    def _store(self, changes: Changes) -> None:
+        before, picked, scrolled = keys.keymap, self.picked(), self.results.verticalScrollBar().value()
+        self._session.update_settings(keys=changes)
+        self._session.notify()
+        self._list()
+        if picked and (item := self.results.topLevelItem(picked[0])):
+            self.results.setCurrentItem(item)
+        self.results.verticalScrollBar().setValue(scrolled)
+        told = [
+            f"{_named(binding)} has {keys.all_labels(command) or 'no key'}."
+            for command, binding in keys.keymap.bindings.items()
+            if keys.keymap.keys(command) != before.keys(command)
+        ]
+        self.news.show_text(" ".join(told) if len(told) in range(1, 5) else "Done.", "good")

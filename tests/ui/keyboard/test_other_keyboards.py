@@ -1,0 +1,94 @@
+"""Key events as other layouts and a Mac send them."""
+
+import sys
+
+import pytest
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QAction, QKeyEvent
+from PySide6.QtWidgets import QApplication
+
+from gmtracker.ui.commands import bindings
+from gmtracker.ui.keyboard import presses
+from gmtracker.ui.keyboard.keys import keys
+from tests.helpers import DW, KNIGHT, ORC
+from tests.ui.driver import settle
+
+NONE, SHIFT, CTRL = (Qt.KeyboardModifier[f"{name}Modifier"] for name in ("No", "Shift", "Control"))
+PLACES = {"Q": (16, 12), "A": (30, 0), "N": (49, 45), "M": (50, 46), "Z": (44, 6), ",": (51, 43)}  # on a PC, on a Mac
+
+
+@pytest.fixture
+def mac(monkeypatch):
+    for module in (presses, bindings):
+        monkeypatch.setattr(module, "on_a_mac", lambda: True)
+
+
+def event(kind, text, place, held=NONE, repeats=False):
+    scan_code, virtual_key = PLACES[place]
+    scan_code += 0 if sys.platform == "win32" else 8
+    return QKeyEvent(kind, ord(text.upper()), held, scan_code, virtual_key, 0, text, repeats)
+
+
+def is_claimed(offer):
+    offer.ignore()
+    QApplication.sendEvent(QApplication.focusWidget(), offer)
+    return offer.isAccepted()
+
+
+def send(text, place, repeats=False):
+    is_claimed(event(QEvent.Type.ShortcutOverride, text, place, repeats=repeats))
+    QApplication.sendEvent(QApplication.focusWidget(), event(QEvent.Type.KeyPress, text, place, repeats=repeats))
+    settle()
+
+
+@pytest.mark.parametrize("is_mac", [False, True])
+@pytest.mark.parametrize(
+    ("text", "place", "held", "name"),
+    [
+        ("ф", "A", NONE, "A"),
+        ("Я", "Z", SHIFT, "Shift+Z"),
+        ("я", "Z", CTRL, "Ctrl+Z"),
+        ("\N{CYRILLIC SMALL LETTER BE}", ",", CTRL, "Ctrl+,"),
+        (";", "Q", NONE, "Q"),  # Greek
+        ("מ", "N", NONE, "N"),
+        ("a", "Q", NONE, "A"),  # French, where a letter is where it is printed
+        ("?", "M", SHIFT, "?"),
+    ],
+)
+def test_a_key_has_one_name_under_any_layout(text, place, held, name, is_mac, monkeypatch):
+    monkeypatch.setattr(presses, "on_a_mac", lambda: is_mac)
+    assert presses.name_of(event(QEvent.Type.KeyPress, text, place, held)) == name
+
+
+def test_a_whole_turn_under_a_cyrillic_layout_and_names_are_still_typed(fight):
+    gm = fight(DW, Balin=KNIGHT, Orc=ORC)
+    send("ф", "A")
+    gm.press("Return")
+    send("т", "N")
+    assert gm.dialog is None and gm.fight.turn == gm.who("Orc").id
+    send("й", "Q")
+    send("ф", "A")
+    assert gm.dialog.search.text() == "ф"
+
+
+def test_a_macs_menu_bar_is_not_left_to_repeat_a_held_key(mac, fight):
+    gm = fight(DW, Balin=KNIGHT, Orc=ORC, Wolf=ORC)
+    for repeats in (False, True, True, True):
+        # The menu bar offers the key with no word of repeating, and runs its item unless that is accepted.
+        assert is_claimed(QKeyEvent(QEvent.Type.ShortcutOverride, Qt.Key.Key_N, NONE))
+        send("n", "N", repeats)
+    assert (gm.fight.round, gm.fight.turn) == (1, gm.fight.order[1])
+
+
+def test_a_mac_has_its_own_usual_keys_and_one_quit(mac, fight):
+    gm = fight(DW, Balin=KNIGHT, Orc=ORC)
+    gm.select("Orc")
+    gm.press("Backspace")
+    assert gm.names() == ["Balin"]
+    assert not [command for command in keys.keymap.bindings if "F11" in keys.keymap.keys(command)]
+    assert keys.keymap.objection("damage", "F11") and not keys.keymap.objection("damage", "Alt+F")
+    roles = {key: action.menuRole() for key, action in gm.window.commands.actions.items()}
+    assert {key: role for key, role in roles.items() if role != QAction.MenuRole.NoRole} == {
+        "quit": QAction.MenuRole.QuitRole,
+        "about": QAction.MenuRole.AboutRole,
+    }
