@@ -17,7 +17,8 @@ def roll_health(step: Step, who: str) -> None:
     combatant = step[who]
     roll = step.roll("health", parse_dice(combatant.health_dice), who)
     full = max(1, min(MAX_SCORE, roll.total))
-    step.update_combatant(who, sheet=replace(combatant.sheet, **{step.fight.rules.health_field: full}))
+    rolled = dict.fromkeys(step.fight.rules.rolled_fields(combatant.sheet), full)
+    step.update_combatant(who, sheet=replace(combatant.sheet, **rolled))
     step.emit(HealthRolled(who=who, dice=roll.dice, health=full, rolls=(roll,)))
 
 

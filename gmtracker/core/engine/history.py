@@ -44,17 +44,25 @@ def _value_changes(fight: Encounter, old: Combatant, new: Combatant) -> Iterator
             yield ValueChange(new.id, what, was[what], now)
 
 
+def _statuses_changed_by_options(before: Encounter, after: Encounter) -> Iterator[ValueChange]:
+    if before.options != after.options:
+        for who in after.everyone():
+            if (was := before.status(who)) != after.status(who):
+                yield ValueChange(who.id, STATUS, was.value, after.status(who).value)
+
+
 def make_entry(title: str, before: Encounter, after: Encounter, facts: Sequence[Fact]) -> Entry:
     old, new = before.combatants, after.combatants
     changed = [who for who in after.roster if who in old and old[who] is not new[who] and old[who] != new[who]]
     restarts = after.phase == "setup" != before.phase
+    changes = [change for who in changed for change in _value_changes(after, old[who], new[who])]
     return EntryOf(
         title,
         after.round if restarts else before.round,
         _side(before, after, changed),
         _side(after, before, changed),
         tuple(facts),
-        () if restarts else tuple(change for who in changed for change in _value_changes(after, old[who], new[who])),
+        () if restarts else (*changes, *_statuses_changed_by_options(before, after)),
         aftermath=before.phase == after.phase == "ended",
         day=before.day if before.phase == "camp" else 0,
     )

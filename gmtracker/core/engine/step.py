@@ -1,7 +1,7 @@
 """A fight, its rules, and the step in which those rules make the next fight. Each of the three names the other two."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Mapping, Set
+from collections.abc import Callable, Hashable, Mapping, Sequence, Set
 from typing import Any, Concatenate, Generic, ParamSpec, Unpack
 
 from msgspec.structs import replace
@@ -22,6 +22,7 @@ from gmtracker.core.model.encounter import (
 )
 from gmtracker.core.model.explained import Term
 from gmtracker.core.model.facts import Fact
+from gmtracker.core.model.presets import Preset
 from gmtracker.core.model.shared_facts import Healed
 from gmtracker.core.model.status import DEAD, OUT_OF_THE_FIGHT, Status
 
@@ -37,7 +38,9 @@ class Rules(ABC, Generic[SheetT, StateT, OptionsT]):
     sheet_type: type[SheetT]
     state_type: type[StateT]
     options_type: type[OptionsT]
-    health_field: str  # of the sheet: full health
+    presets: Sequence[Preset] = ()  # the first is what the options' defaults make
+    option_groups: Mapping[str, tuple[str, ...]] = {}  # the names of all the options, under headings
+    health_field: str  # of the sheet: full health, under the default options
     scores: Mapping[str, str]  # what an effect can change, each with its label
     conditions: Mapping[str, str] = {}  # names that the rules know, each with its meaning
     own_conditions: Set[str] = frozenset()  # names that the rules themselves put on, to which nobody is immune
@@ -66,6 +69,17 @@ class Rules(ABC, Generic[SheetT, StateT, OptionsT]):
     @abstractmethod
     def logged_values(self, who: CombatantOf[SheetT, StateT], options: OptionsT) -> Mapping[str, int | str]:
         """By label. The log reports each change in these."""
+
+    def health_fields(self, options: OptionsT) -> tuple[str, ...]:
+        """The fields of the sheet that are full health under some options, the one under these first."""
+        return (self.health_field,)
+
+    def rolled_fields(self, sheet: SheetT) -> tuple[str, ...]:
+        """Those of them that its owner's health dice set."""
+        return (self.health_field,)
+
+    def with_rolled_fields(self, sheet: SheetT, names: Set[str]) -> SheetT:
+        return sheet
 
     def is_down(self, who: CombatantOf[SheetT, StateT], options: OptionsT) -> bool:
         return self.status(who, options) in OUT_OF_THE_FIGHT

@@ -35,9 +35,9 @@ def _end_fight(ask: Asker) -> Action:
 END_FIGHT_FORM = Form("end_fight", "End the fight", _end_fight, "encounter", asks_for="party dice")
 
 
-def night_form(ask: Asker, odds: NightOdds | None = None) -> Action:
+def night_form(ask: Asker, odds: NightOdds | None = None, rest_helps: bool = True) -> Action:
     nights = ask.number("nights", "Nights", 1, 1, 60)
-    rested = ask.flag("rested", "They rest by day too, and mend twice as fast", span=5)
+    rested = rest_helps and ask.flag("rested", "They rest by day too, and mend twice as fast", span=5)
     return as_one_action(
         f"{nights} nights pass", [Night(rested, n + 1 if nights > 1 else 0, odds) for n in range(nights)]
     )

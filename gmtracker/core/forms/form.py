@@ -1,7 +1,7 @@
 """A command that the GM fills in, as data."""
 
 from collections.abc import Callable
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from gmtracker.core.engine.action import Action
 from gmtracker.core.forms.asker import Asker
@@ -22,3 +22,4 @@ class Form(NamedTuple):
     takes_turn: bool = False  # offers "Apply and next turn"
     asks_for: Literal["all dice", "party dice", "totals"] = "all dice"  # the app rolls what is not asked for
     starts_in: str = ""  # the field that gets the cursor, if not the first die
+    offered: Callable[[Any], bool] = lambda options: True  # under some rule options it has no use

@@ -8,10 +8,11 @@ class Status(StrEnum):
     CRITICAL = "critical"
     IMMOBILIZED = "immobilized"
     INCAPACITATED = "incapacitated"
+    UNCONSCIOUS = "unconscious"
     DOWN = "down"
     DEAD = "dead"
 
 
 # The same members by their bare names, which Python finds several times as fast. The rules ask in every step.
-UP, CRITICAL, IMMOBILIZED, INCAPACITATED, DOWN, DEAD = Status
-OUT_OF_THE_FIGHT = frozenset({INCAPACITATED, DOWN, DEAD})
+UP, CRITICAL, IMMOBILIZED, INCAPACITATED, UNCONSCIOUS, DOWN, DEAD = Status
+OUT_OF_THE_FIGHT = frozenset({INCAPACITATED, UNCONSCIOUS, DOWN, DEAD})

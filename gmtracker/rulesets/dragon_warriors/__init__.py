@@ -1,4 +1,4 @@
-"""Dragon Warriors (Dave Morris, Oliver Johnson) under Harkenbane's house rules, with fan-written options."""
+"""Dragon Warriors (Dave Morris, Oliver Johnson) as published, under Harkenbane's house rules, or in between."""
 
 from gmtracker.core.model.facts import facts_in
 from gmtracker.core.ruleset import Forms, Ruleset
@@ -9,6 +9,7 @@ from gmtracker.rulesets.dragon_warriors.forms.aftermath_forms import AFTERMATH_F
 from gmtracker.rulesets.dragon_warriors.forms.combat_forms import ATTACK_FORM, COMBAT_FORMS
 from gmtracker.rulesets.dragon_warriors.forms.correction import correct
 from gmtracker.rulesets.dragon_warriors.forms.hazard_forms import HAZARD_FORMS
+from gmtracker.rulesets.dragon_warriors.forms.manoeuvre_forms import MANOEUVRE_FORMS
 from gmtracker.rulesets.dragon_warriors.powers import POWERS
 from gmtracker.rulesets.dragon_warriors.rules import DragonWarriors
 from gmtracker.rulesets.dragon_warriors.tactics import DragonWarriorsTactics
@@ -21,7 +22,7 @@ RULESET = Ruleset(
     forms=Forms(
         attack=ATTACK_FORM,
         correct_state=correct,
-        others=(*COMBAT_FORMS, *HAZARD_FORMS, *AFTERMATH_FORMS),
+        others=(*COMBAT_FORMS, *MANOEUVRE_FORMS, *HAZARD_FORMS, *AFTERMATH_FORMS),
         surprise="surprised",
         rest_question="They have had a minute's rest",
         spell_healing="A spell: it stabilizes the wounds too",

@@ -1,13 +1,12 @@
 """How a Dragon Warriors combatant is shown."""
 
 from collections.abc import Sequence
-
-from msgspec.structs import replace
+from functools import cache
 
 from gmtracker.core.model.explained import Explained
 from gmtracker.core.model.facts import Tone
-from gmtracker.core.model.formatting import minus, signed
-from gmtracker.core.model.status import DEAD, IMMOBILIZED, INCAPACITATED, UP
+from gmtracker.core.model.formatting import isolated, minus, signed
+from gmtracker.core.model.status import DEAD, IMMOBILIZED, INCAPACITATED, UNCONSCIOUS, UP
 from gmtracker.core.text.display import (
     Cell,
     Chip,
@@ -19,58 +18,84 @@ from gmtracker.core.text.display import (
     health_gauge,
     score_cell,
 )
-from gmtracker.rulesets.dragon_warriors import scores, wounds
-from gmtracker.rulesets.dragon_warriors.actions import round_end
+from gmtracker.rulesets.dragon_warriors import outlook, poison, scores
+from gmtracker.rulesets.dragon_warriors.actions import spell_costs
 from gmtracker.rulesets.dragon_warriors.actions.activities import BANDAGING_ROUNDS, RESTING_ROUNDS
+from gmtracker.rulesets.dragon_warriors.options import Options
 from gmtracker.rulesets.dragon_warriors.scores import is_caster
-from gmtracker.rulesets.dragon_warriors.sheet import Combatant, Encounter, Options, Sheet, State
+from gmtracker.rulesets.dragon_warriors.sheet import HEALTH, Combatant, Encounter, Sheet, State
 
-COLUMNS = (
-    Column("Strength", "gauge", 12),
-    Column("Reflexes", "number", 8),
-    Column("Exhaustion", "gauge", 11),
-    Column("ATT", "number", 5, "ATTACK"),
-    Column("DEF", "number", 5, "DEFENCE"),
-    Column("AF", "number", 4, "Armour Factor"),
-    Column("Wounds", "chips", 14),
-    Column("Conditions", "chips", 20),
-)
-STATUSES = {
-    DEAD: "Strength or Psychic Talent is below 0, or death was declared.",
-    INCAPACITATED: "Strength or Psychic Talent is down to 2 or less: no turn, and no DEFENCE.",
-    IMMOBILIZED: "Reflexes is down to 2 or less: no DEFENCE, and they can only cast or rest.",
+_COLUMNS = {
+    "strength": Column("Strength", "gauge", 12),
+    "health_points": Column("Health Points", "gauge", 14),
+    "magic_points": Column("Magic Points", "number", 11),
+    "reflexes": Column("Reflexes", "number", 8),
+    "exhaustion": Column("Exhaustion", "gauge", 11),
+    "attack": Column("ATT", "number", 5, "ATTACK"),
+    "defence": Column("DEF", "number", 5, "DEFENCE"),
+    "armour": Column("AF", "number", 4, "Armour Factor"),
+    "wounds": Column("Wounds", "chips", 14),
+    "conditions": Column("Conditions", "chips", 20),
 }
+_HEALTH_LIMITS = {
+    "strength": "Incapacitated at 2 or less; dead below 0.",
+    "health_points": "Unconscious at 0 or less; dead at −3.",
+}
+_STATUSES = {
+    "strength": {
+        DEAD: "Strength or Psychic Talent is below 0, or death was declared.",
+        INCAPACITATED: "Strength or Psychic Talent is down to 2 or less: no turn, and no DEFENCE.",
+    },
+    "health_points": {
+        DEAD: "Health Points are down to −3, or death came in some other way.",
+        UNCONSCIOUS: "Health Points are down to 0: no turn, and no DEFENCE. They may come round each minute.",
+        INCAPACITATED: "Psychic Talent is down to 2 or less: no turn, and no DEFENCE.",
+    },
+}
+_IMMOBILIZED = {IMMOBILIZED: "Reflexes is down to 2 or less: no DEFENCE, and they can only cast or rest."}
 _WOUNDS = {
     "unstabilized": Chip("● Unstabilized", "bad", "Open wounds: they may become infected overnight."),
     "infected": Chip("▲ Infected", "bad", "Each night may cost Strength, Reflexes or Looks for good."),
-    "stabilized": Chip("✚ Stabilized", "good", "Mends 1 Strength a night, or 2 after a day's rest."),
+    "stabilized": Chip("✚ Stabilized", "good", "Mends 1 point a night, or 2 after a day's rest."),
 }
 
 
-def _with(who: Combatant, state: State) -> Combatant:
-    return replace(who, state=state)
+@cache
+def _column_keys(options: Options) -> tuple[str, ...]:
+    shown = {
+        "strength": options.health == "strength",
+        "health_points": options.health == "health_points",
+        "magic_points": options.magic == "magic_points",
+        "exhaustion": options.tiring != "nobody",
+        "wounds": options.recovery == "bandaging",
+    }
+    return tuple(key for key in _COLUMNS if shown.get(key, True))
 
 
-def _if_they_fight(fight: Encounter, who: Combatant) -> Combatant:
-    """As they will be when this round ends, if they fight in it."""
-    fighting = who if who.state.activity else _with(who, replace(who.state, fought=True))
-    return _with(who, round_end.after_round(fighting, fight.options))
-
-
-def _exhaustion_cell(who: Combatant) -> Cell:
-    load, strength = scores.exhaustion(who), max(0, scores.health(who)[0])
+def _exhaustion_cell(who: Combatant, options: Options) -> Cell:
+    load, strength = scores.exhaustion(who, options), max(0, scores.strength(who, options))
     if who.sheet.tireless:
         return Cell("–", explained=load)
     tones: tuple[Tone, ...] = ("faint", "warn", "bad")
     # The bar ends where Reflexes goes to 0, so the mark where it is halved is always in the middle.
-    gauge = Gauge(min(1, load.value / (2 * strength)) if strength else 1, tones[scores.fatigue(who)], 0.5)
+    gauge = Gauge(min(1, load.value / (2 * strength)) if strength else 1, tones[scores.fatigue(who, options)], 0.5)
     remark = f"Above {strength} (the mark) Reflexes is halved; above {2 * strength} it is 0."
     return Cell(str(load.value), f"/ {strength}", gauge=gauge, explained=load, remark=remark)
 
 
-def _poison_to_come(who: Combatant) -> str:
-    doses = (" then ".join(str(dice or "nothing") for dice in wounds.still_to_come(dose)) for dose in who.state.doses)
-    return f"Poison still to come, a round at a time: {'; and '.join(doses)}."
+def _magic_points_cell(who: Combatant, options: Options) -> Cell:
+    if spell_costs.risks_fatigue(who, options):
+        return Cell("–", remark="A Mystic pays nothing, and rolls for fatigue after each spell.")
+    if not who.sheet.magic_points:
+        return Cell("–")
+    full = who.sheet.magic_points
+    return score_cell(scores.magic_points(who), full)._replace(suffix=f"/ {full}")
+
+
+def _guard_chip(fight: Encounter, who: Combatant) -> Chip:
+    shares = who.state.guard
+    named = (f"{share} for {isolated(fight[each].name)}" for each, share in shares.items() if each in fight.combatants)
+    return Chip(f"Guard {'/'.join(map(str, shares.values()))}", "info", f"DEFENCE as declared: {', '.join(named)}.")
 
 
 def _chips(fight: Encounter, who: Combatant) -> list[Chip]:
@@ -82,108 +107,98 @@ def _chips(fight: Encounter, who: Combatant) -> list[Chip]:
     elif state.activity in ("picking", "freeing"):
         doing = "Picking a lock" if state.activity == "picking" else "Freeing a weapon"
         chips.append(Chip(doing, public=doing))
-    elif state.activity or (scores.status(who) is IMMOBILIZED and state.rounds_fought):
+    elif state.activity or (scores.status(who, fight.options) is IMMOBILIZED and state.rounds_fought):
         chips.append(
             Chip(f"Resting {state.rounds_rested}/{RESTING_ROUNDS}", "info", "Ten in a row undo the rounds fought.")
         )
     if state.doses:
-        left = max(len(wounds.still_to_come(dose)) for dose in state.doses)
-        chips.append(Chip(f"Poisoned · {left}", "bad", _poison_to_come(who), "Poisoned"))
-    if scores.status(who) is UP:
-        if scores.fatigue(who):
+        left = max(len(poison.still_to_come(dose)) for dose in state.doses)
+        chips.append(Chip(f"Poisoned · {left}", "bad", outlook.poison_to_come(who), "Poisoned"))
+    if scores.status(who, fight.options) is UP:
+        if scores.fatigue(who, fight.options):
             chips.append(Chip("Tired", "warn", "Exhaustion is above Strength: Reflexes is halved.", "Tired"))
-        if fight.phase in ("setup", "fighting") and scores.fatigue(_if_they_fight(fight, who)) > scores.fatigue(who):
-            text = "Spent this round" if scores.fatigue(who) else "Tires this round"
+        if fight.phase in ("setup", "fighting") and outlook.tires_if_they_fight(who, fight.options):
+            text = "Spent this round" if scores.fatigue(who, fight.options) else "Tires this round"
             chips.append(
                 Chip(text, "warn", "If they fight in this round, Reflexes drops when it ends.", looks_ahead=True)
             )
-    if is_caster(who):
-        talent = minus(scores.characteristic(who, "psychic_talent").value)
+    if state.guard and fight.options.split_defence:
+        chips.append(_guard_chip(fight, who))
+    if state.spent or (is_caster(who) and fight.options.magic == "psychic_talent"):
+        talent = minus(scores.characteristic(who, fight.options, "psychic_talent").value)
         chips.append(Chip(f"Psychic Talent {talent}/{who.sheet.psychic_talent}", "info", "Spells are paid from it."))
     if state.bonus_due:
         chips.append(Chip("Weapon bonus?", "warn", f"Full Strength is now worth {signed(state.bonus_due)} in melee."))
     return chips
 
 
-def _rounds(count: int) -> str:
-    return "when this round ends" if count <= 1 else f"after {count} more rounds"
-
-
-def _tiring(fight: Encounter, who: Combatant) -> list[Upcoming]:
-    if who.sheet.tireless or who.presence != "present" or round_end.is_resting(who) or scores.status(who) is not UP:
-        return []
-    rounds = (1 + scores.fatigue(who)) * scores.health(who)[0] - scores.exhaustion(who).value + 1
-    then = _with(who, replace(who.state, rounds_fought=who.state.rounds_fought + rounds))
-    effect = f"Reflexes {scores.reflexes(then)}, DEFENCE {scores.score(then, 'defence').value}"
-    verb = "Immobilized" if scores.status(then) is IMMOBILIZED else "Tires"
-    if scores.fatigue(_with(who, round_end.after_round(who, fight.options))) > scores.fatigue(who):
-        return [Upcoming(f"{verb} when this round ends: {effect}.", soon=True)]
-    return [
-        Upcoming(
-            f"{verb} after {'one more round' if rounds == 1 else f'{rounds} more rounds'} of fighting: {effect}.",
-            soon=rounds == 1,
-        )
-    ]
-
-
-def _dangers(who: Combatant) -> list[str]:
-    strength, lines = scores.health(who)[0], []
-    if scores.is_down(who) or strength <= 0:
-        lines.append(f"{strength + 1} more damage kills them.")
-    else:
-        lines.append(f"{max(1, strength - scores.HELPLESS_AT)} more damage incapacitates them.")
-    if wounds.is_open(who):
-        lines.append(f"Unbandaged tonight: infected on {who.state.lost} or less on a d20.")
-    return lines
-
-
 class DragonWarriorsDisplay(Display[Sheet, State, Options]):
-    dice_labels = {"afflicts": "Which is afflicted", "points": "Points lost", "free": "Pulling it free"}
+    dice_labels = {
+        "afflicts": "Which is afflicted",
+        "points": "Points lost",
+        "free": "Pulling it free",
+        "wake": "Coming round",
+    }
 
     def health_label(self, options: Options) -> str:
-        return "Strength"
+        return HEALTH[options.health]
 
     def health_cell(self, who: Combatant, options: Options) -> Cell:
-        strength = scores.characteristic(who, "strength")
-        return health_gauge(strength, who.sheet.strength, "Incapacitated at 2 or less; dead below 0.")
+        full = scores.health(who, options)[1]
+        return health_gauge(scores.explained_health(who, options), full, _HEALTH_LIMITS[options.health])
 
     def columns(self, options: Options) -> Sequence[Column]:
-        return COLUMNS
+        return [_COLUMNS[key] for key in _column_keys(options)]
+
+    def unused_fields(self, sheet: Sheet, options: Options) -> set[str]:
+        unused = {
+            "health_points": options.health != "health_points",
+            "magic_points": options.magic != "magic_points",
+            "items": options.tiring == "nobody",
+            "tireless": options.tiring == "nobody",
+        }
+        return {name for name, is_unused in unused.items() if is_unused}
 
     def sheet_warnings(self, sheet: Sheet) -> list[str]:
         return scores.shortfalls(sheet)
 
     def cells(self, fight: Encounter, who: Combatant) -> list[Cell]:
-        sheet = who.sheet
-        reflexes = score_cell(scores.characteristic(who, "reflexes"), sheet.reflexes)
-        armour = scores.armour(who)
-        return [
-            self.health_cell(who, fight.options),
-            reflexes._replace(suffix=f"/ {sheet.reflexes}") if reflexes.trend else reflexes,
-            _exhaustion_cell(who),
-            *(score_cell(scores.score(who, key), scores.fresh_score(sheet, key)) for key in ("attack", "defence")),
-            score_cell(armour, armour.terms[0][1]),
-            Cell(chips=(_WOUNDS[who.state.wounds],) if who.state.lost and scores.status(who) is not DEAD else ()),
-            condition_chips(fight, who, STATUSES, *_chips(fight, who)),
-        ]
+        return [self._cell(fight, who, key) for key in _column_keys(fight.options)]
+
+    def _cell(self, fight: Encounter, who: Combatant, key: str) -> Cell:
+        sheet, options = who.sheet, fight.options
+        match key:
+            case "strength" | "health_points":
+                return self.health_cell(who, options)
+            case "magic_points":
+                return _magic_points_cell(who, options)
+            case "reflexes":
+                reflexes = score_cell(scores.characteristic(who, options, key), sheet.reflexes)
+                return reflexes._replace(suffix=f"/ {sheet.reflexes}") if reflexes.trend else reflexes
+            case "exhaustion":
+                return _exhaustion_cell(who, options)
+            case "attack" | "defence":
+                return score_cell(scores.score(who, options, key), scores.fresh_score(sheet, options, key))
+            case "armour":
+                armour = scores.armour(who)
+                return score_cell(armour, armour.terms[0][1])
+            case "wounds":
+                return Cell(chips=(_WOUNDS[who.state.wounds],) if who.state.lost and not fight.is_dead(who) else ())
+        return condition_chips(fight, who, _STATUSES[options.health] | _IMMOBILIZED, *_chips(fight, who))
 
     def explain(self, who: Combatant, options: Options) -> list[Explained]:
-        magic = (
-            [scores.characteristic(who, "psychic_talent"), scores.score(who, "magical_attack")]
-            if is_caster(who)
-            else []
-        )
-        return [
-            scores.score(who, "attack"),
-            scores.score(who, "defence"),
-            scores.exhaustion(who),
-            scores.characteristic(who, "strength"),
-            scores.characteristic(who, "reflexes"),
-            *magic,
-            scores.score(who, "magical_defence"),
-            scores.score(who, "evasion"),
-            scores.armour(who),
-        ]
+        numbers = [scores.score(who, options, "attack"), scores.score(who, options, "defence")]
+        if options.tiring != "nobody":
+            numbers.append(scores.exhaustion(who, options))
+        if options.health == "health_points":
+            numbers.append(scores.explained_health(who, options))
+        numbers += [scores.characteristic(who, options, key) for key in ("strength", "reflexes")]
+        if is_caster(who):
+            if not spell_costs.risks_fatigue(who, options):
+                numbers.append(spell_costs.pool(who, options))
+            numbers.append(scores.score(who, options, "magical_attack"))
+        numbers += [scores.score(who, options, key) for key in ("magical_defence", "evasion")]
+        return [*numbers, scores.armour(who)]
 
     def describe(self, sheet: Sheet) -> str:
         kind = f"{sheet.profession.capitalize()}, Rank {sheet.rank}" if sheet.profession else f"Rank {sheet.rank}"
@@ -192,26 +207,10 @@ class DragonWarriorsDisplay(Display[Sheet, State, Options]):
         return " · ".join(filter(None, (kind, ", ".join(map(str, sheet.weapons)))))
 
     def coming_up(self, fight: Encounter, who: Combatant) -> list[Upcoming]:
-        state, lines = who.state, []
-        if state.activity == "bandaging" and (patient := fight.combatants.get(state.patient or "")):
-            when = _rounds(BANDAGING_ROUNDS - state.activity_rounds)
-            lines.append(f"Rolls to stabilize {patient.name} {when}: {who.sheet.rank} or less on a d10.")
-        elif state.activity == "picking":
-            lines.append(f"Tries the lock {_rounds(2 - state.activity_rounds % 2)}.")
-        elif state.activity == "freeing":
-            lines.append("The weapon comes free when this round ends.")
-        elif round_end.is_resting(who) and state.rounds_fought and who.presence == "present":
-            lines.append(
-                f"Rest is complete {_rounds(RESTING_ROUNDS - state.rounds_rested)}: Exhaustion −{state.rounds_fought}."
-            )
-        if state.doses:
-            lines.append(_poison_to_come(who))
-        soon = [Upcoming(line, soon=bool(state.doses) or not scores.is_down(who)) for line in lines]
-        tiring = _tiring(fight, who) if fight.phase in ("setup", "fighting") else []
-        return tiring + soon + [Upcoming(line) for line in _dangers(who)]
+        return outlook.coming_up(fight, who)
 
     def turn_reminders(self, who: Combatant, options: Options) -> list[str]:
-        lines = ["Immobilized: can only cast or rest."] if scores.status(who) is IMMOBILIZED else []
+        lines = ["Immobilized: can only cast or rest."] if scores.status(who, options) is IMMOBILIZED else []
         if who.state.activity:
             lines.append(f"Busy {who.state.activity}: attacking or casting would end that.")
         if who.state.stuck:

@@ -104,6 +104,29 @@ class Missed(AttackOutcome, frozen=True, tag="miss"):
     wording = Wording("{attacker} misses {target} with {the_weapon}.", public=SAME, tally="miss")
 
 
+class _ShieldRolled(Fact, frozen=True):
+    who: Who
+    rolls: Rolls
+
+
+class ShieldHeld(_ShieldRolled, frozen=True, tag="shield_holds"):
+    wording = Wording(detail="Shield roll {roll}: blocked.", verdict="The shield stops it.")
+
+
+class ShieldMissed(_ShieldRolled, frozen=True, tag="shield_misses"):
+    wording = Wording(detail="Shield roll {roll}: not blocked.", verdict="Past the shield.", tone="good")
+
+
+class Blocked(AttackOutcome, frozen=True, tag="blocked"):
+    wording = Wording("{attacker} strikes {target}'s shield with {the_weapon}.", public=SAME, tally="hit")
+
+
+class GlancedOff(AttackOutcome, frozen=True, tag="glances_off"):
+    wording = Wording(
+        "{attacker} hits {target} with {the_weapon}, but it does not get through.", public=SAME, tally="hit"
+    )
+
+
 class Bruised(AttackOutcome, frozen=True, tag="bruise"):
     amount: Amount
     terms: Terms
@@ -226,6 +249,38 @@ class Shocked(AboutTwo, frozen=True, tag="shock"):
     wording = Wording("{actor} makes a shock attack on {target}.", public=SAME)
 
 
+class Guarded(Fact, frozen=True, tag="guard"):
+    who: Who
+    attacker: Who
+    share: Amount
+    wording = Wording("{who} keeps DEFENCE {share} for {attacker}.")
+
+
+class GuardDropped(AboutOne, frozen=True, tag="no_guard"):
+    wording = Wording("{who} has no declared split of DEFENCE.")
+
+
+class TurnedToFlee(AboutOne, frozen=True, tag="turns_to_flee"):
+    wording = Wording("{who} turns to flee.", public=SAME, several="{who} turn to flee.")
+
+
+class _WakingRolled(Fact, frozen=True):
+    who: Who
+    rolls: Rolls
+
+
+class CameRound(_WakingRolled, frozen=True, tag="wakes"):
+    wording = Wording("{who} comes round.", detail="Waking roll {roll}.", verdict="Awake.", tone="good", public=SAME)
+
+
+class StayedUnconscious(_WakingRolled, frozen=True, tag="sleeps_on"):
+    wording = Wording("{who} does not come round.", detail="Waking roll {roll}: needed 1.", verdict="Not a 1.")
+
+
+class WokeInTheNight(AboutOne, frozen=True, tag="wakes_at_night"):
+    wording = Wording("{who} comes round, with 1 Health Point.", tone="good", public="{who} comes round.")
+
+
 class BeganBandaging(AboutTwo, frozen=True, tag="bandaging"):
     wording = Wording("{actor} begins to bandage {target}.", public=SAME)
 
@@ -340,6 +395,22 @@ class SpellCast(Fact, frozen=True, tag="cast"):
     wording = Wording("{caster} casts {spell}.", detail="Cost {cost} ({sum}).", public="{caster} casts a spell.")
 
 
+class _FatigueRolled(Fact, frozen=True):
+    who: Who
+    terms: Terms
+    rolls: Rolls
+
+
+class FatigueAvoided(_FatigueRolled, frozen=True, tag="fatigue_avoided"):
+    wording = Wording(
+        detail="Fatigue: needed {total} or less ({sum}), rolled {roll}.", verdict="Not fatigued.", tone="good"
+    )
+
+
+class FatigueSuffered(_FatigueRolled, frozen=True, tag="fatigue_suffered"):
+    wording = Wording(detail="Fatigue: needed {total} or less ({sum}), rolled {roll}.", verdict="Fatigued.", tone="bad")
+
+
 class _AboutTarget(Fact, frozen=True):
     target: Who
 
@@ -395,12 +466,41 @@ class PoisonWorked(Fact, frozen=True, tag="poison_works"):
     poison: Label
     amount: Amount
     rolls: Rolls
+    pool: Label = "Strength"
     wording = Wording(
-        "Poison costs {who} {amount} Strength.",
+        "Poison costs {who} {amount} {pool}.",
         detail="A {poison} dose: rolled {roll}.",
         verdict="{amount} damage.",
         tone="bad",
         public="Poison hurts {who}.",
+    )
+
+
+class _DeadlyPoisonRolled(Fact, frozen=True):
+    source: Who
+    target: Who
+    poison: Label
+    strength: Amount
+    rolls: Rolls
+
+
+class SurvivedPoison(_DeadlyPoisonRolled, frozen=True, tag="survives_poison"):
+    wording = Wording(
+        "{target} withstands {poison} poison.",
+        detail="Poison: rolled {roll} against Strength {strength}.",
+        verdict="Not above Strength {strength}.",
+        tone="good",
+        public="{target} withstands poison.",
+    )
+
+
+class DiedOfPoison(_DeadlyPoisonRolled, frozen=True, tag="dies_of_poison"):
+    wording = Wording(
+        "{target} dies of {poison} poison.",
+        detail="Poison: rolled {roll} against Strength {strength}.",
+        verdict="Above Strength {strength}: death.",
+        tone="bad",
+        public="{target} dies of poison.",
     )
 
 
@@ -440,6 +540,44 @@ class CheckFailed(CheckMade, frozen=True, tag="fails"):
         tone="warn",
         public=SAME,
     )
+
+
+class CheckRolledUnder(CheckMade, frozen=True, tag="rolls_under"):
+    wording = Wording(
+        "{who} passes a check of {ability}.",
+        detail="Difficulty {difficulty}: needed {total} or less, rolled {roll}.",
+        verdict="{total} or less: passed.",
+        tone="good",
+        public=SAME,
+    )
+
+
+class CheckRolledOver(CheckMade, frozen=True, tag="rolls_over"):
+    wording = Wording(
+        "{who} fails a check of {ability}.",
+        detail="Difficulty {difficulty}: needed {total} or less, rolled {roll}.",
+        verdict="Above {total}: failed.",
+        tone="warn",
+        public=SAME,
+    )
+
+
+class FrightRolled(Fact, frozen=True, tag="fright_roll"):
+    who: Who
+    terms: Terms
+    rolls: Rolls
+    wording = Wording(detail="Fright {total} ({sum}).", verdict="Less Rank, it leaves {total}.")
+
+
+class TerrorRolled(Fact, frozen=True, tag="terror"):
+    who: Who
+    fright: Amount
+    rolls: Rolls
+    wording = Wording(detail="Terror: death on {fright} or less, rolled {roll}.", verdict="Death on {fright} or less.")
+
+
+class WithstoodFright(AboutOne, frozen=True, tag="withstands_fright"):
+    wording = Wording("{who} withstands it.", tone="good", public=SAME)
 
 
 class FacedFright(AboutOne, frozen=True, tag="fright"):
@@ -501,7 +639,14 @@ class Mended(Fact, frozen=True, tag="mends"):
     who: Who
     amount: Amount
     health: Amount
-    wording = Wording("{who} regains {amount} Strength, to {health}.", tone="good")
+    pool: Label = "Strength"
+    wording = Wording("{who} regains {amount} {pool}, to {health}.", tone="good")
+
+
+class NotMendingYet(Fact, frozen=True, tag="not_mending"):
+    who: Who
+    nights: Amount
+    wording = Wording(detail="{who} mends from the fifth night: this was night {nights}.")
 
 
 class CharacteristicRose(Fact, frozen=True, tag="gain"):

@@ -2,7 +2,8 @@
 
 from gmtracker.core.actions.powers import SHARED_POWERS, PowerActions
 from gmtracker.core.engine.action import Action, as_one_action
-from gmtracker.rulesets.dragon_warriors.actions.hazards import Fright, GivePoison
+from gmtracker.rulesets.dragon_warriors.actions.checks import Fright
+from gmtracker.rulesets.dragon_warriors.actions.hazards import GivePoison
 from gmtracker.rulesets.dragon_warriors.actions.magic import Evade
 from gmtracker.rulesets.dragon_warriors.sheet import EvadePower, FrightPower, PoisonPower
 

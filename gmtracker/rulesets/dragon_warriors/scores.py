@@ -4,8 +4,9 @@ from functools import lru_cache
 
 from gmtracker.core.engine.conditions import with_changes
 from gmtracker.core.model.explained import Explained, Term, explain
-from gmtracker.core.model.status import DEAD, IMMOBILIZED, INCAPACITATED, OUT_OF_THE_FIGHT, UP, Status
-from gmtracker.rulesets.dragon_warriors.sheet import CHARACTERISTICS, SCORES, Combatant, Sheet
+from gmtracker.core.model.status import DEAD, IMMOBILIZED, INCAPACITATED, OUT_OF_THE_FIGHT, UNCONSCIOUS, UP, Status
+from gmtracker.rulesets.dragon_warriors.options import Options
+from gmtracker.rulesets.dragon_warriors.sheet import CHARACTERISTICS, HEALTH, SCORES, Combatant, Sheet
 
 THRESHOLDS = {"strength": (18, 15, 12, 8, 5), "psychic_talent": (18, 15, 12, 8, 5), "reflexes": (15, 12, 8, 5)}
 GOVERNED_BY = {
@@ -17,6 +18,8 @@ GOVERNED_BY = {
 }
 SHIELD = {"none": 0, "small": 1, "large": 2}  # both the DEFENCE that it gives and the items that it counts as
 HELPLESS_AT = 2
+DEAD_AT = {"strength": -1, "health_points": -3}
+_BLIND = {"attack": -4, "defence": -8}
 PROFESSION_NEEDS = {
     "knight": {"strength": 9},
     "barbarian": {"strength": 9},
@@ -39,19 +42,29 @@ def _exhaustion(tireless: bool, armour: int, items: int, shield: str, rounds_fou
     return explain("Exhaustion", ("Armour worn", armour)).plus(*load)
 
 
-def exhaustion(who: Combatant) -> Explained:
+def is_tireless(who: Combatant, options: Options) -> bool:
+    return who.sheet.tireless or options.tiring == "nobody"
+
+
+def exhaustion(who: Combatant, options: Options) -> Explained:
     sheet = who.sheet
-    return _exhaustion(sheet.tireless, sheet.armour, sheet.items, sheet.shield, who.state.rounds_fought)
+    return _exhaustion(is_tireless(who, options), sheet.armour, sheet.items, sheet.shield, who.state.rounds_fought)
 
 
-def fatigue(who: Combatant) -> int:
+def strength(who: Combatant, options: Options) -> int:
+    return who.sheet.strength - who.state.lost if options.health == "strength" else who.sheet.strength
+
+
+def fatigue(who: Combatant, options: Options) -> int:
     """0, or 1 when Exhaustion is above current Strength, or 2 when it is above twice that."""
-    if who.sheet.tireless:
+    sheet = who.sheet
+    if sheet.tireless or options.tiring == "nobody":
         return 0
-    load, strength = exhaustion(who).value, who.sheet.strength - who.state.lost
-    if load > 2 * strength:
+    load = _exhaustion(False, sheet.armour, sheet.items, sheet.shield, who.state.rounds_fought).value
+    limit = strength(who, options)
+    if load > 2 * limit:
         return 2
-    return 1 if load > strength else 0
+    return 1 if load > limit else 0
 
 
 @_cached
@@ -62,45 +75,61 @@ def _reflexes(full: int, fatigue: int) -> Explained:
     return fresh.adjusted_to((full + 1) // 2, "Halved: Exhaustion above Strength") if fatigue else fresh
 
 
-def reflexes(who: Combatant) -> int:
-    return _reflexes(who.sheet.reflexes, fatigue(who)).value
+def reflexes(who: Combatant, options: Options) -> int:
+    return _reflexes(who.sheet.reflexes, fatigue(who, options)).value
 
 
-def health(who: Combatant) -> tuple[int, int]:
-    return who.sheet.strength - who.state.lost, who.sheet.strength
+def health(who: Combatant, options: Options) -> tuple[int, int]:
+    full = who.sheet.strength if options.health == "strength" else who.sheet.health_points
+    return full - who.state.lost, full
 
 
 @_cached
-def _worn_down(key: str, full: int, cause: str, by: int) -> Explained:
-    return explain(CHARACTERISTICS[key], ("On the sheet", full)).plus((cause, -by))
+def _worn_down(label: str, full: int, cause: str, by: int) -> Explained:
+    return explain(label, ("On the sheet", full)).plus((cause, -by))
 
 
-def characteristic(who: Combatant, key: str) -> Explained:
+def explained_health(who: Combatant, options: Options) -> Explained:
+    return _worn_down(HEALTH[options.health], health(who, options)[1], "Wounds", who.state.lost)
+
+
+def magic_points(who: Combatant) -> Explained:
+    return _worn_down("Magic Points", who.sheet.magic_points, "Spent on spells", who.state.magic_spent).at_least(0)
+
+
+def characteristic(who: Combatant, options: Options, key: str) -> Explained:
     if key == "reflexes":
-        return _reflexes(who.sheet.reflexes, fatigue(who))
+        return _reflexes(who.sheet.reflexes, fatigue(who, options))
     if key == "psychic_talent":
-        return _worn_down(key, who.sheet.psychic_talent, "Spent on spells", who.state.spent)
-    return _worn_down(key, getattr(who.sheet, key), "Wounds", who.state.lost if key == "strength" else 0)
+        return _worn_down(CHARACTERISTICS[key], who.sheet.psychic_talent, "Spent on spells", who.state.spent)
+    wounds = who.state.lost if key == options.health else 0
+    return _worn_down(CHARACTERISTICS[key], getattr(who.sheet, key), "Wounds", wounds)
 
 
-def status(who: Combatant) -> Status:
+def status(who: Combatant, options: Options) -> Status:
     sheet, state = who.sheet, who.state
-    strength, talent = sheet.strength - state.lost, sheet.psychic_talent - state.spent
-    if who.killed or strength < 0 or talent < 0:
+    if who.killed or state.spent > sheet.psychic_talent:
         return DEAD
-    if (strength <= HELPLESS_AT and state.lost) or (talent <= HELPLESS_AT and state.spent):
+    if lost := state.lost:
+        if options.health == "strength":
+            if (left := sheet.strength - lost) <= HELPLESS_AT:
+                return DEAD if left <= DEAD_AT["strength"] else INCAPACITATED
+        elif (left := sheet.health_points - lost) <= 0:
+            return DEAD if left <= DEAD_AT["health_points"] else UNCONSCIOUS
+    if state.spent and sheet.psychic_talent - state.spent <= HELPLESS_AT:
         return INCAPACITATED
-    if (tired := fatigue(who)) and _reflexes(sheet.reflexes, tired).value <= min(HELPLESS_AT, sheet.reflexes - 1):
+    tired = fatigue(who, options)
+    if tired and _reflexes(sheet.reflexes, tired).value <= min(HELPLESS_AT, sheet.reflexes - 1):
         return IMMOBILIZED
     return UP
 
 
-def is_down(who: Combatant) -> bool:
-    return status(who) in OUT_OF_THE_FIGHT
+def is_down(who: Combatant, options: Options) -> bool:
+    return status(who, options) in OUT_OF_THE_FIGHT
 
 
-def hindrance(who: Combatant) -> str:
-    if (now := status(who)) in OUT_OF_THE_FIGHT:
+def hindrance(who: Combatant, options: Options) -> str:
+    if (now := status(who, options)) in OUT_OF_THE_FIGHT:
         return now
     if not who.conditions:
         return ""
@@ -123,23 +152,26 @@ def _score(key: str, on_sheet: int, shield: str, full: int, current: int) -> Exp
     return explain(SCORES[key], ("On the sheet", on_sheet)).plus(shielded, *penalties)
 
 
-def score(who: Combatant, key: str, with_shield: bool = True) -> Explained:
+def score(who: Combatant, options: Options, key: str, with_shield: bool = True) -> Explained:
     sheet, cause = who.sheet, GOVERNED_BY[key]
-    shield = sheet.shield if key == "defence" and with_shield else "none"
-    total = _score(key, getattr(sheet, key), shield, getattr(sheet, cause), characteristic(who, cause).value)
+    shield = sheet.shield if key == "defence" and with_shield and options.shields == "defence" else "none"
+    total = _score(key, getattr(sheet, key), shield, getattr(sheet, cause), characteristic(who, options, cause).value)
     if who.conditions or sheet.traits:
         total = with_changes(total, who, key)
+        if key in _BLIND and who.has("blind"):
+            total = total.plus(("Blind", _BLIND[key]))
         if cause != "psychic_talent" and who.has("shocked"):
             return total.adjusted_to(0, "Shocked")
         if cause == "reflexes" and (helpless := who.helpless()):
             return total.adjusted_to(0, f"Helpless ({helpless})")
-    if cause == "reflexes" and (now := status(who)) != "up":
+    if cause == "reflexes" and (now := status(who, options)) is not UP:
         return total.adjusted_to(0, now.capitalize())
     return total.at_least(0)
 
 
-def fresh_score(sheet: Sheet, key: str) -> int:
-    return int(getattr(sheet, key)) + (SHIELD[sheet.shield] if key == "defence" else 0)
+def fresh_score(sheet: Sheet, options: Options, key: str) -> int:
+    shield = SHIELD[sheet.shield] if key == "defence" and options.shields == "defence" else 0
+    return int(getattr(sheet, key)) + shield
 
 
 @_cached
@@ -154,10 +186,6 @@ def armour(who: Combatant) -> Explained:
     return total
 
 
-def can_use_shield(who: Combatant) -> bool:
-    return status(who) is UP and not who.has("shocked") and not who.helpless()
-
-
 def shortfalls(sheet: Sheet) -> list[str]:
     return [
         f"{str(sheet.profession).capitalize()}s need {CHARACTERISTICS[key]} {least}, not {getattr(sheet, key)}."
@@ -167,4 +195,4 @@ def shortfalls(sheet: Sheet) -> list[str]:
 
 
 def is_caster(who: Combatant) -> bool:
-    return bool(who.sheet.magical_attack or who.sheet.spells or who.state.spent)
+    return bool(who.sheet.magical_attack or who.sheet.spells or who.sheet.magic_points or who.state.spent)

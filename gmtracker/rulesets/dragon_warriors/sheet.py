@@ -5,18 +5,20 @@ from typing import Annotated, ClassVar, Literal
 
 import msgspec
 from msgspec import Meta
+from msgspec.structs import force_setattr
 
 from gmtracker.core.bundled import bundled
 from gmtracker.core.engine.step import EncounterOf, StepOf, state_updater
 from gmtracker.core.model.dice import Dice, parse_dice
 from gmtracker.core.model.effects import DamageTags, DiceOrNothing, Inflicts, fold_tags
 from gmtracker.core.model.encounter import CombatantOf
-from gmtracker.core.model.fields import LISTED, about, between
+from gmtracker.core.model.fields import BOOKKEEPING, LISTED, about, between
 from gmtracker.core.model.formatting import signed
 from gmtracker.core.model.limits import MAX_COUNT, MAX_SCORE, Count, Id, Modifier, Name, Record
 from gmtracker.core.model.powers import Named, Power, SharedPower
 from gmtracker.core.model.sheets import BaseSheet, BaseWeapon
 from gmtracker.core.text.notation import known_as, quote, write_details, write_extras
+from gmtracker.rulesets.dragon_warriors.options import Options
 
 CHARACTERISTICS = {
     "strength": "Strength",
@@ -33,11 +35,14 @@ SCORES = {
     "evasion": "EVASION",
 }
 CHANGEABLE = {**SCORES, "damage": "Damage", "armour": "Armour Factor"}
+HEALTH: dict["Health", str] = {"strength": "Strength", "health_points": "Health Points"}
+_NOT_GIVEN, _AVERAGE = 0, 10
 SIZES = ("tiny", "small", "medium", "large", "huge")
 EFFECTS = {"magical": "Magical attack", "evade": "Can be evaded", "heal": "Healing"}
 
 Profession = Literal["knight", "barbarian", "sorcerer", "elementalist", "mystic", "warlock", "assassin"]
 Size = Literal["tiny", "small", "medium", "large", "huge"]
+Health = Literal["strength", "health_points"]
 Poison = Literal["weak", "normal", "strong"]
 Effect = Literal["magical", "evade", "heal"]
 Wounds = Literal["none", "unstabilized", "infected", "stabilized"]
@@ -162,10 +167,8 @@ class Sheet(BaseSheet[SharedPower | EvadePower | FrightPower | PoisonPower], fro
     experience: Annotated[Count, about("Experience", "XP", "EP", "exp")] = 0
     size: Annotated[Size, about("Size", names={size: size.capitalize() for size in SIZES})] = "medium"
     tireless: Annotated[bool, about("Tireless")] = False
-    strength: Annotated[
-        Positive,
-        about("Strength", "STR", stand_ins=("HP", "health points", "health", "hit points", "max HP"), new_row=True),
-    ] = 10
+    # Where only one of Strength and Health Points is given, the other is filled in from it.
+    strength: Annotated[Positive, about("Strength", "STR", default=_AVERAGE, new_row=True)] = _NOT_GIVEN
     reflexes: Annotated[Score, about("Reflexes", "REF", "reflex")] = 10
     intelligence: Annotated[Score, about("Intelligence", "INT")] = 10
     psychic_talent: Annotated[Score, about("Psychic Talent", "PT", "PSY", "psychic")] = 10
@@ -183,12 +186,21 @@ class Sheet(BaseSheet[SharedPower | EvadePower | FrightPower | PoisonPower], fro
         Literal["none", "small", "large"], about("Shield", names={"none": "None", "small": "Small", "large": "Large"})
     ] = "none"
     items: Annotated[Score, about("Items carried", "Items", "encumbrance", hint="Not the shield.")] = 0
+    health_points: Annotated[
+        Positive, about("Health Points", "HP", "health", "hit points", "max HP", default=_AVERAGE)
+    ] = _NOT_GIVEN
+    magic_points: Annotated[Score, about("Magic Points", "MP")] = 0
+    unrolled: Annotated[Health | None, BOOKKEEPING] = None  # given as a number, beside health dice for the other
     weapons: Annotated[tuple[Weapon, ...], LISTED, about("Weapons", "weapon", hint="bite (d4, 4) piercing")] = ()
     spells: Annotated[
         tuple[Spell, ...], LISTED, about("Spells", "spell", hint="Mend (level 1, healing, amount d4)")
     ] = ()
 
     def __post_init__(self) -> None:
+        if self.strength == _NOT_GIVEN:
+            force_setattr(self, "strength", self.health_points or _AVERAGE)
+        if self.health_points == _NOT_GIVEN:
+            force_setattr(self, "health_points", self.strength)
         self.check_lists(weapons=self.weapons, spells=self.spells)
 
 
@@ -199,9 +211,12 @@ class Dose(Record, frozen=True):
 
 
 class State(Record, frozen=True, omit_defaults=True):
-    lost: Count = 0  # Strength
+    lost: Count = 0  # health, whichever score that is
     spent: Count = 0  # Psychic Talent
-    wounds: Wounds = "none"
+    magic_spent: Count = 0  # Magic Points
+    wounds: Wounds = "none"  # kept up under natural recovery too, in case the option is changed
+    nights_hurt: Count = 0  # since they last lost health
+    rounds_unconscious: Count = 0
     rounds_fought: Count = 0
     rounds_rested: Annotated[int, between(0, 10)] = 0
     fought: bool = False  # in this round
@@ -211,6 +226,7 @@ class State(Record, frozen=True, omit_defaults=True):
     doses: Annotated[tuple[Dose, ...], Meta(max_length=200)] = ()
     stuck: tuple[Name, ...] = ()
     shares: dict[Id, Annotated[int, between(0, MAX_COUNT)]] = {}  # of DEFENCE given this round, by attacker
+    guard: dict[Id, Score] = {}  # the shares that they have declared, by attacker
     tended: tuple[Id, ...] = ()  # patients tried since the last night
     bonus_due: Modifier = 0  # to melee weapons, since full Strength crossed 16 or 19
     dropped_items: Count = 0  # in this fight
@@ -218,52 +234,7 @@ class State(Record, frozen=True, omit_defaults=True):
 
     def __post_init__(self) -> None:
         if (self.wounds == "none") != (self.lost == 0):
-            raise ValueError("`wounds` must be “none” exactly when no Strength is `lost`")
-
-
-def _option(label: str, choices: dict[str, tuple[str, str]]) -> Meta:
-    names = {value: name for value, (name, _) in choices.items()}
-    return about(label, names=names, meanings={value: meaning for value, (_, meaning) in choices.items()})
-
-
-_HIT_DIE = {
-    "twenty_is_zero": ("20 counts as 0", "A 20 is the critical and always hits; a 19 always misses."),
-    "one_is_critical": ("1 is the critical", "As in the base game: a 1 always hits, and a 20 always misses."),
-}
-_CRITICAL = {
-    "house": ("House rule", "Full damage even if armour stops it, and double if it gets through."),
-    "escalating": ("Escalating", "Ignores armour. Each confirming roll adds the damage again, without limit."),
-    "by_weapon": ("By weapon type", "Ignores armour. Points impale and may stick; edges and clubs knock back."),
-}
-_MARGIN = {
-    "off": ("Off", "How well the hit roll went makes no difference."),
-    "damage": ("Adds to damage", "+1 damage for every full 5 by which the roll beats the number."),
-    "bypass": ("Adds to bypass", "+1 to the bypass roll for every full 5 by which the roll beats the number."),
-    "both": ("Adds to both", "+1 to bypass and damage for every full 5 by which the roll beats the number."),
-}
-_KNOCKBACK = {
-    "off": ("Off", "Blows throw nobody, except criticals by weapon type."),
-    "by_target_size": ("By the target's size", "Heavy blows throw the target, and small targets fly furthest."),
-    "by_attacker_size": ("By the attacker's size", "As published: small attackers throw their targets furthest."),
-}
-_TIRING = {
-    "fighters": ("Only those who fight", "A round tires those who attack or cast, or are attacked in melee."),
-    "everyone": ("Everyone", "Every round tires all but those who rest, bandage or pick a lock."),
-}
-
-
-class Options(Record, frozen=True):
-    hit_die: Annotated[Literal["twenty_is_zero", "one_is_critical"], _option("Hit die", _HIT_DIE)] = "twenty_is_zero"
-    critical: Annotated[Literal["house", "escalating", "by_weapon"], _option("Criticals", _CRITICAL)] = "house"
-    success_margin: Annotated[Literal["off", "damage", "bypass", "both"], _option("Success Margin", _MARGIN)] = "off"
-    knockback: Annotated[Literal["off", "by_target_size", "by_attacker_size"], _option("Knockback", _KNOCKBACK)] = "off"
-    tiring: Annotated[Literal["fighters", "everyone"], _option("Who tires", _TIRING)] = "fighters"
-    split_defence: Annotated[
-        bool,
-        about(
-            "Split DEFENCE", hint="When on, DEFENCE is a pool for the round, shared among up to three melee attackers."
-        ),
-    ] = False
+            raise ValueError("`wounds` must be “none” exactly when no health is `lost`")
 
 
 Combatant = CombatantOf[Sheet, State]

@@ -8,7 +8,8 @@ from gmtracker.core.ruleset import Tactics, Trick
 from gmtracker.rulesets.dragon_warriors.actions.activities import FreeWeapon
 from gmtracker.rulesets.dragon_warriors.actions.attack import Attack, last_range
 from gmtracker.rulesets.dragon_warriors.actions.magic import Cast
-from gmtracker.rulesets.dragon_warriors.sheet import Combatant, Encounter, Options, Sheet, Spell, State, Weapon
+from gmtracker.rulesets.dragon_warriors.options import Options
+from gmtracker.rulesets.dragon_warriors.sheet import Combatant, Encounter, Sheet, Spell, State, Weapon
 
 
 def _as_trick(who: Combatant, spell: Spell) -> Trick:

@@ -89,6 +89,15 @@ _FACTS_OF_VERSION_1: OldFacts = {
 
 
 class DragonWarriorsUpgrades(Upgrades):
+    def combatant(self, raw: RawData, version: int) -> None:
+        """The rules gave “blind” no meaning. With a capital it stays the GM's own, and does only what it did."""
+        for held in raw.get("conditions", ()):
+            if held.get("name") == "blind":
+                held["name"] = "Blind"
+
+    def combatant_patch(self, raw: RawData, version: int) -> None:
+        self.combatant(raw, version)
+
     def sheet(self, raw: RawData, version: int) -> None:
         """A spell's condition was spread over its own fields."""
         for spell in raw.get("spells", ()):
@@ -98,6 +107,8 @@ class DragonWarriorsUpgrades(Upgrades):
                 if old.get("ends_dice"):
                     inflicts["until"] = {"dice": old["ends_dice"], "number": old.get("ends_on", 12)}
                 spell["inflicts"] = {"name": old["condition"], **inflicts}
+                if str(old["condition"]).casefold() == "blind":  # which would now cost 4 and 8 on top
+                    spell["inflicts"]["name"] = "blinded"
 
     def fact(self, raw: RawData, version: int) -> None:
         rename_fact_fields(raw, _FACTS_OF_VERSION_1)

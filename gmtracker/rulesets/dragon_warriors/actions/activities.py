@@ -57,12 +57,18 @@ def mark_fought(step: Step, who: str) -> None:
 
 
 def _can_go_on(step: Step, who: Combatant) -> bool:
-    if step.fight.hindrance(who) or (scores.status(who) is IMMOBILIZED and who.state.activity != "resting"):
+    if step.fight.hindrance(who) or (
+        scores.status(who, step.fight.options) is IMMOBILIZED and who.state.activity != "resting"
+    ):
         return False
     if who.state.activity != "bandaging":
         return True
     patient = step.combatants.get(who.state.patient or "")
-    return patient is not None and wounds.is_open(patient) and scores.status(patient) is not DEAD
+    return (
+        patient is not None
+        and wounds.is_open(patient, step.fight.options)
+        and scores.status(patient, step.fight.options) is not DEAD
+    )
 
 
 def end_what_cannot_go_on(step: Step) -> None:
@@ -88,7 +94,7 @@ def roll_bandage(step: Step, healer: str, patient: str) -> bool:
     kind = Bandaged if roll.total <= rank else BandageFailed
     step.emit(kind(healer=healer, patient=patient, rank=rank, rolls=(roll,)))
     if roll.total <= rank:
-        wounds.regain_strength(step, patient, 0, stabilizes=True)
+        wounds.regain_health(step, patient, 0, stabilizes=True)
     return roll.total <= rank
 
 
@@ -116,7 +122,7 @@ def advance(step: Step, who: str) -> None:
 
 
 def if_immobilized(fight: Encounter, who: str) -> list[str]:
-    immobilized = scores.status(fight[who]) is IMMOBILIZED
+    immobilized = scores.status(fight[who], fight.options) is IMMOBILIZED
     return [f"{fight[who].name} is immobilized, and can only cast or rest."] if immobilized else []
 
 
@@ -166,7 +172,9 @@ class Bandage(ActorAction, frozen=True):
         found = objections.to_acting(fight, self.actor) + if_immobilized(fight, self.actor)
         if self.actor == self.target:
             found.append("Nobody can bandage themselves.")
-        if not wounds.is_open(fight[self.target]):
+        if fight.options.recovery == "natural":
+            found.append("Under these rule options wounds heal by themselves.")
+        elif not wounds.is_open(fight[self.target], fight.options):
             found.append(f"{fight[self.target].name} has no unstabilized wounds.")
         return found + objections.if_dead(fight, self.target)
 

@@ -1,40 +1,28 @@
-"""After the fight: tending wounds, nights, experience and Ranks."""
+"""After the fight: tending wounds, dropped gear, lasting changes and Ranks."""
 
 from collections.abc import Set
-from functools import partial
 from typing import ClassVar
 
 from msgspec.structs import replace
 
 from gmtracker.core.actions import downtime
 from gmtracker.core.actions.base import FreeAction
-from gmtracker.core.engine.action import ActionKind, OddsQuery, Preview
-from gmtracker.core.model.dice import D3, D20
+from gmtracker.core.engine.action import ActionKind, Preview
 from gmtracker.core.model.limits import MAX_SCORE
 from gmtracker.core.model.shared_facts import PARAGRAPH
-from gmtracker.core.model.status import DEAD
-from gmtracker.rulesets.dragon_warriors import equipment, scores, wounds
+from gmtracker.rulesets.dragon_warriors import equipment, poison, scores
 from gmtracker.rulesets.dragon_warriors.actions import activities
 from gmtracker.rulesets.dragon_warriors.facts import (
-    AfflictionPicked,
     BonusAdjusted,
     BonusKept,
     CharacteristicRose,
     LeftBehind,
-    LostForGood,
-    Mended,
     PickedUp,
-    WoundsClosed,
-    WoundsInfected,
 )
+from gmtracker.rulesets.dragon_warriors.options import Options
 from gmtracker.rulesets.dragon_warriors.sheet import CHARACTERISTICS, Combatant, Encounter, State, Step, update_state
 
 GAIN_RANKS = (4, 7, 10)
-_AFFLICTED = ("strength", "reflexes", "looks")
-
-
-def _alive(who: Combatant) -> bool:
-    return scores.status(who) is not DEAD
 
 
 def change_for_good(step: Step, who: str, key: str, by: int) -> int:
@@ -76,31 +64,6 @@ class Tend(activities.Bandage, frozen=True):
         )
 
 
-def _work_oldest_dose(step: Step, who: str) -> None:
-    if step[who].state.doses:
-        wounds.work_dose(step, who, 0)
-
-
-def _poison_rounds(who: Combatant) -> int:
-    return sum(max(1, len(wounds.still_to_come(dose))) for dose in who.state.doses)
-
-
-def _catches_infection(step: Step, who: str) -> bool:
-    if not (_alive(step[who]) and wounds.is_open(step[who])):
-        return False
-    level = step[who].state.lost
-    roll = step.roll("infection", D20, who, outcome_of=lambda face: face > level)
-    kind = WoundsClosed if roll.total > level else WoundsInfected
-    step.emit(kind(who=who, wound_level=level, rolls=(roll,)))
-    update_state(step, who, wounds="stabilized" if roll.total > level else "infected")
-    return roll.total <= level
-
-
-def _run_out_poison(step: Step, who: str) -> None:
-    for _ in range(_poison_rounds(step[who])):
-        _work_oldest_dose(step, who)
-
-
 def dropped_gear(who: Combatant) -> str:
     state, parts = who.state, []
     if state.dropped_shield:
@@ -125,43 +88,19 @@ def end_fight(step: Step, cut_short: bool, left_behind: Set[str]) -> None:
     for who in step.fight.roster:
         if step[who].state.doses and not cut_short:
             step.emit(PARAGRAPH)
-            _run_out_poison(step, who)
+            poison.run_out(step, who)
     step.emit(PARAGRAPH)
     for member in step.fight.members():
         if dropped_gear(member):
             _settle_gear(step, member, member.id not in left_behind)
 
 
-def pass_night(step: Step, who: str, rested: bool) -> bool:
-    at_dusk = step[who].state
-    _run_out_poison(step, who)
-    if not _alive(step[who]):
-        return False
-    if _catches_infection(step, who):
-        afflicts = step.roll("afflicts", D3, who)
-        key = _AFFLICTED[afflicts.total - 1]
-        step.emit(AfflictionPicked(who=who, characteristic=CHARACTERISTICS[key], rolls=(afflicts,)))
-        points = step.roll("points", D3, who)
-        lost, full = -change_for_good(step, who, key, -points.total), getattr(step[who].sheet, key)
-        step.emit(LostForGood(who=who, characteristic=CHARACTERISTICS[key], amount=lost, left=full, rolls=(points,)))
-    elif at_dusk.wounds == "stabilized" and step[who].state.lost == at_dusk.lost:
-        regained = min(at_dusk.lost, 2 if rested else 1)
-        wounds.regain_strength(step, who, regained, stabilizes=False)
-        step.emit(Mended(who=who, amount=regained, health=scores.health(step[who])[0]))
-    kept = ("lost", "wounds", "stuck", "bonus_due", "dropped_items", "dropped_shield")
-    step.update_combatant(who, state=State(**{name: getattr(step[who].state, name) for name in kept}))
-    return True
+def gains_a_point(options: Options, new_rank: int) -> bool:
+    return options.growth and new_rank in GAIN_RANKS
 
 
-def infection_odds(fight: Encounter) -> list[OddsQuery]:
-    def query(who: Combatant) -> OddsQuery:
-        poison = [partial(_work_oldest_dose, who=who.id)] * _poison_rounds(who)
-        return OddsQuery(
-            "to be infected tonight", who.id, lambda step: (_catches_infection(step, who.id), 0), False, poison
-        )
-
-    at_risk = [who for who in downtime.sleepers(fight) if wounds.is_open(who) or who.state.doses]
-    return [query(who) for who in sorted(at_risk, key=lambda who: who.side != "party")]
+def experience_bonus(who: Combatant, options: Options) -> int:
+    return sum(who.sheet.intelligence >= least for least in (6, 9, 13, 16)) - 2 if options.growth else 0
 
 
 class RankUp(downtime.RankUp, frozen=True):
@@ -172,7 +111,7 @@ class RankUp(downtime.RankUp, frozen=True):
 
     def run(self, step: Step) -> None:
         downtime.RankUp.run(self, step)
-        if self.characteristic and step[self.actor].sheet.rank in GAIN_RANKS:
+        if self.characteristic and gains_a_point(step.fight.options, step[self.actor].sheet.rank):
             change_for_good(step, self.actor, self.characteristic, 1)
             full = getattr(step[self.actor].sheet, self.characteristic)
             step.emit(
@@ -198,5 +137,5 @@ class AdjustBonus(FreeAction, frozen=True):
 def state_for_next_fight(who: Combatant, rested: bool) -> State:
     state = who.state
     fought = 0 if rested else state.rounds_fought
-    kept = {name: getattr(state, name) for name in ("lost", "spent", "wounds", "doses", "tended", "bonus_due")}
-    return State(rounds_fought=fought, **kept)
+    kept = ("lost", "spent", "magic_spent", "wounds", "nights_hurt", "doses", "tended", "bonus_due")
+    return State(rounds_fought=fought, **{name: getattr(state, name) for name in kept})

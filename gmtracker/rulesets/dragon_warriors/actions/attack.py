@@ -1,10 +1,9 @@
 """Melee and missile attacks, and their criticals."""
 
-from typing import ClassVar, Literal, NamedTuple
+from typing import NamedTuple, get_args
 
 from gmtracker.core.actions.attacks import AttackAction
-from gmtracker.core.actions.base import ActorAction
-from gmtracker.core.engine import conditions, objections
+from gmtracker.core.engine import conditions
 from gmtracker.core.engine.action import OddsQuery, Preview
 from gmtracker.core.engine.damage import deal, why_harmless
 from gmtracker.core.model.dice import Dice, parse_dice
@@ -12,26 +11,24 @@ from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.explained import Explained, arithmetic, explain
 from gmtracker.core.model.formatting import minus
 from gmtracker.core.model.status import DEAD
-from gmtracker.rulesets.dragon_warriors import equipment, scores, wounds
-from gmtracker.rulesets.dragon_warriors.actions import activities, defence, knockback, rolls
+from gmtracker.rulesets.dragon_warriors import equipment, poison, scores
+from gmtracker.rulesets.dragon_warriors.actions import activities, defence, knockback, missiles, rolls
+from gmtracker.rulesets.dragon_warriors.actions.missiles import SHOT_MODIFIERS, Range
 from gmtracker.rulesets.dragon_warriors.facts import (
+    Blocked,
     Bruised,
     CriticalLanded,
+    GlancedOff,
     GotThrough,
     MarginEarned,
     Missed,
     PulledFree,
-    Shocked,
     StoppedByArmour,
     StruckInVain,
     WeaponStuck,
     Wounded,
 )
 from gmtracker.rulesets.dragon_warriors.sheet import Combatant, Encounter, Step, Weapon, update_state
-
-Range = Literal["short", "medium", "long"]
-RANGES: dict[Range, int] = {"short": 7, "medium": 4, "long": 0}
-SHOT_MODIFIERS = {"small or crouching": -2, "moving slowly": -2, "moving fast": -4, "poor light": -3}
 
 
 class _Multipliers(NamedTuple):
@@ -48,6 +45,7 @@ _BY_WEAPON = {
 
 _BRUISE = explain("Damage", ("bruise", 1))
 _FREEING = Dice(2, 10)
+_FROM_BEHIND = ("DEFENCE from behind", 0)
 
 
 class Blow(NamedTuple):
@@ -58,7 +56,8 @@ class Blow(NamedTuple):
     confirmed: bool = False  # a critical by weapon type
 
 
-_MISS = Blow(hit=False)
+_MISS, _HARMLESS = Blow(hit=False), Blow(hit=True)
+_RANGES: tuple[Range, ...] = get_args(Range)
 
 
 def _multiplier(weapon: Weapon, confirm: rolls.HitRoll) -> int:
@@ -70,7 +69,7 @@ def _multiplier(weapon: Weapon, confirm: rolls.HitRoll) -> int:
 
 def last_range(shooter: Combatant, target: str) -> Range:
     remembered = shooter.habits.get(f"range to {target}")
-    return next((each for each in RANGES if each == remembered), "medium")
+    return next((each for each in _RANGES if each == remembered), "medium")
 
 
 class Attack(AttackAction, frozen=True):
@@ -78,6 +77,7 @@ class Attack(AttackAction, frozen=True):
     defence: int | None = None
     obstacle: int | None = None
     circumstances: tuple[str, ...] = ()  # keys of SHOT_MODIFIERS
+    rear: bool = False
 
     def weapon_of(self, actor: Combatant) -> Weapon:
         if self.weapon is None and not actor.sheet.weapons:
@@ -94,22 +94,20 @@ class Attack(AttackAction, frozen=True):
     def to_hit(self, fight: Encounter, weapon: Weapon) -> Explained:
         actor, target = fight.combatants[self.actor], fight.combatants[self.target]
         if weapon.missile:
-            shielded = scores.can_use_shield(target)
-            needed = explain("To hit", ("own DEFENCE", scores.score(actor, "defence", with_shield=False).value)).plus(
-                (f"{self.range} range", RANGES[self.range]),
-                ("their shield", -scores.SHIELD[target.sheet.shield] if shielded else 0),
+            needed = missiles.aim(actor, fight.options, self.range).plus(
+                ("their shield", 0 if self.rear else -defence.shield_against_shot(target, fight.options)),
                 *((name, SHOT_MODIFIERS[name]) for name in self.circumstances),
             )
         else:
-            source, met = defence.meeting_blow(fight, self.actor, target, self.defence)
-            needed = explain("To hit", ("ATTACK", scores.score(actor, "attack").value), (source, -met))
+            source, met = _FROM_BEHIND if self.rear else defence.meeting_blow(fight, self.actor, target, self.defence)
+            needed = explain("To hit", ("ATTACK", scores.score(actor, fight.options, "attack").value), (source, -met))
         return needed.plus(("weapon", weapon.to_hit), ("modifier", self.modifier))
 
     def run(self, step: Step) -> None:
         actor, target, options = self.actor, self.target, step.fight.options
         weapon = self.weapon_of(step.combatants[actor])
         needed = self.to_hit(step.fight, weapon)
-        if options.split_defence and not weapon.missile:
+        if options.split_defence and not weapon.missile and not self.rear:
             share = defence.meeting_blow(step.fight, actor, step[target], self.defence)[1]
             update_state(step, target, shares=step[target].state.shares | {actor: share})
         blow = self._blow(step, weapon, needed)
@@ -129,12 +127,18 @@ class Attack(AttackAction, frozen=True):
         if not roll.hit:
             step.emit(Missed(self.actor, self.target, weapon.name))
             return _MISS
+        if self._meets_shield(step.fight) and defence.shield_holds(step, self.target):
+            step.emit(Blocked(self.actor, self.target, weapon.name))
+            return _HARMLESS
         to_damage, to_bypass = self._margin_bonuses(step, roll.margin)
         damage = conditions.with_changes(explain("Damage", ("weapon", weapon.damage)), step[self.actor], "damage")
         damage = damage.plus(("bonus", weapon.bonus), ("margin", to_damage))
         if roll.critical:
             return self._critical(step, weapon, needed, damage, weapon.bonus + to_damage, to_bypass)
         through = self._bypass(step, weapon, to_bypass)
+        if not through and not step.fight.options.bruising:
+            step.emit(GlancedOff(self.actor, self.target, weapon.name))
+            return _HARMLESS
         damage = damage.at_least(1) if through else _BRUISE
         target = step.combatants[self.target]
         if target.effects() and why_harmless(target, weapon.damage_tags(), by_weapon=True):
@@ -143,6 +147,9 @@ class Attack(AttackAction, frozen=True):
             kind = Wounded if through else Bruised
             step.emit(kind(self.actor, self.target, weapon.name, damage.value, damage.terms))
         return Blow(hit=True, damage=self._deal(step, weapon, damage.value), through=through)
+
+    def _meets_shield(self, fight: Encounter) -> bool:
+        return not self.rear and defence.rolls_for_shield(fight.combatants[self.target], fight.options)
 
     def _margin_bonuses(self, step: Step, margin: int) -> tuple[int, int]:
         """To the damage, and to the bypass roll."""
@@ -161,6 +168,8 @@ class Attack(AttackAction, frozen=True):
             case "house":
                 through = self._bypass(step, weapon, to_bypass)
                 multiplier = 2 if through else 1
+            case "plain":
+                multiplier = 1
             case "escalating":
                 multiplier = self._escalate(step, needed)
             case "by_weapon":
@@ -212,13 +221,13 @@ class Attack(AttackAction, frozen=True):
         )
         if metres:
             knockback.throw(step, self.actor, self.target, metres, each, self.obstacle)
-        if weapon.poison and blow.through and scores.status(step[self.target]) is not DEAD:
-            wounds.give_dose(step, self.target, weapon.poison, self.actor)
+        if weapon.poison and blow.through and scores.status(step[self.target], step.fight.options) is not DEAD:
+            poison.give(step, self.target, weapon.poison, self.actor)
         if blow.through:
             self.inflict(step, weapon)
 
     def _stick(self, step: Step, weapon: Weapon) -> None:
-        strength = scores.health(step[self.actor])[0]
+        strength = scores.strength(step[self.actor], step.fight.options)
         roll = step.roll("free", _FREEING, self.actor, at_most=strength)
         kind = PulledFree if roll.total <= strength else WeaponStuck
         step.emit(kind(self.actor, self.target, weapon.name, strength, (roll,)))
@@ -231,7 +240,7 @@ class Attack(AttackAction, frozen=True):
         found = AttackAction.objections(self, fight) + activities.if_immobilized(fight, self.actor)
         if (name := self.weapon_of(actor).name) in actor.state.stuck:
             found.append(f"{actor.name}'s {name} is stuck.")
-        if self.defence and self.is_melee(actor):
+        if self.defence and not self.rear and self.is_melee(actor):
             found += defence.if_overspent(fight, self.actor, fight[self.target], self.defence)
         return found
 
@@ -239,7 +248,10 @@ class Attack(AttackAction, frozen=True):
         if fight[self.target].has("shocked"):
             return Preview("A critical, with no roll", f"{fight[self.target].name} is shocked.")
         needed, face = self.to_hit(fight, self.weapon_of(fight[self.actor])), rolls.critical_face(fight.options)
-        return Preview(f"Needs {minus(needed.value)} or less", f"{arithmetic(needed.terms)}. A {face} is a critical.")
+        reason = f"{arithmetic(needed.terms)}. A {face} is a critical."
+        if self._meets_shield(fight):
+            reason += " Their shield stops a hit on a 1."
+        return Preview(f"Needs {minus(needed.value)} or less", reason)
 
     def odds_queries(self, fight: Encounter) -> list[OddsQuery]:
         weapon = self.weapon_of(fight[self.actor])
@@ -252,20 +264,3 @@ class Attack(AttackAction, frozen=True):
             return blow.hit, blow.damage
 
         return [OddsQuery("to hit", self.target, play, harms=True)]
-
-
-class Shock(ActorAction, frozen=True):
-    verb: ClassVar[str] = "makes a shock attack"
-    target: str
-
-    def run(self, step: Step) -> None:
-        step.emit(Shocked(actor=self.actor, target=self.target))
-        activities.mark_fought(step, self.actor)
-        conditions.add(step, self.target, Condition("shocked"))
-
-    def objections(self, fight: Encounter) -> list[str]:
-        actor, target = fight[self.actor], fight[self.target]
-        found = objections.to_striking(fight, actor.id, target.id) + activities.if_immobilized(fight, actor.id)
-        if target.sheet.rank >= actor.sheet.rank:
-            found.append(f"{target.name}'s Rank of {target.sheet.rank} is not below {actor.name}'s.")
-        return found + activities.unless_assassin(fight, actor.id)

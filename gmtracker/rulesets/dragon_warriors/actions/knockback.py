@@ -8,7 +8,8 @@ from gmtracker.core.model.status import DEAD
 from gmtracker.rulesets.dragon_warriors import scores
 from gmtracker.rulesets.dragon_warriors.actions import rolls
 from gmtracker.rulesets.dragon_warriors.facts import ImpactTaken, Thrown, ThrownIntoObstacle
-from gmtracker.rulesets.dragon_warriors.sheet import SIZES, Combatant, Options, Step, Weapon
+from gmtracker.rulesets.dragon_warriors.options import Options
+from gmtracker.rulesets.dragon_warriors.sheet import SIZES, Combatant, Step, Weapon
 
 # Damage for each metre, by how the size that is compared stands to the other.
 _BLUDGEONING = {"smaller": 4, "same": 6, "bigger": 8}
@@ -49,7 +50,7 @@ def throw(step: Step, actor: str, target: str, metres: int, each: int, obstacle:
     metres = min(metres, obstacle or metres)
     kind = ThrownIntoObstacle if struck else Thrown
     step.emit(kind(attacker=actor, target=target, metres=metres, damage_per_metre=each))
-    if scores.status(step[target]) is DEAD:
+    if scores.status(step[target], step.fight.options) is DEAD:
         return
     fell = not all(rolls.reflexes_roll(step, target) for _ in range(metres))
     if fell:

@@ -3,8 +3,6 @@
 from functools import partial
 from typing import ClassVar
 
-from msgspec.structs import replace
-
 from gmtracker.core.actions.base import ActorAction, TargetedAction
 from gmtracker.core.actions.health import heal, roll_amount
 from gmtracker.core.engine import conditions, objections
@@ -15,9 +13,8 @@ from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.explained import Explained, arithmetic, explain
 from gmtracker.core.model.formatting import minus
 from gmtracker.core.model.shared_facts import PARAGRAPH
-from gmtracker.core.model.status import DEAD
 from gmtracker.rulesets.dragon_warriors import scores
-from gmtracker.rulesets.dragon_warriors.actions import activities, rolls
+from gmtracker.rulesets.dragon_warriors.actions import activities, rolls, spell_costs
 from gmtracker.rulesets.dragon_warriors.facts import (
     EffectDamaged,
     Evaded,
@@ -26,16 +23,18 @@ from gmtracker.rulesets.dragon_warriors.facts import (
     TookEffect,
     TriedToEvade,
 )
-from gmtracker.rulesets.dragon_warriors.sheet import Combatant, Encounter, Spell, Step, update_state
-
-# Psychic Talent, by how far the caster's Rank is above the spell's level.
-_COSTS = ((0, 3), (2, 2), (5, 1))
+from gmtracker.rulesets.dragon_warriors.sheet import Encounter, Spell, Step
 
 
 def _to_hit(fight: Encounter, spell: Spell, caster: str, target: str) -> Explained:
     if spell.effect == "evade":
-        return explain("To hit", ("SPEED", spell.speed), ("EVASION", -scores.score(fight[target], "evasion").value))
-    attack, defence = scores.score(fight[caster], "magical_attack"), scores.score(fight[target], "magical_defence")
+        return explain(
+            "To hit", ("SPEED", spell.speed), ("EVASION", -scores.score(fight[target], fight.options, "evasion").value)
+        )
+    attack, defence = (
+        scores.score(fight[caster], fight.options, "magical_attack"),
+        scores.score(fight[target], fight.options, "magical_defence"),
+    )
     return explain("To hit", (attack.label, attack.value), (defence.label, -defence.value))
 
 
@@ -51,7 +50,7 @@ def _inflict(step: Step, spell: Spell, caster: str, target: str) -> None:
 def _strike(step: Step, spell: Spell, caster: str, target: str, source: str = "") -> tuple[bool, int]:
     """A `magical` or `evade` effect on one target. A trap or breath has no caster, but may have a `source`."""
     needed, roller = _to_hit(step.fight, spell, caster, target), caster or target
-    hit = rolls.roll_to_hit(step, roller, target, needed, criticals=False).hit
+    hit = rolls.magic_hits(step, roller, target, needed)
     damage = 0
     if hit and spell.amount:
         roll = step.roll("damage", parse_dice(spell.amount), roller, target)
@@ -124,22 +123,15 @@ class Cast(ActorAction, frozen=True):
     targets: tuple[str, ...] = ()
     boost: int = 0
 
-    def cost(self, caster: Combatant) -> Explained:
-        gap = max(0, caster.sheet.rank - self.spell.level)
-        base = next((cost for widest_gap, cost in _COSTS if gap <= widest_gap), 0)
-        doubled = base if caster.sheet.profession in ("mystic", "warlock") else 0
-        first = (f"level {self.spell.level} at Rank {caster.sheet.rank}:", base)
-        return explain("Cost", first).plus((f"doubled for a {caster.sheet.profession}", doubled), ("boost", self.boost))
-
     def run(self, step: Step) -> None:
-        cost = self.cost(step[self.actor])
+        cost = spell_costs.cost_of(step[self.actor], step.fight.options, self.spell, self.boost)
         step.emit(SpellCast(caster=self.actor, spell=self.spell.name, cost=cost.value, terms=cost.terms))
         activities.mark_fought(step, self.actor)
         for target in self.targets:
             if len(self.targets) > 1:
                 step.emit(PARAGRAPH)
             self._take_effect(step, target)
-        update_state(step, self.actor, spent=step[self.actor].state.spent + cost.value)
+        spell_costs.pay(step, self.actor, self.spell, self.boost)
         if any(spell.name == self.spell.name for spell in step[self.actor].sheet.spells):
             step.update_combatant(self.actor, habits=step[self.actor].habits | {"spell": self.spell.name})
 
@@ -158,21 +150,15 @@ class Cast(ActorAction, frozen=True):
         caster, found = fight[self.actor], objections.to_acting(fight, self.actor)
         if self.spell.level > caster.sheet.rank:
             found.append(f"A level {self.spell.level} spell is above {caster.name}'s Rank of {caster.sheet.rank}.")
+        found += spell_costs.objections(caster, fight.options, self.spell, self.boost)
         return found + [reason for target in self.targets for reason in objections.if_dead(fight, target)]
 
     def preview(self, fight: Encounter) -> Preview:
-        caster = fight[self.actor]
-        cost = self.cost(caster)
-        paid = replace(caster, state=replace(caster.state, spent=caster.state.spent + cost.value))
-        was, left = (minus(scores.characteristic(who, "psychic_talent").value) for who in (caster, paid))
-        reason = f"{was} → {left} ({arithmetic(cost.terms)})."
+        cost = spell_costs.preview(fight[self.actor], fight.options, self.spell, self.boost)
         if len(self.targets) == 1 and self.spell.effect in ("magical", "evade"):
             needs = _preview_hit(fight, self.spell, self.actor, self.targets[0])
-            reason += f"\n{needs.headline}: {needs.reason}"
-        warning = ""
-        if scores.is_down(paid) and scores.status(paid) != scores.status(caster):
-            warning = f"Paying for this will {'kill' if scores.status(paid) is DEAD else 'incapacitate'} {caster.name}."
-        return Preview(f"Costs {cost.value} Psychic Talent", reason, warning)
+            return cost._replace(reason=f"{cost.reason}\n{needs.headline}: {needs.reason}")
+        return cost
 
     def odds_queries(self, fight: Encounter) -> list[OddsQuery]:
         rolled = self.spell.effect in ("magical", "evade")

@@ -1,8 +1,8 @@
-"""The d20 rolls that several rules share."""
+"""The rolls that several rules share."""
 
 from typing import NamedTuple
 
-from gmtracker.core.model.dice import D20, Roll, RollRequest
+from gmtracker.core.model.dice import D20, Dice, Roll, RollRequest
 from gmtracker.core.model.explained import Explained
 from gmtracker.rulesets.dragon_warriors import scores
 from gmtracker.rulesets.dragon_warriors.facts import (
@@ -21,13 +21,17 @@ from gmtracker.rulesets.dragon_warriors.facts import (
     ReflexesFailed,
     ReflexesMade,
 )
-from gmtracker.rulesets.dragon_warriors.sheet import Options, Step
+from gmtracker.rulesets.dragon_warriors.options import Options
+from gmtracker.rulesets.dragon_warriors.sheet import Step
 
 
 class HitRoll(NamedTuple):
     hit: bool
     critical: bool
     margin: int
+
+
+TWO_D10 = Dice(2, 10)
 
 
 def critical_face(options: Options) -> int:
@@ -69,6 +73,21 @@ def roll_to_hit(step: Step, roller: str, target: str, needed: Explained, critica
     return result
 
 
+def magic_hits(step: Step, roller: str, target: str, needed: Explained) -> bool:
+    """The hit roll of a spell, trap or breath."""
+    if step.fight.options.magic_roll == "d20" or step.combatants[target].has("shocked"):
+        return roll_to_hit(step, roller, target, needed, criticals=False).hit
+    highest_hit = min(19, max(2, needed.value))
+    roll = step.roll("hit", TWO_D10, roller, target, lambda total: total <= highest_hit, needed.value)
+    kind: type[HitRolled]
+    if roll.total <= highest_hit:
+        kind = HitMade if roll.total <= needed.value else AlwaysHits
+    else:
+        kind = NeverHits if roll.total <= needed.value else HitFailed
+    step.emit(kind(roller, target, needed.terms, (roll,)))
+    return roll.total <= highest_hit
+
+
 def roll_to_confirm(step: Step, roller: str, target: str, needed: Explained) -> HitRoll:
     roll, result = _roll_d20(step, "confirm", roller, target, needed.value)
     kind: type[ConfirmRolled]
@@ -81,9 +100,9 @@ def roll_to_confirm(step: Step, roller: str, target: str, needed: Explained) -> 
 
 
 def reflexes_roll(step: Step, who: str) -> bool:
-    if scores.is_down(step[who]) or step[who].helpless():
+    if scores.is_down(step[who], step.fight.options) or step[who].helpless():
         return False
-    needed = scores.reflexes(step[who])
+    needed = scores.reflexes(step[who], step.fight.options)
     roll = step.roll("reflexes", D20, who, at_most=needed)
     kind = ReflexesMade if roll.total <= needed else ReflexesFailed
     step.emit(kind(who=who, needed=needed, rolls=(roll,)))

@@ -5,16 +5,17 @@ from msgspec.structs import replace
 from gmtracker.core.engine import conditions
 from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.shared_facts import PARAGRAPH
-from gmtracker.core.model.status import DEAD, IMMOBILIZED, INCAPACITATED
-from gmtracker.rulesets.dragon_warriors import scores, wounds
-from gmtracker.rulesets.dragon_warriors.actions import activities
+from gmtracker.core.model.status import DEAD, IMMOBILIZED, INCAPACITATED, UNCONSCIOUS
+from gmtracker.rulesets.dragon_warriors import poison, scores, wounds
+from gmtracker.rulesets.dragon_warriors.actions import activities, defence
 from gmtracker.rulesets.dragon_warriors.actions.activities import RESTING_ROUNDS
 from gmtracker.rulesets.dragon_warriors.facts import Recovered
-from gmtracker.rulesets.dragon_warriors.sheet import Combatant, Options, State, Step
+from gmtracker.rulesets.dragon_warriors.options import Options
+from gmtracker.rulesets.dragon_warriors.sheet import Combatant, State, Step
 
 
-def is_resting(who: Combatant) -> bool:
-    return who.state.activity == "resting" or scores.status(who) in (IMMOBILIZED, INCAPACITATED)
+def is_resting(who: Combatant, options: Options) -> bool:
+    return who.state.activity == "resting" or scores.status(who, options) in (IMMOBILIZED, INCAPACITATED, UNCONSCIOUS)
 
 
 def after_round(who: Combatant, options: Options) -> State:
@@ -23,10 +24,10 @@ def after_round(who: Combatant, options: Options) -> State:
     fought, rested = state.rounds_fought, 0
     if who.presence != "present":
         pass
-    elif is_resting(who):
+    elif is_resting(who, options):
         rested = min(RESTING_ROUNDS, state.rounds_rested + 1)
         fought = 0 if rested == RESTING_ROUNDS else fought
-    elif scores.status(who) is not DEAD:
+    elif options.tiring != "nobody" and scores.status(who, options) is not DEAD:
         only_if_fought = options.tiring == "fighters" or who.helpless()
         tired = state.fought if only_if_fought else state.activity not in ("bandaging", "picking")
         if tired:
@@ -43,19 +44,24 @@ def end_round(step: Step) -> None:
         state = after_round(before, step.fight.options)
         if state is not before.state:
             combatants[who] = replace(before, state=state)
-            if before.state.rounds_fought and not state.rounds_fought:
+            if before.state.rounds_fought and not state.rounds_fought and step.fight.options.tiring != "nobody":
                 step.emit(Recovered(who))
     activities.end_what_cannot_go_on(step)
     for who in everyone:
         if combatants[who].state.doses:
             step.emit(PARAGRAPH)
-            wounds.work_poison(step, who)
+            poison.work_poison(step, who)
             activities.end_what_cannot_go_on(step)
+    if step.fight.options.health == "health_points":
+        for who in everyone:
+            wounds.count_round_unconscious(step, combatants[who])
     for who in everyone:
         if combatants[who].state.activity:
             activities.advance(step, who)
     step.emit(PARAGRAPH)
     for who in everyone:
+        if combatants[who].state.guard:
+            defence.drop_idle_shares(step, combatants[who])
         if combatants[who].conditions:
             conditions.remove(step, who, "surprised")
             if combatants[who].has("shocked"):

@@ -1,7 +1,5 @@
 """What the GM fills in after a Dragon Warriors fight."""
 
-from functools import partial
-
 from gmtracker.core.engine import targeting
 from gmtracker.core.engine.action import Action, as_one_action
 from gmtracker.core.forms.asker import Asker
@@ -10,8 +8,8 @@ from gmtracker.core.forms.form import Form
 from gmtracker.core.model.limits import MAX_SCORE, Refused
 from gmtracker.core.model.status import DEAD
 from gmtracker.rulesets.dragon_warriors import scores
-from gmtracker.rulesets.dragon_warriors.actions import aftermath
-from gmtracker.rulesets.dragon_warriors.forms.combat_forms import likely_patients
+from gmtracker.rulesets.dragon_warriors.actions import aftermath, nights
+from gmtracker.rulesets.dragon_warriors.forms.combat_forms import likely_patients, wounds_need_care
 from gmtracker.rulesets.dragon_warriors.sheet import CHARACTERISTICS, SCORES
 
 
@@ -26,7 +24,7 @@ def _tend(ask: Asker) -> Action:
     actor = ask.who("actor", "Healer", ask.subject or best)
     patients = likely_patients(ask, actor)
     default = [who.id for who in patients if who.side == actor.side and who.id not in actor.state.tended]
-    hurt = [who for who in ask.fight.everyone() if who.state.lost and scores.status(who) is not DEAD]
+    hurt = [who for who in ask.fight.everyone() if who.state.lost and scores.status(who, ask.fight.options) is not DEAD]
     targets = ask.targets("Patients", hurt, default, scope=actor.id)
     return as_one_action(f"{actor.name} tends wounds", [aftermath.Tend(actor.id, who.id) for who in targets])
 
@@ -34,7 +32,7 @@ def _tend(ask: Asker) -> Action:
 def _rank_up(ask: Asker) -> Action:
     who = ask_who_rises(ask)
     rank, gain = who.sheet.rank + 1, None
-    if rank in aftermath.GAIN_RANKS:
+    if aftermath.gains_a_point(ask.fight.options, rank):
         gain = ask.choice("characteristic", f"Rank {rank} adds 1 to", CHARACTERISTICS, span=3)
     ask.heading(f"Combat scores at Rank {rank}, without a shield" + (" and before that gain" if gain else ""))
     new = {
@@ -53,11 +51,17 @@ def _adjust_bonus(ask: Asker) -> Action:
     return aftermath.AdjustBonus(who.id, ask.flag("accept", label, True, span=6))
 
 
-_night = partial(night_form, odds=aftermath.infection_odds)
-_experience = partial(experience_form, usual=3, most=10, hint="From 1 to 10. Intelligence modifies it for each.")
+def _night(ask: Asker) -> Action:
+    return night_form(ask, nights.infection_odds, rest_helps=wounds_need_care(ask.fight.options))
+
+
+def _experience(ask: Asker) -> Action:
+    hint = "From 1 to 10. Intelligence modifies it for each." if ask.fight.options.growth else "From 1 to 10, for each."
+    return experience_form(ask, usual=3, most=10, hint=hint)
+
 
 AFTERMATH_FORMS = (
-    Form("tend", "Tend wounds", _tend, "aftermath"),
+    Form("tend", "Tend wounds", _tend, "aftermath", offered=wounds_need_care),
     Form("night", "Pass nights", _night, "aftermath", asks_for="party dice", starts_in="nights"),
     Form("experience", "Award experience", _experience, "aftermath", starts_in="award"),
     Form("rank_up", "Raise a Rank", _rank_up, "aftermath", starts_in="attack"),

@@ -9,19 +9,40 @@ from gmtracker.core.forms.condition_forms import ask_inflicts, ask_tags
 from gmtracker.core.forms.form import Form
 from gmtracker.core.forms.targets import ask_attack, ask_target
 from gmtracker.core.model.fields import fields_of
+from gmtracker.core.model.formatting import signed
 from gmtracker.core.model.limits import MAX_SCORE, Refused
 from gmtracker.core.model.status import DEAD
 from gmtracker.rulesets.dragon_warriors import equipment, scores, wounds
-from gmtracker.rulesets.dragon_warriors.actions import activities, attack, defence, hazards, knockback, magic
+from gmtracker.rulesets.dragon_warriors.actions import (
+    activities,
+    attack,
+    defence,
+    hazards,
+    knockback,
+    magic,
+    manoeuvres,
+    missiles,
+)
+from gmtracker.rulesets.dragon_warriors.options import Options
 from gmtracker.rulesets.dragon_warriors.scores import is_caster
 from gmtracker.rulesets.dragon_warriors.sheet import EFFECTS, Combatant, Spell
+
+
+def anyone_tires(options: Options) -> bool:
+    return options.tiring != "nobody"
+
+
+def wounds_need_care(options: Options) -> bool:
+    return options.recovery == "bandaging"
 
 
 def _attack(ask: Asker) -> Action:
     actor, target, weapon, modifier = ask_attack(ask, equipment.unarmed())
     options = ask.fight.options
     if weapon.missile:
-        ranges: dict[Any, str] = {name: f"{name.capitalize()}  +{bonus}" for name, bonus in attack.RANGES.items()}
+        ranges: dict[Any, str] = {
+            name: f"{name.capitalize()}  {signed(by)}" for name, by in missiles.RANGES[options.missiles].items()
+        }
         reach = ask.choice(
             "range",
             "Range",
@@ -32,20 +53,26 @@ def _attack(ask: Asker) -> Action:
             span=6,
         )
         ticked = tuple(
-            name for name, by in attack.SHOT_MODIFIERS.items() if ask.flag(name, f"{name.capitalize()} −{-by}", span=3)
+            name
+            for name, by in missiles.SHOT_MODIFIERS.items()
+            if ask.flag(name, f"{name.capitalize()} −{-by}", span=3)
         )
-        return attack.Attack(actor.id, target.id, weapon.name, modifier, reach, circumstances=ticked)
+        rear = target.sheet.shield != "none" and ask.flag("rear", "From behind: no shield", span=3)
+        return attack.Attack(actor.id, target.id, weapon.name, modifier, reach, circumstances=ticked, rear=rear)
     label, share = (
         "DEFENCE share" if options.split_defence else "DEFENCE",
         defence.meeting_blow(ask.fight, actor.id, target, None),
     )
-    typed = ask.optional_number("defence", label, 0, MAX_SCORE, blank=str(share[1]), scope=target.id)
+    typed = ask.optional_number(
+        "defence", label, 0, MAX_SCORE, blank="0" if ask.answer("rear") else str(share[1]), scope=target.id
+    )
+    rear = ask.flag("rear", "From behind: no DEFENCE or shield", span=3)
     obstacle = None
     if knockback.is_possible(options, weapon):
         obstacle = ask.optional_number(
             "obstacle", "Metres to an obstacle behind them", 1, MAX_SCORE, blank="none", span=3
         )
-    return attack.Attack(actor.id, target.id, weapon.name, modifier, defence=typed, obstacle=obstacle)
+    return attack.Attack(actor.id, target.id, weapon.name, modifier, defence=typed, obstacle=obstacle, rear=rear)
 
 
 def _other_spell(ask: Asker) -> Spell:
@@ -88,7 +115,9 @@ def _cast(ask: Asker) -> Action:
 def likely_patients(ask: Asker, healer: Combatant) -> list[Combatant]:
     """Those whom this healer would help first: the selected, their own side, the worst hurt."""
     wounded = [
-        w for w in ask.fight.everyone() if wounds.is_open(w) and scores.status(w) is not DEAD and w is not healer
+        w
+        for w in ask.fight.everyone()
+        if wounds.is_open(w, ask.fight.options) and scores.status(w, ask.fight.options) is not DEAD and w is not healer
     ]
     return sorted(wounded, key=lambda who: (who.id not in ask.selected, who.side != healer.side, -who.state.lost))
 
@@ -103,28 +132,41 @@ def _bandage(ask: Asker) -> Action:
 
 def _shock(ask: Asker) -> Action:
     actor = ask.actor("Assassin")
-    return attack.Shock(actor.id, ask_target(ask, actor).id)
+    return manoeuvres.Shock(actor.id, ask_target(ask, actor).id)
 
 
 def _stop(ask: Asker) -> Action:
     busy = [who for who in ask.fight.everyone() if who.state.activity]
     if not busy:
-        raise Refused("Nobody is resting, bandaging or otherwise busy.")
+        raise Refused("Nobody is busy with anything.")
     return activities.Stop(ask.chosen(among=busy).id)
 
 
 def _drop(ask: Asker) -> Action:
     who = ask.actor()
-    items = ask.number("items", f"Items, of {who.sheet.items}", who.sheet.items, 0, who.sheet.items, scope=who.id)
-    shield = who.sheet.shield != "none" and ask.flag("shield", f"The {who.sheet.shield} shield")
+    items, load_counts = 0, anyone_tires(ask.fight.options)
+    if load_counts:
+        items = ask.number("items", f"Items, of {who.sheet.items}", who.sheet.items, 0, who.sheet.items, scope=who.id)
+    elif who.sheet.shield == "none":
+        ask.problems.append(f"{who.name} has no shield.")
+    shield = who.sheet.shield != "none" and ask.flag("shield", f"The {who.sheet.shield} shield", not load_counts)
     return hazards.Drop(who.id, items, shield)
 
 
 ATTACK_FORM = Form("attack", "Attack", _attack, "act", "A", toolbar=True, takes_turn=True)
 COMBAT_FORMS = (
     Form("cast", "Cast", _cast, "act", "C", toolbar=True, in_aftermath=True, takes_turn=True),
-    Form("bandage", "Bandage", _bandage, "act", "B", toolbar=True, takes_turn=True),
-    Form("rest", "Rest", lambda ask: activities.Rest(ask.actor().id), "act", "R", toolbar=True, takes_turn=True),
+    Form("bandage", "Bandage", _bandage, "act", "B", toolbar=True, takes_turn=True, offered=wounds_need_care),
+    Form(
+        "rest",
+        "Rest",
+        lambda ask: activities.Rest(ask.actor().id),
+        "act",
+        "R",
+        toolbar=True,
+        takes_turn=True,
+        offered=anyone_tires,
+    ),
     Form("drop", "Drop items or shield", _drop, "act", takes_turn=True, starts_in="items"),
     Form("shock", "Shock attack", _shock, "act", "S", takes_turn=True),
     Form("pick_lock", "Pick a lock", lambda ask: activities.PickLock(ask.actor().id), "act", takes_turn=True),

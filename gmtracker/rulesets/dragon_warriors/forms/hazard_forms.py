@@ -7,16 +7,18 @@ from gmtracker.core.forms.condition_forms import ask_inflicts, ask_tags
 from gmtracker.core.forms.form import Form
 from gmtracker.core.forms.targets import for_each, threatened
 from gmtracker.core.model.limits import MAX_SCORE
-from gmtracker.rulesets.dragon_warriors import wounds
-from gmtracker.rulesets.dragon_warriors.actions import hazards, magic
+from gmtracker.rulesets.dragon_warriors.actions import checks, hazards, magic
+from gmtracker.rulesets.dragon_warriors.poison import DEADLY_DICE, POISON_DICE
 from gmtracker.rulesets.dragon_warriors.sheet import CHARACTERISTICS, POISONS
 
 
 def _poison(ask: Asker) -> Action:
     meanings = {
         poison: f"At the next rounds' ends: {', then '.join(str(d or 'nothing') for d in dice)}."
-        for poison, dice in wounds.POISON_DICE.items()
+        for poison, dice in POISON_DICE.items()
     }
+    if ask.fight.options.poison == "deadly":
+        meanings = {poison: f"Death if {dice} is more than their Strength." for poison, dice in DEADLY_DICE.items()}
     poison = ask.choice("poison", "Poison", POISONS, "normal", kind="buttons", meanings=meanings, span=6)
     return for_each("Poison", ask.targets(), lambda who: hazards.GivePoison(who, poison))
 
@@ -40,15 +42,15 @@ def _evade(ask: Asker) -> Action:
 def _check(ask: Asker) -> Action:
     difficulty = ask.number("difficulty", "Difficulty", 14, 0, MAX_SCORE)
     ability = ask.choice("ability", "Characteristic", CHARACTERISTICS)
-    return for_each("A check for", ask.targets(), lambda who: hazards.Check(who, ability, difficulty))
+    return for_each("A check for", ask.targets(), lambda who: checks.Check(who, ability, difficulty))
 
 
 def _fright(ask: Asker) -> Action:
     hint = "The highest face of the fright die: 12 for a ghost, 6 for a spectre."
-    difficulty = ask.number("difficulty", "Difficulty", 12, 0, MAX_SCORE, hint=hint, span=4)
+    difficulty = ask.number("difficulty", "Difficulty", 12, 1, MAX_SCORE, hint=hint, span=4)
     party = [who.id for who in targeting.standing(ask.fight) if who.side == "party"]
     victims = ask.targets(default=threatened(ask, party))
-    return for_each("Fright for", victims, lambda who: hazards.Fright(who, difficulty))
+    return for_each("Fright for", victims, lambda who: checks.Fright(who, difficulty))
 
 
 HAZARD_FORMS = (
