@@ -28,7 +28,8 @@ class Forms(Generic[SheetT, StateT]):
     attack: Form  # it makes an AttackAction
     correct_state: Callable[[Asker, CombatantOf[SheetT, StateT]], StateT]
     others: Sequence[Form] = ()
-    surprise: str = ""  # the condition that the editor can give a newcomer
+    flee: Form | None = None  # where fleeing can draw blows; it makes a plain Withdraw when it draws none
+    surprise: str = ""  # the condition of a side, or a newcomer, that is taken by surprise
     rest_question: str = ""  # asked when one fight follows straight on another
     spell_healing: str = ""  # labels the `by_spell` of healing, where it matters
     power_questions: PowerQuestions = field(default_factory=dict)

@@ -1,5 +1,6 @@
 """The forms that every ruleset has."""
 
+from gmtracker.core.forms.surprise_form import surprise_form
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -76,6 +77,9 @@ def forms_of(ruleset: AnyRuleset, own_conditions: Callable[[], Sequence[Conditio
     ]
     own_keys = {form.key for form in own.others}
     forms += [form for form in _downtime_forms(rules) if form.key not in own_keys]
+    if own.surprise:
+        surprise = partial(surprise_form, condition=own.surprise)
+        forms.append(Form("surprise", "Surprise a side", surprise, "effect", "Shift+S", starts_in="side"))
     if rules.initiative_dice:
         forms.append(
             Form("initiative", "Initiative", initiative_form, "encounter", "I", toolbar=True, asks_for="totals")

@@ -20,7 +20,7 @@ def cell_text(rules: AnyRules, who: Combatant, field: Field) -> str:
         return "1"
     if field is RESERVE:
         return notation.write_value(field, who.presence != "present")
-    if field.name == rules.health_field and who.health_dice:
+    if who.health_dice and field.name in rules.rolled_fields(who.sheet):
         return who.health_dice
     value = getattr(who.sheet if hasattr(who.sheet, field.name) else who, field.name)
     if field.kind == "items":

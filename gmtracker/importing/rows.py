@@ -29,13 +29,15 @@ class RowReader:
         # Lists come last, because what a weapon is worth can depend on the rest of the sheet.
         self._columns = sorted(understood, key=lambda each: (each[1].kind == "items", table.is_stand_in(each[0])))
         self._values: dict[str, Any] = {}  # of the row that is being read
+        self._health_fields = table.rules.health_fields(table.rules.options_type())
+        self._given_as_dice: set[str] = set()
         self.faults: list[str] = []
         self.warnings: dict[str, None] = {}  # each once, in order
 
     def read(self, number: int, cells: list[str]) -> dict[str, Any] | None:
         """The row's values, with those of the sheet under "sheet". None if it has a fault."""
         table = self._table
-        self._values = {}
+        self._values, self._given_as_dice = {}, set()
         faults = {}
         for index, field in self._columns:
             text = cells[index] if index < len(cells) else ""
@@ -61,7 +63,12 @@ class RowReader:
             self.faults.append(f"row {number} has nothing but “{name}”: give it a score or a side, or delete the row")
             return None
         own = {name: value for name, value in self._values.items() if name not in self._sheet_fields}
-        return own | {"sheet": self._sheet()}
+        return own | {"sheet": self._rules.with_rolled_fields(self._sheet(), self._rolled_fields())}
+
+    def _rolled_fields(self) -> set[str]:
+        """Those given as dice, and any other health field that the row leaves to follow them."""
+        not_given = {name for name in self._health_fields if name not in self._values}
+        return self._given_as_dice | not_given if self._given_as_dice else set()
 
     def _sheet(self, **changes: Any) -> Any:
         values = {name: value for name, value in self._values.items() if name in self._sheet_fields}
@@ -84,11 +91,18 @@ class RowReader:
         if field is NAME:
             text = " ".join(text.split())
         text = self._without_remark(index, field, text)
-        if field.name == self._rules.health_field and _HAS_DICE.match(text):
-            self._set("health_dice", field, read_health_dice(text))
-            self._set(field.name, field, average_health(text))
+        if field.name in self._health_fields and _HAS_DICE.match(text):
+            self._read_health_dice(index, field, read_health_dice(text))
         else:
             self._set(field.name, field, notation.read_value(field, text))
+
+    def _read_health_dice(self, index: int, field: Field, dice: str) -> None:
+        if self._given_as_dice - {field.name} and self._values["health_dice"] != dice:
+            self._warn(index, "has other dice than an earlier column, and only those are rolled: the average was taken")
+        else:
+            self._set("health_dice", field, dice)
+            self._given_as_dice.add(field.name)
+        self._set(field.name, field, average_health(dice))
 
     def _set(self, name: str, field: Field, value: Any) -> None:
         if self._values.setdefault(name, value) != value:
@@ -100,7 +114,7 @@ class RowReader:
         if not match:
             return text
         before, inside = match[1].strip(), match[2].strip()
-        if field.name == self._rules.health_field and before.isdecimal() and _HAS_DICE.match(inside):
+        if field.name in self._health_fields and before.isdecimal() and _HAS_DICE.match(inside):
             self._warn(index, "gives both a number and dice: the number was taken")
             return before
         if "armor" not in field.aliases or notation.is_readable(field, text):
@@ -126,6 +140,6 @@ class RowReader:
         self._values[field.name] = items
 
     def _follows_health(self, field: Field, text: str) -> bool:
-        name = self._rules.health_field
-        weakest, strongest = (self._sheet(**{name: health}) for health in (1, MAX_SCORE))
+        rolled = self._rolled_fields()
+        weakest, strongest = (self._sheet(**dict.fromkeys(rolled, health)) for health in (1, MAX_SCORE))
         return bool(self._items.read(field, text, weakest) != self._items.read(field, text, strongest))

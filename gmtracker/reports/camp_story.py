@@ -51,7 +51,7 @@ def _changes(start: Encounter, old: Combatant, end: Encounter, new: Combatant) -
         before, after = getattr(old.sheet, field.name), getattr(new.sheet, field.name)
         if field.kind != "number" or before is None or after is None:
             continue
-        label = f"full {field.label}" if field.name == end.rules.health_field else field.label
+        label = f"full {field.label}" if field.name in end.rules.health_fields(end.options) else field.label
         if field.name == end.rules.rank_field and after > before:
             yield f"reaches {end.rules.rank_title} {after}"
         elif after > before:

@@ -2,11 +2,12 @@
 
 from gmtracker.core.actions import downtime
 from gmtracker.core.model.effect_facts import WasImmune
-from gmtracker.rulesets.dragon_warriors import facts, scores, sheet
-from gmtracker.rulesets.dragon_warriors.actions import activities, aftermath, attack, hazards, magic
+from gmtracker.rulesets.dragon_warriors import facts, scores, sheet, wounds
+from gmtracker.rulesets.dragon_warriors.actions import activities, aftermath, attack, checks, defence, hazards, magic, manoeuvres, nights
 from tests.replay.values import effect, tags_of, total
 
 DICE_FIELDS = ["bypass"]
+STATUSES = {"unconscious": "incapacitated"}
 
 
 def read_sheet(values):
@@ -25,7 +26,9 @@ def _evade(tags=(), inflicts=None, **rest):
 
 ACTIONS = {
     "attack": attack.Attack,
-    "shock": attack.Shock,
+    "shock": manoeuvres.Shock,
+    "berserk": manoeuvres.Berserk,
+    "guard": defence.Guard,
     "cast": _cast,
     "evade": _evade,
     "rest": activities.Rest,
@@ -35,14 +38,16 @@ ACTIONS = {
     "free_weapon": activities.FreeWeapon,
     "poison": hazards.GivePoison,
     "fall": hazards.Fall,
-    "check": hazards.Check,
-    "fright": hazards.Fright,
-    "night": lambda rested=False: downtime.Night(rested, odds=aftermath.infection_odds),
+    "check": checks.Check,
+    "fright": checks.Fright,
+    "night": lambda rested=False: downtime.Night(rested, odds=nights.infection_odds),
     "tend": aftermath.Tend,
     "rank_up": aftermath.RankUp,
 }
 OUTCOMES = {
     facts.Missed: "miss",
+    facts.Blocked: "blocked",
+    facts.GlancedOff: "stopped",
     facts.Bruised: "bruise",
     facts.Wounded: "wound",
     facts.CriticalLanded: "critical",
@@ -54,12 +59,15 @@ OUTCOMES = {
 
 
 def reading(fight, who):
+    status = fight.status(who).value
     return {
-        **{key: scores.characteristic(who, key).value for key in sheet.CHARACTERISTICS},
+        **{key: scores.characteristic(who, fight.options, key).value for key in sheet.CHARACTERISTICS},
         **{f"full_{key}": getattr(who.sheet, key) for key in sheet.CHARACTERISTICS},
-        **{key: scores.score(who, key).value for key in sheet.SCORES},
-        "exhaustion": scores.exhaustion(who).value,
-        "wounds": who.state.wounds,
+        **{key: scores.score(who, fight.options, key).value for key in sheet.SCORES},
+        "exhaustion": scores.exhaustion(who, fight.options).value,
+        "wounds": wounds.kind_of(who, fight.options),
+        "magic_points": scores.magic_points(who).value,
+        "status": STATUSES.get(status, status),
         "activity": who.state.activity or "none",
         "rank": who.sheet.rank,
         "experience": who.sheet.experience,
@@ -73,11 +81,13 @@ def report(fact, result):
             result["to_hit"] = total(fact.terms)
         case facts.StruckInVain():
             result["outcome"] = "wound" if fact.through else "bruise"
-        case WasImmune(spared="frightened"):
+        case WasImmune(spared="frightened") | facts.WithstoodFright():
             result["success"] = True
         case facts.KnockedBack():
             result["knockback"] = fact.metres
         case facts.SpellCast():
             result["cost"] = fact.cost
         case facts.CheckMade():
-            result["success"] = isinstance(fact, facts.CheckPassed)
+            result["success"] = isinstance(fact, facts.CheckPassed | facts.CheckRolledUnder)
+        case facts.DiedOfFright():
+            result["success"] = False

@@ -91,10 +91,6 @@ class Display(ABC, Generic[SheetT, StateT, OptionsT]):
     def aftermath_advice(self, who: CombatantOf[SheetT, StateT], options: OptionsT) -> list[str]:
         return []
 
-    def unused_fields(self, sheet: SheetT, options: OptionsT) -> set[str]:
-        """Of the sheet: those that do nothing under these options. They are kept, but not shown."""
-        return set()
-
     def sheet_warnings(self, sheet: SheetT) -> list[str]:
         return []
 

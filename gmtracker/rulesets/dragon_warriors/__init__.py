@@ -9,7 +9,7 @@ from gmtracker.rulesets.dragon_warriors.forms.aftermath_forms import AFTERMATH_F
 from gmtracker.rulesets.dragon_warriors.forms.combat_forms import ATTACK_FORM, COMBAT_FORMS
 from gmtracker.rulesets.dragon_warriors.forms.correction import correct
 from gmtracker.rulesets.dragon_warriors.forms.hazard_forms import HAZARD_FORMS
-from gmtracker.rulesets.dragon_warriors.forms.manoeuvre_forms import MANOEUVRE_FORMS
+from gmtracker.rulesets.dragon_warriors.forms.manoeuvre_forms import FLEE_FORM, MANOEUVRE_FORMS
 from gmtracker.rulesets.dragon_warriors.powers import POWERS
 from gmtracker.rulesets.dragon_warriors.rules import DragonWarriors
 from gmtracker.rulesets.dragon_warriors.tactics import DragonWarriorsTactics
@@ -23,6 +23,7 @@ RULESET = Ruleset(
         attack=ATTACK_FORM,
         correct_state=correct,
         others=(*COMBAT_FORMS, *MANOEUVRE_FORMS, *HAZARD_FORMS, *AFTERMATH_FORMS),
+        flee=FLEE_FORM,
         surprise="surprised",
         rest_question="They have had a minute's rest",
         spell_healing="A spell: it stabilizes the wounds too",

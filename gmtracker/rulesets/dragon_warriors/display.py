@@ -150,7 +150,7 @@ class DragonWarriorsDisplay(Display[Sheet, State, Options]):
     def columns(self, options: Options) -> Sequence[Column]:
         return [_COLUMNS[key] for key in _column_keys(options)]
 
-    def unused_fields(self, sheet: Sheet, options: Options) -> set[str]:
+    def unused_fields(self, options: Options) -> set[str]:
         unused = {
             "health_points": options.health != "health_points",
             "magic_points": options.magic != "magic_points",

@@ -187,7 +187,7 @@ class Sheet(BaseSheet[SharedPower | EvadePower | FrightPower | PoisonPower], fro
     ] = "none"
     items: Annotated[Score, about("Items carried", "Items", "encumbrance", hint="Not the shield.")] = 0
     health_points: Annotated[
-        Positive, about("Health Points", "HP", "health", "hit points", "max HP", default=_AVERAGE)
+        Positive, about("Health Points", "HP", stand_ins=("health", "hit points", "max HP"), default=_AVERAGE)
     ] = _NOT_GIVEN
     magic_points: Annotated[Score, about("Magic Points", "MP")] = 0
     unrolled: Annotated[Health | None, BOOKKEEPING] = None  # given as a number, beside health dice for the other

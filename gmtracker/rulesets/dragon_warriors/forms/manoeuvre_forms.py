@@ -88,5 +88,5 @@ MANOEUVRE_FORMS = (
     Form("guard", "Guard: split DEFENCE", _guard, "act", "Shift+G", starts_in="share 0"),
     Form("berserk", "Go berserk", _berserk, "act", "Shift+B", starts_in="points"),
     Form("darkness", "Darkness", _darkness, "hazard", "Shift+D", starts_in="targets"),
-    Form("flee", "Flee", _flee, "combatant"),
 )
+FLEE_FORM = Form("flee", "Flee", _flee, "combatant")

@@ -24,7 +24,7 @@ def refusal_text(source: str, refusal: Refused) -> str:
 
 
 def _is_used(rules: AnyRules, who: Combatant, field: Field) -> bool:
-    has_dice = field.name == rules.health_field and bool(who.health_dice)
+    has_dice = field.name in rules.rolled_fields(who.sheet) and bool(who.health_dice)
     return has_dice or getattr(who.sheet, field.name) != field.default
 
 
