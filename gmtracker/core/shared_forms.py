@@ -1,6 +1,5 @@
 """The forms that every ruleset has."""
 
-from gmtracker.core.forms.surprise_form import surprise_form
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -18,6 +17,7 @@ from gmtracker.core.forms.encounter_forms import note_form, options_form, rename
 from gmtracker.core.forms.form import Form
 from gmtracker.core.forms.power_forms import counter_form, free_dice_form, use_power_form
 from gmtracker.core.forms.routine_form import attack_or_routine
+from gmtracker.core.forms.surprise_form import surprise_form
 from gmtracker.core.forms.turn_forms import (
     delay_form,
     engage_form,

@@ -3,7 +3,17 @@
 from gmtracker.core.actions import downtime
 from gmtracker.core.model.effect_facts import WasImmune
 from gmtracker.rulesets.dragon_warriors import facts, scores, sheet, wounds
-from gmtracker.rulesets.dragon_warriors.actions import activities, aftermath, attack, checks, defence, hazards, magic, manoeuvres, nights
+from gmtracker.rulesets.dragon_warriors.actions import (
+    activities,
+    aftermath,
+    attack,
+    checks,
+    defence,
+    hazards,
+    magic,
+    manoeuvres,
+    nights,
+)
 from tests.replay.values import effect, tags_of, total
 
 DICE_FIELDS = ["bypass"]
