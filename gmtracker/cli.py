@@ -5,6 +5,7 @@ import gc
 import io
 import sys
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
@@ -27,7 +28,7 @@ def _window_parser() -> _Parser:
         description="A combat tracker for game masters. With no FILE it carries on with the last fight.",
         epilog="commands, each with its own --help:\n"
         "  gmtracker summary FILE [--round N | --all | --recap] [--players] [-o OUT]\n"
-        "  gmtracker import ROSTER -o FILE [--ruleset ID]\n"
+        "  gmtracker import ROSTER -o FILE [--ruleset ID] [--preset house|published]\n"
         "  gmtracker party [--name NAME] [--ruleset ID] [--json | -o OUT]\n"
         "  gmtracker forecast FILE [--fights N] [--seed S] [--json]",
         formatter_class=argparse.RawDescriptionHelpFormatter,
@@ -59,6 +60,7 @@ def _command_parser() -> _Parser:
     roster.add_argument("roster", metavar="ROSTER", type=Path)
     roster.add_argument("-o", "--output", metavar="FILE", type=Path, required=True, help="the .encounter file to write")
     roster.add_argument("--ruleset", metavar="ID", help="by default, it is guessed from the columns")
+    roster.add_argument("--preset", metavar="NAME", help="for Dragon Warriors: house (the default) or published")
     roster.set_defaults(run=_import)
 
     party = commands.add_parser("party", description="The character sheets of your campaigns, as they are now.")
@@ -120,11 +122,15 @@ def _party(arguments: argparse.Namespace) -> None:
 
 def _import(arguments: argparse.Namespace) -> None:
     from gmtracker import rulesets
+    from gmtracker.core.engine.step import options_of_preset
     from gmtracker.importing import roster_encounter
     from gmtracker.library import library
 
     rules = rulesets.find(arguments.ruleset) if arguments.ruleset else None
-    fight, warnings = roster_encounter.convert(arguments.roster, arguments.output, rules, library.weapons_at_hand)
+    options = partial(options_of_preset, key=arguments.preset)
+    fight, warnings = roster_encounter.convert(
+        arguments.roster, arguments.output, rules, library.weapons_at_hand, options
+    )
     for warning in warnings:
         print(f"gmtracker: {' '.join(warning.split())}", file=sys.stderr)
     print(f"{arguments.output}: {len(fight.roster)} combatants, {fight.rules.title}")

@@ -30,8 +30,9 @@ class Forms(Generic[SheetT, StateT]):
     others: Sequence[Form] = ()
     flee: Form | None = None  # where fleeing can draw blows; it makes a plain Withdraw when it draws none
     surprise: str = ""  # the condition of a side, or a newcomer, that is taken by surprise
-    rest_question: str = ""  # asked when one fight follows straight on another
-    spell_healing: str = ""  # labels the `by_spell` of healing, where it matters
+    # Each of these two gives a label for the rule options, or nothing where the question does not arise.
+    rest_question: Callable[[Any], str] = lambda options: ""  # asked when one fight follows straight on another
+    spell_healing: Callable[[Any], str] = lambda options: ""  # the `by_spell` of healing
     power_questions: PowerQuestions = field(default_factory=dict)
 
 
@@ -119,6 +120,9 @@ class Ruleset(Generic[SheetT, StateT, OptionsT]):
             raise TypeError(f"The `changeable` of the sheet of {rules.title} must be the rules' `scores`")
         if rules.rank_field and {kinds.get(rules.rank_field), kinds.get("experience")} != {"number"}:
             raise TypeError(f"The sheet of {rules.title} needs the numbers `{rules.rank_field}` and `experience`")
+        grouped = sorted(name for names in rules.option_groups.values() for name in names)
+        if grouped and grouped != sorted(each.name for each in fields_of(rules.options_type)):
+            raise TypeError(f"The `option_groups` of {rules.title} must name each option once")
         if kinds.get(rules.health_field) != "number":
             raise TypeError(f"The sheet of {rules.title} needs the number `{rules.health_field}`, its `health_field`")
 

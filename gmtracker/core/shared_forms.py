@@ -51,7 +51,7 @@ def forms_of(ruleset: AnyRuleset, own_conditions: Callable[[], Sequence[Conditio
     group_attack = partial(group_attack_form, attack=attack)
     use_power = partial(use_power_form, actions=ruleset.powers, questions=own.power_questions)
     condition = partial(condition_form, own=own_conditions)
-    heal = partial(heal_form, spell_label=own.spell_healing)
+    heal = partial(heal_form, spell_healing=own.spell_healing)
     correct = partial(correct_form, correct_state=own.correct_state)
     forms = [
         attack,
@@ -85,6 +85,16 @@ def forms_of(ruleset: AnyRuleset, own_conditions: Callable[[], Sequence[Conditio
             Form("initiative", "Initiative", initiative_form, "encounter", "I", toolbar=True, asks_for="totals")
         )
     if fields_of(rules.options_type):
-        first = fields_of(rules.options_type)[0].name
-        forms.append(Form("options", "Rule options", options_form, "encounter", "Ctrl+,", starts_in=first))
+        first = "preset" if rules.presets else fields_of(rules.options_type)[0].name
+        forms.append(
+            Form(
+                "options",
+                "Rule options",
+                options_form,
+                "encounter",
+                "Ctrl+,",
+                starts_in=first,
+                wide=bool(rules.option_groups),
+            )
+        )
     return forms

@@ -55,8 +55,9 @@ def template_of(who: Combatant) -> Template:
 def _alike(one: Any, other: Any) -> bool:
     """Health that was rolled from the same dice makes no difference: each copy rolls its own."""
     if isinstance(one, TemplateOf) and one.health_dice:
-        health = next(rules.health_field for rules in rulesets.all_rules() if rules.sheet_type is type(one.sheet))
-        sheet = msgspec.structs.replace(one.sheet, **{health: getattr(other.sheet, health)})
+        rules = next(rules for rules in rulesets.all_rules() if rules.sheet_type is type(one.sheet))
+        rolled = {name: getattr(other.sheet, name) for name in rules.rolled_fields(one.sheet)}
+        sheet = msgspec.structs.replace(one.sheet, **rolled)
         one = msgspec.structs.replace(one, sheet=sheet)
     return bool(one == other)
 

@@ -11,6 +11,7 @@ from gmtracker.core.model.encounter import NOT_IN_THE_FIGHT, SIDES, Combatant
 from gmtracker.core.model.fields import fields_of
 from gmtracker.core.model.formatting import minus
 from gmtracker.core.model.naming import split_number
+from gmtracker.core.text.rule_options import options_in_brief
 from gmtracker.reports import prose
 from gmtracker.reports.document import Document, Leaf
 from gmtracker.reports.stat_block import HealthTrack, Line, StatBlock, conditions_of, health_track, stat_block
@@ -67,9 +68,15 @@ def _member(fight: Encounter, who: Combatant) -> Member:
     return Member(who.name, health_track(fight, who), ", ".join(filter(None, remarks)))
 
 
+def _holding_health(fight: Encounter, who: Combatant) -> list[str]:
+    """The fields of their sheet that are their full health, under one name or another."""
+    full = fight.health(who)[1]
+    return [name for name in fight.rules.health_fields(fight.options) if getattr(who.sheet, name) == full]
+
+
 def _likeness(fight: Encounter, who: Combatant) -> tuple[Any, ...]:
-    but_for_health = replace(who.sheet, **{fight.rules.health_field: 1})
-    return split_number(who.name)[0], who.side, who.notes, repr(but_for_health)
+    but_for_health = replace(who.sheet, **dict.fromkeys(_holding_health(fight, who), 1))
+    return split_number(who.name)[0], who.side, who.notes, repr(but_for_health), *_holding_health(fight, who)
 
 
 def _crowd(fight: Encounter, members: list[Combatant]) -> Crowd:
@@ -77,9 +84,9 @@ def _crowd(fight: Encounter, members: list[Combatant]) -> Crowd:
     block = stat_block(fight, _fresh(fight, first))
     fulls = [fight.health(who)[1] for who in members]
     if min(fulls) != max(fulls):
-        label = next(field.label for field in fields_of(type(first.sheet)) if field.name == fight.rules.health_field)
+        labels = [field.label for field in fields_of(type(first.sheet)) if field.name in _holding_health(fight, first)]
         spread = f"{min(fulls)}–{max(fulls)}"
-        rows = [[each._replace(now=spread) if each.label == label else each for each in row] for row in block.scores]
+        rows = [[each._replace(now=spread) if each.label in labels else each for each in row] for row in block.scores]
         block = block._replace(scores=rows)
     name = first.name if len(members) == 1 else split_number(first.name)[0]
     return Crowd(name, SIDES[first.side], block, first.notes, [_member(fight, who) for who in members])
@@ -104,12 +111,7 @@ def _reserves(everyone: Iterable[Combatant]) -> list[Line]:
 
 
 def _subtitle(fight: Encounter) -> str:
-    options = [
-        f"{field.label}: {field.show(getattr(fight.options, field.name))}"
-        for field in fields_of(fight.rules.options_type)
-        if field.kind in ("choice", "flag") and getattr(fight.options, field.name) != field.default
-    ]
-    return " · ".join(["For the GM only", fight.rules.title, *options])
+    return " · ".join(["For the GM only", fight.rules.title, *options_in_brief(fight.rules, fight.options)])
 
 
 def gm_page(fight: Encounter) -> Document:

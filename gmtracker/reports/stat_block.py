@@ -125,8 +125,10 @@ def _sum(score: Explained) -> Line:
 
 
 def stat_block(fight: Encounter, who: Combatant) -> StatBlock:
-    sheet, fields = who.sheet, list(fields_of(fight.rules.sheet_type))
-    explained = list(rulesets.of(fight.rules).display.explain(who, fight.options))
+    sheet, display = who.sheet, rulesets.of(fight.rules).display
+    unused = display.unused_fields(fight.options)
+    fields = [field for field in fields_of(fight.rules.sheet_type) if field.name not in unused]
+    explained = list(display.explain(who, fight.options))
     listings = [
         Listing(field.label, [_item(item) for item in getattr(sheet, field.name)])
         for field in fields

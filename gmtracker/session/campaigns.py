@@ -2,7 +2,7 @@
 
 from contextlib import closing
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -10,9 +10,10 @@ from gmtracker.campaign import bringing_in, party, shelf
 from gmtracker.campaign.campaign import Campaign
 from gmtracker.campaign.open_scene import OpenScene
 from gmtracker.campaign.scenes import info_of
+from gmtracker.core.actions.edits import SetOptions
 from gmtracker.core.bundled import bundled
 from gmtracker.core.engine.history import History
-from gmtracker.core.engine.step import AnyRules, new_encounter
+from gmtracker.core.engine.step import AnyRules, Encounter, new_encounter
 from gmtracker.core.model.encounter import new_id
 from gmtracker.core.model.limits import Refused
 from gmtracker.session import opening
@@ -30,6 +31,7 @@ class Plan(NamedTuple):
     notes: str = ""
     with_party: bool = True
     rested: bool = True
+    options: Any = None  # if not the campaign's own, or for a new campaign those last chosen
 
 
 def current(session: Session) -> Campaign:
@@ -45,11 +47,11 @@ def _id_of(session: Session, rules: AnyRules, name: str) -> str | None:
     return shelf.find(rules, name)
 
 
-def _open_or_start(session: Session, rules: AnyRules, name: str) -> Campaign:
+def _open_or_start(session: Session, rules: AnyRules, name: str, options: Any = None) -> Campaign:
     """A campaign that this window may write."""
     campaign_id = _id_of(session, rules, name)
     if campaign_id is None:
-        return shelf.start({}, new_encounter(rules, party=name, options=session.settings.options_for(rules)))
+        return shelf.start({}, new_encounter(rules, party=name, options=options or session.settings.options_for(rules)))
     campaign = opening.campaign_for(campaign_id, session.campaign)
     if campaign.is_locked_out:
         campaign.store.close()
@@ -57,17 +59,16 @@ def _open_or_start(session: Session, rules: AnyRules, name: str) -> Campaign:
     return campaign
 
 
-def members_at_hand(session: Session, rules: AnyRules, name: str) -> list[str]:
-    """The names of those who would come to a new encounter of that party."""
+def party_at_hand(session: Session, rules: AnyRules, name: str) -> Encounter | None:
+    """The campaign of that name as it stands, if there is one."""
     campaign_id, own = _id_of(session, rules, name), session.campaign
     if campaign_id is None:
-        return []
-    chapter = own.last.fight if own and own.store.id == campaign_id else shelf.read_party(campaign_id)
-    return [who.name for who in chapter.members() if who.presence != "retired" and not chapter.is_dead(who)]
+        return None
+    return own.last.fight if own and own.store.id == campaign_id else shelf.read_party(campaign_id)
 
 
 def prepare(session: Session, plan: Plan, keep_old: bool = False) -> None:
-    campaign = _open_or_start(session, plan.rules, plan.party)
+    campaign = _open_or_start(session, plan.rules, plan.party, plan.options)
     fight = new_encounter(plan.rules, title=plan.title, notes=plan.notes)
     fight = party.with_party(fight, campaign.last.fight, plan.rested)
     if not plan.with_party:
@@ -75,10 +76,12 @@ def prepare(session: Session, plan: Plan, keep_old: bool = False) -> None:
         fight = replace(fight, combatants=fight.combatants | left_out, order=(), turn=None)
     scene = campaign.prepare(replace(info_of(fight), rested=plan.rested), History(fight))
     session.switch_to(OpenScene(campaign, scene), keep_old)
+    if plan.options and plan.options != session.fight.options:
+        session.commit_if_settled(SetOptions(plan.options), session.dice("party dice"))
 
 
-def start(session: Session, rules: AnyRules, name: str, keep_old: bool = False) -> None:
-    campaign = _open_or_start(session, rules, name)
+def start(session: Session, rules: AnyRules, name: str, keep_old: bool = False, options: Any = None) -> None:
+    campaign = _open_or_start(session, rules, name, options)
     session.switch_to(opening.visit(campaign, campaign.header.last), keep_old)
 
 

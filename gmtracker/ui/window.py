@@ -96,7 +96,7 @@ class MainWindow(QMainWindow):
         self._notices = Notices(self.session, self.banners, self.run_command, self.files)
 
     def _install_commands(self) -> None:
-        """Again whenever the ruleset or a key changes, and on entering or leaving camp."""
+        """Again whenever the ruleset, its options or a key changes, and on entering or leaving camp."""
         self._installed_for = self._what_commands_depend_on()
         declared = [command for group in self._command_groups for command in group.commands()]
         keys.keymap = keymap_of(declared, self.session.settings.keys)
@@ -118,7 +118,7 @@ class MainWindow(QMainWindow):
         self.workspace.set_empty_page(empty_page(actions))
 
     def _what_commands_depend_on(self) -> object:
-        return self.session.fight.rules, self.session.in_camp, self.session.settings.keys
+        return self.session.fight.rules, self.session.fight.options, self.session.in_camp, self.session.settings.keys
 
     def _handler_for(self, key: str) -> Handler | None:
         in_dialog = self.dialogs.top.handler_for(key) if self.dialogs.top else None

@@ -75,6 +75,7 @@ def test_a_fight_without_traits_asks_nothing_new():
         "weapon",
         "modifier",
         "defence",
+        "rear",
     ]
     assert [field.name for field, _ in fill(fight, "damage", {("amount", ""): "1"})[1].fields] == ["amount", "targets"]
 

@@ -173,7 +173,7 @@ def test_the_guess(headings, ruleset):
 
 
 def test_nothing_is_left_out_in_silence():
-    assert "Column C (hp) was left out" in read("Name,str,hp\nOrc,12,30", DW).warnings[0]
+    assert "Column C (health) was left out" in read("Name,hp,health\nOrc,12,30", DW).warnings[0]
     assert "“dagger” twice" in read("Name,Weapons\nOrc,dagger; dagger", DW).warnings[0]
     assert "the number was taken" in read("Name,HP\nOrc,22 (4d8+4)").warnings[0]
     assert "average" in read("Name,Profession,STR,Weapons\nOrc,knight,3d6,sword", DW).warnings[0]

@@ -11,6 +11,7 @@ from gmtracker.core.engine.step import Encounter, Step
 from gmtracker.core.model.encounter import SIDES, Combatant, Side
 from gmtracker.core.model.fields import fields_of
 from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.presets import preset_of
 from gmtracker.core.model.shared_facts import (
     ChangedSides,
     Corrected,
@@ -24,6 +25,7 @@ from gmtracker.core.model.shared_facts import (
     Restarted,
     Retitled,
 )
+from gmtracker.core.text.rule_options import preset_title
 
 
 class _Edit(Action, frozen=True):
@@ -133,7 +135,12 @@ class SetOptions(_Edit, frozen=True):
     options: Any
 
     def run(self, step: Step) -> None:
-        for difference in differences(step.fight.options, self.options):
+        rules, old = step.fight.rules, step.fight.options
+        preset = preset_of(rules.presets, self.options)
+        if preset and len(preset.departures(old)) > 1:
+            step.emit(OptionChanged(f"Preset {preset_title(rules, old)} → {preset.title}"))
+            old = preset.applied_to(old)
+        for difference in differences(old, self.options):
             step.emit(OptionChanged(difference))
         step.update_fight(options=self.options)
 

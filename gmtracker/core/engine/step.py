@@ -22,6 +22,7 @@ from gmtracker.core.model.encounter import (
 )
 from gmtracker.core.model.explained import Term
 from gmtracker.core.model.facts import Fact
+from gmtracker.core.model.limits import Refused
 from gmtracker.core.model.presets import Preset
 from gmtracker.core.model.shared_facts import Healed
 from gmtracker.core.model.status import DEAD, OUT_OF_THE_FIGHT, Status
@@ -234,6 +235,17 @@ def state_updater(
         step.combatants[who] = replace(old, state=replace(old.state, **changes))
 
     return update_state
+
+
+def options_of_preset(rules: AnyRules, key: str | None) -> Any:
+    """With no key, the defaults."""
+    presets = {preset.key: preset for preset in rules.presets}
+    if key is None:
+        return rules.options_type()
+    if key.casefold() not in presets:
+        known = f"its presets are {' and '.join(presets)}" if presets else "it has none"
+        raise Refused(f"{rules.title} has no preset called “{key[:40]}”: {known}")
+    return presets[key.casefold()].applied_to(rules.options_type())
 
 
 def new_encounter(rules: AnyRules, **settings: Any) -> Encounter:

@@ -39,8 +39,9 @@ def _can_be_healed(fight: Encounter, who: Combatant) -> bool:
     return current < full and not fight.is_dead(who)
 
 
-def heal_form(ask: Asker, spell_label: str) -> Action:
+def heal_form(ask: Asker, spell_healing: Callable[[Any], str]) -> Action:
     amount = ask.dice("amount", "Healing", hint="A number, or dice such as 2d6, rolled for each.", span=3)
+    spell_label = spell_healing(ask.fight.options)
     spell = bool(spell_label) and ask.flag("spell", spell_label, span=3)
     wounded = None
     if ask.fight.phase in ("ended", "camp") and not ask.selected:

@@ -1,5 +1,8 @@
 """The forms for the encounter as a whole."""
 
+from itertools import count
+from typing import Any
+
 from msgspec.structs import replace
 
 from gmtracker.core.actions import edits
@@ -7,14 +10,52 @@ from gmtracker.core.engine.action import Action
 from gmtracker.core.forms.asker import Asker
 from gmtracker.core.model.fields import fields_of
 from gmtracker.core.model.limits import MAX_NOTES
+from gmtracker.core.model.presets import preset_of
+from gmtracker.core.text import rule_options
+
+
+def _as_answered(ask: Asker) -> tuple[Any, str]:
+    """The options as the GM has set them so far, and the scope of their next answers.
+
+    Each pick of a preset begins a new scope, so that it overrides the answers given before it.
+    """
+    rules, options = ask.fight.rules, ask.fight.options
+    presets = {preset.key: preset for preset in rules.presets}
+    for scope in map(str, count()):
+        answers = {field.name: ask.answer(field.name, scope) for field in fields_of(rules.options_type)}
+        options = replace(options, **{name: value for name, value in answers.items() if value is not None})
+        picked = ask.answer("preset", scope)
+        if picked is None:
+            break
+        if picked in presets:
+            options = presets[picked].applied_to(options)
+    return options, scope
+
+
+def _ask_preset(ask: Asker, options: Any, scope: str) -> None:
+    rules = ask.fight.rules
+    titles, preset = {each.key: each.title for each in rules.presets}, preset_of(rules.presets, options)
+    if preset:
+        ask.choice("preset", "Preset", titles, preset.key, hint=preset.meaning, scope=scope, span=6)
+    else:
+        nearest, *others = rule_options.options_in_brief(rules, options)
+        hint = f"{nearest}, but for these. {'; '.join(others)}."
+        ask.choice("preset", "Preset", {"": rule_options.CUSTOM, **titles}, hint=hint, scope=scope, span=6)
 
 
 def options_form(ask: Asker) -> Action:
-    options = ask.fight.options
-    chosen = {
-        field.name: ask.ask(replace(field, default=getattr(options, field.name), span=3))
-        for field in fields_of(type(options))
-    }
+    fight, chosen = ask.fight, {}
+    options, scope = _as_answered(ask)
+    if fight.rules.presets:
+        _ask_preset(ask, options, scope)
+    if warning := rule_options.whom_it_would_alter(fight, options):
+        ask.warning("altered", warning)
+    for heading, fields in rule_options.grouped_fields(fight.rules).items():
+        if heading:
+            ask.heading(heading)
+        for field in fields:
+            usual = getattr(options, field.name)
+            chosen[field.name] = ask.ask(replace(field, default=usual, scope=scope, span=2 if heading else 3))
     return edits.SetOptions(replace(options, **chosen))
 
 

@@ -22,4 +22,5 @@ class Form(NamedTuple):
     takes_turn: bool = False  # offers "Apply and next turn"
     asks_for: Literal["all dice", "party dice", "totals"] = "all dice"  # the app rolls what is not asked for
     starts_in: str = ""  # the field that gets the cursor, if not the first die
+    wide: bool = False  # for three fields with hints side by side
     offered: Callable[[Any], bool] = lambda options: True  # under some rule options it has no use

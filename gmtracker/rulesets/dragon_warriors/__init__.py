@@ -6,7 +6,12 @@ from gmtracker.rulesets.dragon_warriors import facts
 from gmtracker.rulesets.dragon_warriors.display import DragonWarriorsDisplay
 from gmtracker.rulesets.dragon_warriors.equipment import DragonWarriorsEquipment
 from gmtracker.rulesets.dragon_warriors.forms.aftermath_forms import AFTERMATH_FORMS
-from gmtracker.rulesets.dragon_warriors.forms.combat_forms import ATTACK_FORM, COMBAT_FORMS
+from gmtracker.rulesets.dragon_warriors.forms.combat_forms import (
+    ATTACK_FORM,
+    COMBAT_FORMS,
+    anyone_tires,
+    wounds_need_care,
+)
 from gmtracker.rulesets.dragon_warriors.forms.correction import correct
 from gmtracker.rulesets.dragon_warriors.forms.hazard_forms import HAZARD_FORMS
 from gmtracker.rulesets.dragon_warriors.forms.manoeuvre_forms import FLEE_FORM, MANOEUVRE_FORMS
@@ -25,8 +30,8 @@ RULESET = Ruleset(
         others=(*COMBAT_FORMS, *MANOEUVRE_FORMS, *HAZARD_FORMS, *AFTERMATH_FORMS),
         flee=FLEE_FORM,
         surprise="surprised",
-        rest_question="They have had a minute's rest",
-        spell_healing="A spell: it stabilizes the wounds too",
+        rest_question=lambda options: "They have had a minute's rest" if anyone_tires(options) else "",
+        spell_healing=lambda options: "A spell: it stabilizes the wounds too" if wounds_need_care(options) else "",
     ),
     tactics=DragonWarriorsTactics(),
     equipment=DragonWarriorsEquipment(),

@@ -24,7 +24,7 @@ from gmtracker.rulesets.dragon_warriors.sheet import (
 CONDITIONS = {
     "surprised": "No turn in this round, though they keep their DEFENCE.",
     "shocked": "No turn and no DEFENCE in this round; every attack is a critical. Surprised in the next.",
-    "prone": "Knocked down. A marker only: clear it when they get up.",
+    "prone": "Knocked down, until they get up. It changes no score.",
     "stuck": "A weapon is stuck in its victim. Freeing it takes a round.",
     "blind": "In darkness, or against an unseen foe: ATTACK −4, DEFENCE −8.",
     "berserk": "A Barbarian's fury: 1 more ATTACK for every 3 DEFENCE given up.",

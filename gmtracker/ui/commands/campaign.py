@@ -71,7 +71,7 @@ class CampaignCommands:
         from gmtracker.ui.dialogs.new_encounter import NewCampaign
 
         def start(plan: campaigns.Plan) -> None:
-            self._files.switch(partial(campaigns.start, self._session, plan.rules, plan.party))
+            self._files.switch(partial(campaigns.start, self._session, plan.rules, plan.party, options=plan.options))
 
         self._dialogs.open(NewCampaign(self._session, start))
 

@@ -18,7 +18,7 @@ from gmtracker.ui.commands.context import CommandContext
 from gmtracker.ui.dialogs.question import Question
 
 _NEED_NOBODY = ("note", "rename", "options", "thresholds")
-_ONLY_IN_A_FIGHT = ("side", "time_reserves", "initiative")
+_ONLY_IN_A_FIGHT = ("side", "time_reserves", "initiative", "surprise", "darkness")
 _CAMP_TOOLBAR = ("tend", "heal", "night", "experience")
 
 
@@ -84,6 +84,8 @@ class FightCommands:
         commands = []
         previous_menu = ""
         for form in forms:
+            if not form.offered(self._session.fight.options):
+                continue
             menu = FORM_MENUS[form.menu]
             commands.append(
                 Command(

@@ -7,9 +7,11 @@ from typing import Any
 
 from PySide6.QtWidgets import QApplication
 
-from gmtracker.core.actions.scene import Add
+from gmtracker import rulesets
+from gmtracker.core.actions.scene import Add, Withdraw
 from gmtracker.core.actions.turn_order import GiveTurn
 from gmtracker.core.engine.step import new_combatant
+from gmtracker.core.forms.asker import Asker
 from gmtracker.core.model.encounter import NOT_IN_THE_FIGHT, Combatant, Presence, Side
 from gmtracker.core.model.limits import Refused
 from gmtracker.importing import exporting, roster, spreadsheets
@@ -79,6 +81,15 @@ class RosterCommands:
 
     def withdraw(self, presence: Presence) -> None:
         self._runner.perform(roster_changes.withdraw(self._chosen(), presence))
+
+    def flee(self) -> None:
+        """At once, unless it draws parting blows."""
+        fight, chosen = self._session.fight, [who.id for who in self._chosen()]
+        form = rulesets.of(fight.rules).forms.flee
+        if form and fight.order and not isinstance(form.fill(Asker(fight, chosen)), Withdraw):
+            self._runner.open_form(form, chosen)
+        else:
+            self.withdraw("fled")
 
     def toggle_hidden(self) -> None:
         self._runner.perform(roster_changes.toggle_hidden(self._chosen()))
@@ -171,7 +182,7 @@ class RosterCommands:
                 can_fight,
                 starts_group=True,
             ),
-            Command("flee", "Flee", "Combatant", partial(self.withdraw, "fled"), "", can_fight),
+            Command("flee", "Flee", "Combatant", self.flee, "Shift+R", can_fight),
             Command("surrender", "Surrender", "Combatant", partial(self.withdraw, "surrendered"), "", can_fight),
             Command(
                 "earlier",

@@ -1,5 +1,6 @@
 """F1: the keys, and the rules that apply."""
 
+from gmtracker.core.text.rule_options import options_as_markdown
 from collections.abc import Callable, Iterable
 from itertools import groupby
 
@@ -35,13 +36,8 @@ class Help(Dialog):
         self.keys, self.rules = reader("Keys"), reader("Rules")
         self.keys.setHtml(_keys_page(fight.rules.title))
 
-        chosen = [(field, getattr(fight.options, field.name)) for field in fields_of(fight.rules.options_type)]
-        in_force = "".join(
-            f"- **{field.label}: {field.show(value)}.** {field.meanings.get(value, field.hint)}\n"
-            for field, value in chosen
-        )
-        page = rules_page(fight.rules.id)
-        options = f"## Options in this encounter\n\n{in_force}\n" if in_force else ""
+        page, options = rules_page(fight.rules.id), options_as_markdown(fight.rules, fight.options)
+
         self.rules.setMarkdown(
             options + keys.respell(page.read_text(encoding="utf-8") if page.exists() else "", fight.rules.title)
         )

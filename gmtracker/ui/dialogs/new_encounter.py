@@ -5,11 +5,14 @@ from typing import Any
 
 from gmtracker import rulesets
 from gmtracker.campaign import shelf
-from gmtracker.core.engine.step import AnyRules
+from gmtracker.core.actions.downtime import sleepers
+from gmtracker.core.engine.step import AnyRules, Encounter
 from gmtracker.core.forms.asker import Answers, Asker
 from gmtracker.core.model.encounter import DEFAULT_PARTY, DEFAULT_TITLE
 from gmtracker.core.model.fields import Field
 from gmtracker.core.model.limits import MAX_NOTES, Refused
+from gmtracker.core.model.presets import preset_of
+from gmtracker.core.text import rule_options
 from gmtracker.session import campaigns
 from gmtracker.session.campaigns import Plan
 from gmtracker.session.session import Session
@@ -42,6 +45,26 @@ class _PlanDialog(Dialog):
         titles = {rules.id: rules.title for rules in rulesets.all_rules()}
         return rulesets.find(ask.choice("ruleset", "Ruleset", titles, self._session.fight.rules.id, span=3))
 
+    def _ask_options(self, ask: Asker, rules: AnyRules, campaign: Encounter | None = None) -> Any:
+        """A preset, over the campaign's options or else those last chosen. With no presets it asks nothing."""
+        usual = campaign.options if campaign else self._session.settings.options_for(rules)
+        presets = {preset.key: preset for preset in rules.presets}
+        if not presets:
+            return usual
+        titles = {key: preset.title for key, preset in presets.items()}
+        meanings = {key: preset.meaning for key, preset in presets.items()}
+        current = preset_of(rules.presets, usual)
+        if current is None:
+            titles = {"": rule_options.CUSTOM, **titles}
+            meanings[""] = f"As before. {'; '.join(rule_options.options_in_brief(rules, usual))}."
+        scope, default = campaign.party if campaign else rules.id, current.key if current else ""
+        key = ask.choice("preset", "Played by", titles, default, kind="buttons", meanings=meanings, scope=scope, span=6)
+        options = presets[key].applied_to(usual) if key else usual
+        if campaign and options != usual:
+            altered = rule_options.whom_it_would_alter(campaign, options)
+            ask.warning("altered", f"The whole campaign is played this way from here on. {altered}".strip())
+        return options
+
     def _is_known(self, rules: AnyRules, party: str) -> bool:
         return party.casefold() in map(str.casefold, self._known[rules.id])
 
@@ -68,13 +91,13 @@ class _PlanDialog(Dialog):
 
 class NewEncounter(_PlanDialog):
     def __init__(self, session: Session, begin: Callable[[Plan], None]) -> None:
-        self._members: dict[tuple[str, str], list[str]] = {}
+        self._campaigns: dict[tuple[str, str], Encounter | None] = {}
         super().__init__("New encounter", session, begin)
 
-    def _members_of(self, rules: AnyRules, party: str) -> list[str]:
-        if self._is_known(rules, party) and (rules.id, party) not in self._members:
-            self._members[rules.id, party] = campaigns.members_at_hand(self._session, rules, party)
-        return self._members.get((rules.id, party), [])
+    def _campaign_of(self, rules: AnyRules, party: str) -> Encounter | None:
+        if self._is_known(rules, party) and (rules.id, party) not in self._campaigns:
+            self._campaigns[rules.id, party] = campaigns.party_at_hand(self._session, rules, party)
+        return self._campaigns.get((rules.id, party))
 
     def _ask_plan(self, ask: Asker) -> Plan:
         title = ask.text("title", "Title", optional=True, blank=DEFAULT_TITLE, span=6) or DEFAULT_TITLE
@@ -90,12 +113,14 @@ class NewEncounter(_PlanDialog):
             span=3,
         )
         with_party = rested = True
-        if members := self._members_of(rules, party):
+        campaign = self._campaign_of(rules, party)
+        options = self._ask_options(ask, rules, campaign)
+        if campaign and (members := [who.name for who in sleepers(campaign) if who.member]):
             with_party = ask.flag("bring", "The party takes part", True, hint=", ".join(members), span=6)
-            if rest_question := rulesets.of(rules).forms.rest_question:
+            if rest_question := rulesets.of(rules).forms.rest_question(options):
                 rested = ask.flag("rested", rest_question, True, span=6)
         notes = ask.text("notes", "Your notes", kind="notes", high=MAX_NOTES, optional=True, span=6)
-        return Plan(title, rules, party, notes, with_party, rested)
+        return Plan(title, rules, party, notes, with_party, rested, options)
 
 
 class NewCampaign(_PlanDialog):
@@ -107,4 +132,4 @@ class NewCampaign(_PlanDialog):
         rules = self._ask_rules(ask)
         if self._is_known(rules, party):
             ask.problems.append(f"There is already a campaign called {party}. Give this one another name.")
-        return Plan(DEFAULT_TITLE, rules, party)
+        return Plan(DEFAULT_TITLE, rules, party, options=self._ask_options(ask, rules))

@@ -55,6 +55,8 @@ class ActionDialog(Dialog):
     ) -> None:
         self._ask = partial(Asker, session.fight, selected, subject)
         form.fill(self._ask())  # refuses before anything is built, if it cannot be done at all
+        if form.wide:
+            self.width_in_ems = 76
         super().__init__(form.title, host)
         self._session, self._form = session, form
         self._answers: Answers = {}

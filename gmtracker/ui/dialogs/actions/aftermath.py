@@ -32,8 +32,8 @@ class Aftermath(Dialog):
         self._session = session
         self.list = InitiativeView(session.fight)
         self.list.set_compact(True)
-        forms = [form for form in forms_of(rulesets.of(session.fight.rules)) if form.menu == "aftermath"]
-        forms += [form for form in forms_of(rulesets.of(session.fight.rules)) if form.in_aftermath]
+        offered = [form for form in forms_of(rulesets.of(session.fight.rules)) if form.offered(session.fight.options)]
+        forms = [form for form in offered if form.menu == "aftermath"] + [form for form in offered if form.in_aftermath]
         buttons = [
             Button(f"{form.title}…", partial(self.attempt, partial(self._open, open_form, form))) for form in forms
         ]
