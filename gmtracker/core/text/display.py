@@ -1,7 +1,7 @@
 """How a combatant is shown, as data that the list, the inspector and the printout all draw."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Generic, Literal, NamedTuple
 
 from gmtracker.core.engine import advancement, conditions, counters
@@ -93,6 +93,10 @@ class Display(ABC, Generic[SheetT, StateT, OptionsT]):
 
     def sheet_warnings(self, sheet: SheetT) -> list[str]:
         return []
+
+    def unused_fields(self, options: OptionsT) -> Collection[str]:
+        """Those that these options make pointless, such as "looks" or "spells.speed". They are hidden, and kept."""
+        return ()
 
 
 AnyDisplay = Display[Any, Any, Any]

@@ -87,6 +87,6 @@ def _flee(ask: Asker) -> Action:
 MANOEUVRE_FORMS = (
     Form("guard", "Guard: split DEFENCE", _guard, "act", "Shift+G", starts_in="share 0"),
     Form("berserk", "Go berserk", _berserk, "act", "Shift+B", starts_in="points"),
-    Form("darkness", "Darkness", _darkness, "hazard", "Shift+D", starts_in="targets"),
+    Form("darkness", "Darkness", _darkness, "hazard", "Shift+K", starts_in="targets"),
 )
 FLEE_FORM = Form("flee", "Flee", _flee, "combatant")
