@@ -4,6 +4,7 @@ import pytest
 from markupsafe import escape
 from msgspec.structs import replace
 
+from gmtracker import rulesets
 from gmtracker.core.actions import edits
 from gmtracker.core.actions.condition_actions import AddCondition
 from gmtracker.core.actions.health import DealDamage
@@ -38,6 +39,8 @@ def test_every_field_that_holds_something_is_on_the_sheet_and_the_gms_page(rules
         document = character_sheets(fight, [who]) if who.side == "party" else gm_page(fight)
         text = render_as(document).replace("\N{NO-BREAK SPACE}", " ")
         for field in fields_of(fight.rules.sheet_type):
+            if field.name in rulesets.of(fight.rules).display.unused_fields(fight.options):
+                continue
             if field.kind == "number" or getattr(who.sheet, field.name):
                 assert field.label in text
         assert all(weapon.name in text for weapon in who.sheet.weapons)

@@ -36,7 +36,7 @@ _CRITICAL = {
     "house": ("House rule", "Full damage if stopped, double if through."),
     "plain": ("Plain", "Ignores armour, for full damage."),
     "escalating": ("Escalating", "Ignores armour; each confirming roll adds the damage."),
-    "by_weapon": ("By weapon type", "Ignores armour; points impale, the rest knock back."),
+    "by_weapon": ("By weapon type", "Points impale; edges and clubs knock back."),
 }
 _BRUISING = {
     True: ("Bruises", "A blow that armour stops still does 1 damage."),
