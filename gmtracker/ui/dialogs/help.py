@@ -1,12 +1,11 @@
 """F1: the keys, and the rules that apply."""
 
-from gmtracker.core.text.rule_options import options_as_markdown
 from collections.abc import Callable, Iterable
 from itertools import groupby
 
 from gmtracker.core.bundled import rules_page
 from gmtracker.core.engine.step import Encounter
-from gmtracker.core.model.fields import fields_of
+from gmtracker.core.text.rule_options import options_as_markdown
 from gmtracker.session.usual_keys import Binding
 from gmtracker.ui.dialogs.base import Dialog
 from gmtracker.ui.keyboard.keys import keys
