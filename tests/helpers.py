@@ -87,6 +87,7 @@ class RandomAsker(Asker):
             "buttons": lambda: random.choice(values),
             "several": lambda: random.sample(values, random.randint(1, min(2, len(values)))),
             "text": lambda: random.choice([*values, "blessed", NASTY]),
+            "search": lambda: random.choice([*values, "blessed", NASTY]),
             "code": lambda: random.choice(["1", "3", "d6", "2d4-3"]),
             "table": lambda: {random.choice(values): random.randint(-3, 3)},
         }

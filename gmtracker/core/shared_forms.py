@@ -1,6 +1,5 @@
 """The forms that every ruleset has."""
 
-from collections.abc import Callable, Sequence
 from functools import partial
 
 from gmtracker.core.engine.step import AnyRules
@@ -27,7 +26,6 @@ from gmtracker.core.forms.turn_forms import (
     side_form,
     time_reserves_form,
 )
-from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.fields import fields_of
 from gmtracker.core.ruleset import AnyRuleset
 
@@ -44,13 +42,12 @@ def _downtime_forms(rules: AnyRules) -> list[Form]:
     return forms
 
 
-def forms_of(ruleset: AnyRuleset, own_conditions: Callable[[], Sequence[Condition]] = tuple) -> list[Form]:
-    """The ruleset's own forms and the shared ones. `own_conditions` gives the GM's, to be offered with the listed."""
+def forms_of(ruleset: AnyRuleset) -> list[Form]:
+    """The ruleset's own forms and the shared ones."""
     rules, own = ruleset.rules, ruleset.forms
     attack = own.attack._replace(fill=partial(attack_or_routine, attack=own.attack))
     group_attack = partial(group_attack_form, attack=attack)
     use_power = partial(use_power_form, actions=ruleset.powers, questions=own.power_questions)
-    condition = partial(condition_form, own=own_conditions)
     heal = partial(heal_form, spell_healing=own.spell_healing)
     correct = partial(correct_form, correct_state=own.correct_state)
     forms = [
@@ -62,7 +59,7 @@ def forms_of(ruleset: AnyRuleset, own_conditions: Callable[[], Sequence[Conditio
         Form("engage", "Set foe", engage_form, "act", "F", starts_in="foe"),
         Form("damage", "Damage", damage_form, "effect", "D", toolbar=True, starts_in="amount"),
         Form("heal", "Heal", heal, "effect", "H", in_aftermath=True, starts_in="amount"),
-        Form("condition", "Condition", condition, "effect", "O", starts_in="name"),
+        Form("condition", "Condition", condition_form, "effect", "O", starts_in="name"),
         Form("clear", "Clear a condition", clear_form, "effect", "Shift+O", in_aftermath=True, starts_in="name"),
         Form("counter", "Move a counter", counter_form, "effect", "Shift+U", starts_in="amount"),
         Form("correct", "Correct", correct, "combatant", "Shift+E", starts_in="lost"),

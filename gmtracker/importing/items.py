@@ -4,9 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from gmtracker import rulesets
+from gmtracker.core.engine.catalogue import catalogue_of
 from gmtracker.core.engine.step import AnyRules
 from gmtracker.core.model.fields import Field, fields_of
 from gmtracker.core.text import notation
+
+CATALOGUED = ("traits", "powers", "counters")
 
 
 def weapons_field(rules: AnyRules) -> Field:
@@ -24,8 +27,13 @@ def known_weapons(rules: AnyRules, own: Sequence[Any] = ()) -> list[Any]:
     return sorted([*own, *listed], key=lambda weapon: weapon.name.casefold())
 
 
+def ready_made(rules: AnyRules, field: Field) -> Sequence[Any]:
+    """The catalogue's traits, counters or powers. It has nothing for a sheet's other lists."""
+    return getattr(catalogue_of(rules), field.name) if field.name in CATALOGUED else ()
+
+
 class ItemReader:
-    """Reads any number of weapons and spells against one list of known weapons."""
+    """Reads any number of items. A name alone stands for a known weapon, or for what the catalogue has."""
 
     def __init__(self, rules: AnyRules, own_weapons: Sequence[Any] = ()) -> None:
         self._rules = rules
@@ -35,14 +43,10 @@ class ItemReader:
 
     def read(self, field: Field, text: str, sheet: Any) -> Any:
         if field.name != "weapons":
-            return notation.read_item(field.item_type, text)
+            return notation.read_item(field.item_type, text, ready_made(self._rules, field))
         name = notation.item_parts(text)[0]
         namesakes = self._known.get(notation.item_key(name), [])
         return rulesets.of(self._rules).equipment.read_weapon(field.item_type, text, sheet, namesakes)
-
-
-def read_listed(rules: AnyRules, field: Field, text: str, sheet: Any, own_weapons: Sequence[Any] = ()) -> Any:
-    return ItemReader(rules, own_weapons).read(field, text, sheet)
 
 
 def write_listed(rules: AnyRules, field: Field, item: Any) -> str:

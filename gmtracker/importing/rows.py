@@ -4,9 +4,13 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from gmtracker.core.engine.catalogue import catalogue_of
+from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.fields import Field, fields_of
 from gmtracker.core.model.health_dice import average_health, read_health_dice
-from gmtracker.core.model.limits import MAX_SCORE, Refused
+from gmtracker.core.model.limits import MAX_LISTED, MAX_SCORE, Refused
+from gmtracker.core.model.powers import Power
+from gmtracker.core.model.sheets import find_named, loose_ends
 from gmtracker.core.text import notation
 from gmtracker.importing.columns import INITIATIVE, NAME
 from gmtracker.importing.grid import Unreadable, column_letter
@@ -31,6 +35,7 @@ class RowReader:
         self._values: dict[str, Any] = {}  # of the row that is being read
         self._health_fields = table.rules.health_fields(table.rules.options_type())
         self._given_as_dice: set[str] = set()
+        self._powers_by_name: list[Power] = []  # those of that row that are the catalogue's
         self.faults: list[str] = []
         self.warnings: dict[str, None] = {}  # each once, in order
 
@@ -38,6 +43,7 @@ class RowReader:
         """The row's values, with those of the sheet under "sheet". None if it has a fault."""
         table = self._table
         self._values, self._given_as_dice = {}, set()
+        self._powers_by_name = []
         faults = {}
         for index, field in self._columns:
             text = cells[index] if index < len(cells) else ""
@@ -63,7 +69,17 @@ class RowReader:
             self.faults.append(f"row {number} has nothing but “{name}”: give it a score or a side, or delete the row")
             return None
         own = {name: value for name, value in self._values.items() if name not in self._sheet_fields}
-        return own | {"sheet": self._rules.with_rolled_fields(self._sheet(), self._rolled_fields())}
+        self._add_counters_of_powers()
+        sheet = self._rules.with_rolled_fields(self._sheet(), self._rolled_fields())
+        self.warnings |= dict.fromkeys(f"Row {number}: {fault}" for fault in loose_ends(sheet))
+        return own | {"sheet": sheet}
+
+    def _add_counters_of_powers(self) -> None:
+        for power in self._powers_by_name:
+            counters = self._values.get("counters", [])
+            counter = catalogue_of(self._rules).counter_for(power)
+            if counter and not find_named(counters, counter.name) and len(counters) < MAX_LISTED:
+                self._values["counters"] = [*counters, counter]
 
     def _rolled_fields(self) -> set[str]:
         """Those given as dice, and any other health field that the row leaves to follow them."""
@@ -134,10 +150,18 @@ class RowReader:
                 self._warn(index, f"gives someone “{item.name}” twice: it is on their sheet once")
             else:
                 items.append(item)
+            if isinstance(item, Power | Condition) and not notation.item_parts(part)[1]:
+                self._note_name_alone(index, item)
             if "health_dice" in self._values and self._follows_health(field, part):
                 self._warn(index, f"has “{item.name}” with the bonus for the average of the health dice, not the roll")
         self._sheet(**{field.name: items})  # refuses two of one name, and too many
         self._values[field.name] = items
+
+    def _note_name_alone(self, index: int, item: Power | Condition) -> None:
+        if isinstance(item, Power):
+            self._powers_by_name.append(item)
+        elif item == Condition(item.name):
+            self._warn(index, f"has “{item.name}”, which is not a listed trait: it is shown, and does nothing")
 
     def _follows_health(self, field: Field, text: str) -> bool:
         rolled = self._rolled_fields()

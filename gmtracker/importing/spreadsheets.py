@@ -13,6 +13,7 @@ from gmtracker.storage import files
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 SUFFIXES = (".csv", ".tsv", ".txt", ".md", *WORKBOOKS)
 MAX_BYTES = 10_000_000
+TOO_LARGE = f"it is past the limit of {MAX_BYTES // 1_000_000} MB for a roster"
 _END = "\uffff"  # a last line: a cell that swallows it has an open quote, which csv would pass in silence
 
 
@@ -34,7 +35,8 @@ def from_text(text: str) -> list[Grid]:
     return [*markdown.tables(text), *(make_grid(_split(text, separator)) for separator in ",;\t|")]
 
 
-def _from_bytes(data: bytes) -> list[Grid]:
+def decode(data: bytes) -> tuple[str, str]:
+    """The text, and a warning if its encoding is a guess."""
     import chardet
 
     # With the DOS and old Mac encodings among its candidates, it takes short Windows files for those.
@@ -45,17 +47,22 @@ def _from_bytes(data: bytes) -> list[Grid]:
     except UnicodeError:
         raise Refused("it is not text in an encoding that can be read: save it as UTF-8") from None
     if text.isascii() or encoding.lower().startswith("utf"):
-        return from_text(text)
-    warning = f"The text was read as {encoding}. If a name looks wrong, save the file as UTF-8."
-    return [grid._replace(warning=warning) for grid in from_text(text)]
+        return text, ""
+    return text, f"The text was read as {encoding}. If a name looks wrong, save the file as UTF-8."
+
+
+def read_bytes(path: Path) -> bytes:
+    data = files.read_file(path)
+    if len(data) > MAX_BYTES:
+        raise Refused(TOO_LARGE)
+    return data
 
 
 def from_file(path: Path) -> list[Grid]:
-    data = files.read_file(path)
-    if len(data) > MAX_BYTES:
-        raise Refused(f"it is past the limit of {MAX_BYTES // 1_000_000} MB for a roster")
+    data = read_bytes(path)
     if path.suffix.lower() not in WORKBOOKS:
-        return _from_bytes(data)
+        text, warning = decode(data)
+        return [grid._replace(warning=warning) for grid in from_text(text)]
     from gmtracker.importing import workbooks  # its libraries are slow to load
 
     return workbooks.sheets(data, path.suffix.lower())

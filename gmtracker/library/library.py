@@ -1,7 +1,7 @@
-"""The GM's own characters, creatures and weapons, and the bundled bestiary. Play never changes them."""
+"""The GM's own characters, creatures, weapons and conditions, and the bundled bestiary. Play never changes them."""
 
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -12,9 +12,11 @@ from gmtracker import rulesets
 from gmtracker.core.bundled import bundled
 from gmtracker.core.engine.step import AnyRules, new_combatant
 from gmtracker.core.model.dice import parse_dice
+from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.encounter import Combatant, SheetT, Side
 from gmtracker.core.model.limits import Label, Name, Notes, Record, Refused
 from gmtracker.core.model.naming import split_number
+from gmtracker.core.text import notation
 from gmtracker.importing import roster, spreadsheets
 from gmtracker.importing.items import weapons_field
 from gmtracker.storage import codec, database, files, news, rows
@@ -46,6 +48,7 @@ class _Exported(Record, Generic[SheetT, WeaponT], frozen=True):
     ruleset: str
     combatants: list[TemplateOf[SheetT]]
     weapons: list[WeaponT]
+    conditions: list[Condition] = []
 
 
 def template_of(who: Combatant) -> Template:
@@ -78,7 +81,9 @@ def combatant_from(rules: AnyRules, template: Template, **changes: Any) -> Comba
 
 
 def _kind(entry: Any) -> str:
-    return "combatant" if isinstance(entry, TemplateOf) else "weapon"
+    if isinstance(entry, TemplateOf):
+        return "combatant"
+    return "condition" if isinstance(entry, Condition) else "weapon"
 
 
 def _typed(generic: Any, *types: Any) -> Any:
@@ -102,23 +107,35 @@ def weapons(rules: AnyRules) -> list[Any]:
     return _entries(rules, "weapon", Migration.weapon, weapons_field(rules).item_type)
 
 
-def weapons_at_hand(rules: AnyRules) -> list[Any]:
+def conditions(rules: AnyRules) -> list[Condition]:
+    return _entries(rules, "condition", Migration.condition, Condition)
+
+
+def _at_hand(read: Callable[[AnyRules], list[Any]], rules: AnyRules, what: str) -> list[Any]:
     """Empty if the library cannot be read: the ruleset's own will do, and a sheet that needs another will say so."""
     try:
-        return weapons(rules)
+        return read(rules)
     except Refused as refusal:
-        news.report(f"{refusal} Your own weapons were not at hand.")
+        news.report(f"{refusal} Your own {what} were not at hand.")
         return []
+
+
+def weapons_at_hand(rules: AnyRules) -> list[Any]:
+    return _at_hand(weapons, rules, "weapons")
+
+
+def conditions_at_hand(rules: AnyRules) -> list[Condition]:
+    return _at_hand(conditions, rules, "conditions")
 
 
 def clashes(rules: AnyRules, entries: Iterable[Any]) -> list[str]:
     """The names of the entries that storing these would replace with something different."""
-    held = {_key(entry): entry for entry in (*templates(rules), *weapons(rules))}
+    held = {_key(entry): entry for entry in (*templates(rules), *weapons(rules), *conditions(rules))}
     return [entry.name for entry in entries if not _alike(held.get(_key(entry), entry), entry)]
 
 
 def store(rules: AnyRules, entries: Iterable[Any], instead_of: Iterable[Any] = ()) -> None:
-    """Templates and weapons. Each replaces any of its name."""
+    """Templates, weapons and conditions. Each replaces any of its name."""
     old_keys = [(rules.id, *_key(entry)) for entry in instead_of]
     new_rows = {(rules.id, *_key(entry)): msgspec.json.encode(entry) for entry in entries}
 
@@ -134,10 +151,10 @@ def store(rules: AnyRules, entries: Iterable[Any], instead_of: Iterable[Any] = (
 
 
 def export(rules: AnyRules, path: Path, entries: Iterable[Any]) -> None:
-    by_kind: dict[str, list[Any]] = {"combatant": [], "weapon": []}
+    by_kind: dict[str, list[Any]] = {"combatant": [], "weapon": [], "condition": []}
     for entry in entries:
         by_kind[_kind(entry)].append(entry)
-    exported = _Exported(FORMAT, codec.VERSION, rules.id, by_kind["combatant"], by_kind["weapon"])
+    exported = _Exported(FORMAT, codec.VERSION, rules.id, by_kind["combatant"], by_kind["weapon"], by_kind["condition"])
     files.write_file(path, msgspec.json.format(msgspec.json.encode(exported)))
 
 
@@ -148,11 +165,19 @@ def read_export(rules: AnyRules, path: Path) -> list[Any]:
             raise Refused(f"its entries are for {its_rules.title}: open an encounter of that ruleset first")
         decoder = msgspec.json.Decoder(_typed(_Exported, rules.sheet_type, weapons_field(rules).item_type))
         exported = codec.decode(text, version, Migration.library_file, decoder, rules)
-        if not exported.combatants and not exported.weapons:
+        entries = [*exported.combatants, *exported.weapons, *exported.conditions]
+        if not entries:
             raise Refused("it holds no sheets and no weapons")
+        # A sheet refuses what changes a score that the ruleset does not have.
+        for weapon in exported.weapons:
+            notation.build(rules.sheet_type, {"weapons": [weapon]})
+        for condition in exported.conditions:
+            notation.build(rules.sheet_type, {"traits": [condition]})
+            if condition.ends_round or not condition.added_in_set_up:
+                raise Refused(f"“{condition.name}” is timed by a round or a turn of one fight: give it `rounds`")
     except Refused as refusal:
         raise type(refusal)(f"{path.name} cannot be imported: {refusal}.") from None
-    return [*exported.combatants, *exported.weapons]
+    return entries
 
 
 @cache

@@ -10,8 +10,7 @@ from gmtracker.core.model.encounter import Combatant
 from gmtracker.core.model.explained import Explained
 from gmtracker.core.model.fields import Field, fields_of
 from gmtracker.core.model.formatting import isolated, minus, signed
-from gmtracker.core.text.display import Chip
-from gmtracker.core.text.notation import quote
+from gmtracker.core.text.display import Chip, item_summary
 from gmtracker.reports.tables import printed_chips
 
 _MOST_IN_A_ROW = 6
@@ -111,12 +110,8 @@ def _particulars(fields: list[Field], sheet: Any) -> Iterator[Line]:
             yield Line(field.label, _in_words(field, value))
 
 
-def _item(item: Any) -> Line:
-    """Its notation, parted into its name and the rest."""
-    written, name = str(item), getattr(item, "name", "")
-    if not name or not written.startswith(quote(name)):
-        return Line(isolated(written), "")
-    return Line(isolated(name), written.removeprefix(quote(name)).strip())
+def _item(fight: Encounter, item: Any) -> Line:
+    return Line(isolated(item.name), item_summary(item, fight.rules.scores))
 
 
 def _sum(score: Explained) -> Line:
@@ -130,7 +125,7 @@ def stat_block(fight: Encounter, who: Combatant) -> StatBlock:
     fields = [field for field in fields_of(fight.rules.sheet_type) if field.name not in unused]
     explained = list(display.explain(who, fight.options))
     listings = [
-        Listing(field.label, [_item(item) for item in getattr(sheet, field.name)])
+        Listing(field.label, [_item(fight, item) for item in getattr(sheet, field.name)])
         for field in fields
         if field.kind == "items" and getattr(sheet, field.name)
     ]

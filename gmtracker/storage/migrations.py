@@ -92,6 +92,9 @@ class Migration:
     def weapon(self, raw: RawData, place: str) -> None:
         self._apply(raw, place, SHARED.weapon, self._own.weapon)
 
+    def condition(self, raw: RawData, place: str) -> None:
+        """One in the library, which has held them only since the current version."""
+
     def options(self, raw: RawData, place: str) -> None:
         self._apply(raw, place, SHARED.options, self._own.options)
 

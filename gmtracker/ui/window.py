@@ -55,6 +55,8 @@ class MainWindow(QMainWindow):
         self.list.selectionModel().selectionChanged.connect(self._refresh_commands)
         self.list.doubleClicked.connect(lambda: self.run_command("edit"))
         self.list.customContextMenuRequested.connect(self._show_row_menu)
+        self.list.counter_clicked.connect(self._spend)
+        self.side.inspector.counter_clicked.connect(self._spend)
         self.log.doubleClicked.connect(self._amend_selected_entry)
         self.log.customContextMenuRequested.connect(self._show_log_menu)
         self.dialogs.changed.connect(self._refresh_commands)
@@ -87,7 +89,7 @@ class MainWindow(QMainWindow):
         context = CommandContext(self.session, self.dialogs, self.selection, self.messages, runner)
         self.files = FileCommands(context, self.close)
         self.roster = RosterCommands(context)
-        fight = FightCommands(context, partial(self.files.print_summary, "aftermath"))
+        fight = self._fight = FightCommands(context, partial(self.files.print_summary, "aftermath"))
         campaign = CampaignCommands(context, self.files, fight, self.workspace)
         view = ViewCommands(
             context, self.workspace, self.players, self._apply_appearance, lambda: self.commands.commands
@@ -158,6 +160,9 @@ class MainWindow(QMainWindow):
         if len(self.banners.messages) != banners_before:
             QTimer.singleShot(0, self, self.workspace.share_height)  # once the banners have taken their room
         self._refresh_commands()
+
+    def _spend(self, who: str, counter: str, amount: int) -> None:
+        self._run_safely(partial(self._fight.spend, who, counter, amount))
 
     def _amend_selected_entry(self) -> None:
         if self.selection.log_entry() is not None:

@@ -11,8 +11,8 @@ from gmtracker.core.actions.turn_order import EndRound, Start
 from gmtracker.core.engine.adjustments import Adjustments, DamageKey
 from gmtracker.core.engine.catalogue import catalogue_of
 from gmtracker.core.engine.history import History
+from gmtracker.core.forms.adjustment_form import AdjustmentForm
 from gmtracker.core.forms.asker import Asker
-from gmtracker.core.forms.effect_forms import adjustment_fields
 from gmtracker.core.forms.late_correction import amend_form
 from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.fields import fields_of
@@ -103,7 +103,7 @@ def test_the_gm_adjusts_any_damage_and_the_log_says_so(choice, lost, verb):
     played.add(entry_for(played, DealDamage("A", 5), ScriptedDice({}), adjustments)[0])
     assert played.fight["A"].state.lost == lost
     assert f"The GM {verb}" in last_told(played)
-    assert [field.choices[0][1] for field in adjustment_fields(played.fight, adjustments).values()] == ["All 5"]
+    assert [value for _, value in AdjustmentForm(played.fight, adjustments).fields()] == [choice]
 
 
 def test_a_cancelled_blow_inflicts_nothing():

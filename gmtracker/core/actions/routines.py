@@ -5,7 +5,7 @@ from functools import partial
 from gmtracker.core.actions.attacks import AttackAction
 from gmtracker.core.engine.action import OddsQuery, Preview
 from gmtracker.core.engine.step import Encounter, Step
-from gmtracker.core.model.effect_facts import BlowLeftOut
+from gmtracker.core.model.effect_facts import BlowBegun, BlowLeftOut
 from gmtracker.core.model.encounter import Combatant
 from gmtracker.core.model.formatting import capital, isolated
 from gmtracker.core.model.shared_facts import PARAGRAPH
@@ -38,14 +38,17 @@ class Routine(AttackAction, frozen=True):
 
     def run(self, step: Step) -> None:
         start = step.snapshot()
+        step.emit(BlowBegun(self.actor, self.blows[0].weapon_of(step[self.actor]).name, 1))
         self.blows[0].run(step)
-        for planned in self.blows[1:]:
+        for number, planned in enumerate(self.blows[1:], 2):
             step.fight.rules.after_action(step)
             step.emit(PARAGRAPH)
             blow = planned.as_later_blow(step.fight)
+            weapon = blow.weapon_of(step[self.actor]).name
             if reason := _why_not(blow, start, step.fight):
-                step.emit(BlowLeftOut(self.actor, blow.weapon_of(step[self.actor]).name, reason))
+                step.emit(BlowLeftOut(self.actor, weapon, reason))
             else:
+                step.emit(BlowBegun(self.actor, weapon, number))
                 blow.run(step)
         step.update_combatant(self.actor, habits=step[self.actor].habits | {"weapon": ROUTINE})
 

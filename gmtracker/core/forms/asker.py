@@ -4,11 +4,12 @@ A form asks an `Asker` for each value and gets the GM's answer, or the default, 
 that were asked for and runs the form again after each change, so what is asked may depend on earlier answers.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from gmtracker.core.engine.step import Encounter
 from gmtracker.core.model.dice import parse_dice
+from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.encounter import Combatant
 from gmtracker.core.model.fields import Field
 from gmtracker.core.model.formatting import isolated, minus
@@ -23,8 +24,15 @@ Answers = dict[tuple[str, str], Any]
 
 class Asker:
     def __init__(
-        self, fight: Encounter, selected: Sequence[str] = (), subject: str | None = None, answers: Answers | None = None
+        self,
+        fight: Encounter,
+        selected: Sequence[str] = (),
+        subject: str | None = None,
+        answers: Answers | None = None,
+        library_conditions: Callable[[], Sequence[Condition]] = tuple,
     ) -> None:
+        self.library_conditions = library_conditions  # the GM's own
+        self.to_keep: list[Condition] = []  # in the library, once the action is applied
         self.fight = fight
         self.selected = tuple(selected)
         self.subject = subject  # who acts, if not whoever has the turn
@@ -67,7 +75,7 @@ class Asker:
 
     def again(self, subject: str, answers: Answers) -> "Asker":
         """For filling a form once more, unseen, with the same answers but for these."""
-        return Asker(self.fight, self.selected, subject, self._answers | answers)
+        return Asker(self.fight, self.selected, subject, self._answers | answers, self.library_conditions)
 
     def words(self, name: str, label: str, default: Sequence[str] = (), **details: Any) -> tuple[str, ...]:
         """Tags, in lower case."""

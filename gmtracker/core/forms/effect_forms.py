@@ -6,14 +6,11 @@ from typing import Any
 from gmtracker.core.actions import edits
 from gmtracker.core.actions.health import DealDamage, Heal, Kill, Revive
 from gmtracker.core.engine.action import Action, Batch
-from gmtracker.core.engine.adjustments import Adjustments, DamageKey
 from gmtracker.core.engine.step import Encounter
 from gmtracker.core.forms.asker import Asker
 from gmtracker.core.forms.condition_forms import ask_tags
 from gmtracker.core.forms.targets import for_each
 from gmtracker.core.model.encounter import Combatant
-from gmtracker.core.model.fields import Field
-from gmtracker.core.model.formatting import isolated
 from gmtracker.core.model.limits import MAX_INITIATIVE, Refused
 
 
@@ -21,17 +18,6 @@ def damage_form(ask: Asker) -> Action:
     amount = ask.dice("amount", "Damage", hint="A number, or dice such as 2d6, rolled for each.", span=3)
     tags = ask_tags(ask)
     return for_each("Damage", ask.targets(), lambda who: DealDamage(who, amount, tags))
-
-
-def adjustment_fields(fight: Encounter, adjustments: Adjustments) -> dict[DamageKey, Field]:
-    """A row of buttons for each amount of damage that the action came to. Its value goes in `adjustments.chosen`."""
-    fields = {}
-    for key, amount in adjustments.reached.items():
-        choices = ((None, f"All {amount}"), ("half", "Half"), ("double", "Double"), ("cancel", "None"))
-        whom = isolated(fight[key.target].name)
-        label = f"More damage to {whom}" if key.nth else f"Damage to {whom}"
-        fields[key] = Field(f"adjust {key.target} {key.nth}", label, "buttons", choices=choices, span=3)
-    return fields
 
 
 def _can_be_healed(fight: Encounter, who: Combatant) -> bool:

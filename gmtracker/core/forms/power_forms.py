@@ -11,6 +11,7 @@ from gmtracker.core.engine.action import Action
 from gmtracker.core.forms.asker import Asker
 from gmtracker.core.model.dice import parse_dice
 from gmtracker.core.model.encounter import Combatant
+from gmtracker.core.model.formatting import capital, isolated
 from gmtracker.core.model.limits import MAX_COUNT, Refused
 from gmtracker.core.model.powers import HealPower, Power
 from gmtracker.core.model.sheets import find_named
@@ -26,7 +27,8 @@ def _likeliest(ask: Asker, among: Sequence[Combatant], preferred: Sequence[str |
 
 def _power_label(who: Combatant, power: Power) -> str:
     counter = find_named(who.sheet.counters, power.uses)
-    return f"{power}: {counters.level(who, counter).left} left" if counter else str(power)
+    name = isolated(power.name)
+    return f"{name} ({counters.level(who, counter).left} left)" if counter else name
 
 
 def _usual_targets(ask: Asker, actor: Combatant, power: Power) -> list[str]:
@@ -58,6 +60,7 @@ def use_power_form(ask: Asker, actions: PowerActions, questions: PowerQuestions)
     )
     labels = {name: _power_label(actor, power) for name, power in powers.items()}
     power = powers[ask.choice("power", "Uses", labels, usual.name, scope=actor.id, span=4)]
+    ask.remark("about the power", f"{capital(power.summary())}.")
     targets = ask.targets("On", default=_usual_targets(ask, actor, power), scope=f"{actor.id} {power.name}")
     use = use_power(actions, actor.id, power, [who.id for who in targets])
     if type(power) in questions:

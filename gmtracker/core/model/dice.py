@@ -56,7 +56,8 @@ class Roll(Record, frozen=True, array_like=True):
 
     def __str__(self) -> str:
         flat = self.total - sum(self.faces)
-        if len(self.faces) + bool(flat) <= 1:
+        terms = [*self.faces, flat] if flat else self.faces
+        if len(terms) <= 1:
             return str(self.total)
         added = f" {'+' if flat > 0 else '−'} {abs(flat)}" if flat else ""
         return f"{' + '.join(map(str, self.faces))}{added} = {self.total}".replace("-", "−")

@@ -101,7 +101,15 @@ class CounterRefilled(CounterMoved, frozen=True, tag="counter_refilled"):
 class PowerUsed(Fact, frozen=True, tag="power"):
     actor: Who
     power: Label
-    wording = Wording("{actor} uses {power}.", public="{actor} uses a power.")
+    wording = Wording("{actor} uses {power}.", public="{actor} uses a power.", feat="power")
+
+
+class BlowBegun(Fact, frozen=True, tag="blow_begun"):
+    """Of a routine. It tells whose dice are whose, and has no words of its own."""
+
+    actor: Who
+    weapon: Label
+    number: Amount
 
 
 class BlowLeftOut(Fact, frozen=True, tag="blow_left_out"):

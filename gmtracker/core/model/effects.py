@@ -8,7 +8,7 @@ from msgspec.structs import force_setattr
 
 from gmtracker.core.model.dice import parse_dice
 from gmtracker.core.model.fields import BOOKKEEPING, LISTED, SHORT, about, between
-from gmtracker.core.model.formatting import signed
+from gmtracker.core.model.formatting import capital, signed
 from gmtracker.core.model.limits import MAX_LISTED, MAX_SCORE, Id, Label, Modifier, Name, Record, Round
 
 LASTING = "Lasting: it stays after the fight"
@@ -104,8 +104,24 @@ class Condition(Record, frozen=True, omit_defaults=True):
             parts.append("for 1 round" if self.rounds == 1 else f"for {self.rounds} rounds")
         return parts
 
+    def summary(self, scores: Mapping[str, str]) -> str:
+        """What it does and for how long, or else what it means."""
+        parts = self.what_it_does(scores)
+        if self.until:
+            parts.append(f"until {self.until}")
+        if self.lasting:
+            parts.append("lasting")
+        return ", ".join(parts) or self.meaning.removesuffix(".")
+
+    def explained(self, scores: Mapping[str, str]) -> str:
+        """What it means and what it does, in sentences."""
+        does = self.summary(scores)
+        if does == self.meaning.removesuffix("."):
+            return self.meaning
+        return f"{self.meaning} {capital(does)}.".strip()
+
     def __str__(self) -> str:
-        does = ", ".join(self.what_it_does({})) or self.meaning
+        does = self.summary({})
         return f"{self.name} ({does})" if does else self.name
 
 

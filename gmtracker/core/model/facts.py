@@ -28,6 +28,7 @@ class Wording(NamedTuple):
     public: str = ""  # all that players may read: nothing by default, or SAME for the sentence
     several: str = ""  # one sentence for a run of these, with all their names as {who}
     tally: Literal["", "miss", "hit", "critical"] = ""  # what an attack counts as in the after-action report
+    feat: Literal["", "spell", "power"] = ""  # for the recap: it is the use of one, named in the field of that name
 
 
 class Fact(Record, frozen=True, tag_field="kind", omit_defaults=True):

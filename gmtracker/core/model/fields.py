@@ -18,6 +18,7 @@ Kind = Literal[
     "buttons",
     "several",
     "text",
+    "search",  # text, above a list of its `choices` and their `meanings` that narrows as it is typed
     "notes",
     "code",
     "table",
@@ -60,7 +61,9 @@ class Field(Struct, frozen=True):
             return self.blank or "none"
         if self.kind in ("words", "names"):
             return ", ".join(value)
-        return minus(value) if self.kind == "number" else str(value)
+        if self.kind == "number":
+            return minus(value)
+        return str(value)
 
     def past_limits(self, value: Any) -> str:
         """In words, if a text is too long, or a number is out of range or is no number."""
@@ -127,8 +130,10 @@ def _describe(field: inspect.Field) -> Field:
         case inspect.BoolType():
             found |= {"kind": "flag"}
         case inspect.LiteralType(values=values):
-            labelled = names.items() if names else ((value, str(value).capitalize()) for value in values)
-            found |= {"kind": "choice", "choices": ((None, details.get("blank", "None")),) * optional + tuple(labelled)}
+            labels = names or {value: str(value).capitalize() for value in values}
+            if optional:
+                labels = {None: details.get("blank", "None"), **labels}
+            found |= {"kind": "choice", "choices": tuple(labels.items())}
         case inspect.StrType(min_length=shortest, max_length=longest):
             found |= {"kind": "text", "high": longest, "optional": not shortest}
         case inspect.VarTupleType(item_type=inspect.StructType(cls=item_type)):

@@ -2,6 +2,8 @@
 
 from typing import Annotated, ClassVar, Literal
 
+from msgspec.structs import force_setattr
+
 from gmtracker.core.model.dice import parse_dice
 from gmtracker.core.model.effects import Condition, DamageTags, fold_tags
 from gmtracker.core.model.fields import SHORT, about, between, fields_of
@@ -28,13 +30,20 @@ class Counter(Named, frozen=True, omit_defaults=True):
     refills: Annotated[Refills, about("Refills", names=REFILLS, span=2)] = "never"
     rounds: Annotated[int, between(1, MAX_SCORE), about("Rounds", hint="If it refills after some.")] = 1
 
+    def __post_init__(self) -> None:
+        if self.refills != "rounds":
+            force_setattr(self, "rounds", 1)
+
     def refilled(self) -> str:
         if self.refills == "rounds":
             return "at the round's end" if self.rounds == 1 else f"after {self.rounds} rounds"
         return REFILLS[self.refills].lower()
 
+    def summary(self) -> str:
+        return f"{self.full}, refilled {self.refilled()}"
+
     def __str__(self) -> str:
-        return f"{self.name} ({self.full}, refilled {self.refilled()})"
+        return f"{self.name}: {self.summary()}"
 
 
 class CounterLevel(Record, frozen=True, omit_defaults=True):
@@ -54,14 +63,27 @@ class Power(Named, frozen=True, kw_only=True, omit_defaults=True, tag_field="kin
     def is_for_friends(self) -> bool:
         return False
 
-    def __str__(self) -> str:
+    def summary(self) -> str:
         parts = [self.title.lower()]
         for field in fields_of(type(self))[1:]:
             value = getattr(self, field.name)
-            if value != field.default:
-                label = field.label.lower() if field.label[1:].islower() else field.label
-                parts.append(label if field.kind == "flag" else f"{label} {field.show(value)}")
-        return f"{self.name} ({', '.join(parts)})"
+            if value == field.default and field.kind != "number":
+                continue
+            label = field.label.lower() if field.label[1:].islower() else field.label
+            if field.name == "targets":
+                parts += [f"usually {value} targets"] if value > 1 else []
+            elif field.name == "uses":
+                parts.append(f"uses {value}")
+            elif field.name == "inflicts":
+                parts.append(f"leaves them {value}")
+            elif field.kind == "flag":
+                parts.append(label)
+            elif value:
+                parts.append(f"{label} {field.show(value).lower() if field.kind == 'choice' else field.show(value)}")
+        return ", ".join(parts)
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.summary()}"
 
 
 class HealPower(Power, frozen=True, tag="heal"):

@@ -6,11 +6,14 @@ from typing import Any, Generic, Literal, NamedTuple
 
 from gmtracker.core.engine import advancement, conditions, counters
 from gmtracker.core.engine.step import Encounter, EncounterOf
+from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.encounter import Combatant, CombatantOf, OptionsT, SheetT, StateT
 from gmtracker.core.model.explained import Explained
 from gmtracker.core.model.facts import Tone
 from gmtracker.core.model.formatting import capital, isolated, minus
+from gmtracker.core.model.powers import Counter, Power
 from gmtracker.core.model.status import DEAD, UP, Status
+from gmtracker.core.text.notation import quote
 
 
 class Column(NamedTuple):
@@ -137,18 +140,33 @@ def counter_chips(who: Combatant) -> list[Chip]:
     for counter in who.sheet.counters:
         level = counters.level(who, counter)
         text = f"{isolated(capital(counter.name))} {level.left}/{counter.full}"
-        chips.append(
-            Chip(text, "faint" if level.left else "warn", f"Refilled {counter.refilled()}.", counter=counter.name)
-        )
+        meaning = f"Refilled {counter.refilled()}."
+        chips.append(Chip(text, "faint" if level.left else "warn", meaning, counter=counter.name))
     return chips
+
+
+def item_summary(item: Any, scores: Mapping[str, str]) -> str:
+    """All but the name of something on one of a sheet's lists. That of a weapon or a spell is its notation."""
+    if isinstance(item, Condition):
+        return item.summary(scores)
+    if isinstance(item, Counter | Power):
+        return item.summary()
+    return str(item).removeprefix(quote(item.name)).strip()
+
+
+def item_line(item: Any, scores: Mapping[str, str]) -> str:
+    """Weapons and spells in their notation, and the rest in words."""
+    if not isinstance(item, Condition | Counter | Power):
+        return str(item)
+    summary = item_summary(item, scores)
+    return f"{item.name}: {summary}" if summary else item.name
 
 
 def trait_lines(fight: Encounter, who: Combatant) -> list[str]:
     """For the GM alone."""
     lines = []
     for trait in who.sheet.traits:
-        does = ", ".join(trait.what_it_does(fight.rules.scores)) or trait.meaning.removesuffix(".")
-        name = isolated(capital(trait.name))
+        name, does = isolated(capital(trait.name)), trait.summary(fight.rules.scores)
         lines.append(f"{name}: {does}." if does else f"{name}.")
     return lines
 

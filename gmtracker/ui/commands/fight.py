@@ -5,6 +5,7 @@ from functools import partial
 
 from gmtracker import rulesets
 from gmtracker.core.actions.edits import Restart
+from gmtracker.core.actions.powers import Spend
 from gmtracker.core.actions.turn_order import EndFight, EndRound, NextTurn, Start
 from gmtracker.core.engine.action import Action
 from gmtracker.core.forms.downtime_forms import END_FIGHT_FORM
@@ -17,7 +18,7 @@ from gmtracker.ui.command import FORM_MENUS, Command
 from gmtracker.ui.commands.context import CommandContext
 from gmtracker.ui.dialogs.question import Question
 
-_NEED_NOBODY = ("note", "rename", "options", "thresholds")
+_NEED_NOBODY = ("note", "free_dice", "rename", "options", "thresholds")
 _ONLY_IN_A_FIGHT = ("side", "time_reserves", "initiative", "surprise", "darkness")
 _CAMP_TOOLBAR = ("tend", "heal", "night", "experience")
 
@@ -35,6 +36,10 @@ class FightCommands:
         message = "This fight has been ended. Passing the turn takes it up again."
         answers = [("Go on fighting", partial(self._runner.perform, action))]
         self._dialogs.open(Question("Go on with the fight?", message, answers, safe=True))
+
+    def spend(self, who: str, counter: str, amount: int) -> None:
+        if self._session.can_change_combatants():
+            self._runner.perform(Spend(who, counter, amount))
 
     def amend(self) -> None:
         entry = self._selection.log_entry()

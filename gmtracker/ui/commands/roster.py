@@ -54,7 +54,8 @@ class RosterCommands:
 
         rules = self._session.fight.rules
         blank = new_combatant(rules, "", rules.sheet_type(), "party" if self._session.in_camp else self._last_side)
-        self._dialogs.open(Editor("Add a combatant", rules, blank, newcomer_fields(rules), on_accept))
+        options = self._session.fight.options
+        self._dialogs.open(Editor("Add a combatant", rules, blank, newcomer_fields(rules), on_accept, options))
 
     def edit(self) -> None:
         from gmtracker.ui.dialogs.roster.editor import HIDDEN, Editor
@@ -64,7 +65,9 @@ class RosterCommands:
 
         fight, current = self._session.fight, self._selection.current()
         who = fight[current] if current else self._chosen()[0]
-        self._dialogs.open(Editor(f"Edit {who.name}", fight.rules, who, [HIDDEN], on_accept, in_fight=True))
+        self._dialogs.open(
+            Editor(f"Edit {who.name}", fight.rules, who, [HIDDEN], on_accept, fight.options, in_fight=True)
+        )
 
     def duplicate(self) -> None:
         self.add(roster_changes.duplicates(self._session.history, self._chosen()))
@@ -105,7 +108,8 @@ class RosterCommands:
     def open_library(self) -> None:
         from gmtracker.ui.dialogs.roster.library import LibraryDialog
 
-        self._dialogs.open(LibraryDialog(self._session.fight.rules, self.quick_add, self.import_roster))
+        fight = self._session.fight
+        self._dialogs.open(LibraryDialog(fight.rules, fight.options, self.quick_add, self.import_roster))
 
     def _store(self, combatants: Sequence[Combatant]) -> None:
         from gmtracker.ui.dialogs.roster.library import store_asking

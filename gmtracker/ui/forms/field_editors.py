@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import (
     QButtonGroup,
     QCheckBox,
@@ -18,7 +18,8 @@ from gmtracker.core.model.fields import Field
 from gmtracker.core.text import notation
 from gmtracker.ui.widgets import text
 from gmtracker.ui.widgets.basic import Button, ElidedLabel, Label, column, row
-from gmtracker.ui.widgets.inputs import Combo, NumberBox, TickList
+from gmtracker.ui.widgets.inputs import Combo, NumberBox, TickList, WrappingCombo
+from gmtracker.ui.widgets.search_box import SearchBox
 from gmtracker.ui.widgets.theme import theme
 
 Changed = Callable[[], None]
@@ -73,7 +74,7 @@ class _Flag(Editor):
 
 class _Choice(Editor):
     def __init__(self, field: Field, changed: Changed) -> None:
-        self.widget = self._box = Combo()
+        self.widget = self._box = WrappingCombo()
         self._values: list[Any] = []
         self._choices: object = None
         self._box.activated.connect(changed)
@@ -102,15 +103,26 @@ class _Buttons(Editor):
             button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
             self._group.addButton(button, index)
         self.widget.setLayout(row(*buttons, spacing=0.2))
-        self._group.idClicked.connect(changed)
+        # The arrow keys check a button without clicking it.
+        self._group.idToggled.connect(self._toggled)
+        self._changed = changed
+
+    def _toggled(self, place: int, checked: bool) -> None:
+        if checked:
+            self._changed()
 
     def value(self) -> Any:
         checked = self._group.checkedId()
         return self._values[checked] if checked >= 0 else _NOTHING_CHECKED
 
     def set_value(self, value: Any) -> None:
-        button = self._group.button(self._values.index(value))
-        button.setChecked(True)
+        """A value that is none of the choices leaves them all unchecked."""
+        with QSignalBlocker(self._group):
+            self._group.setExclusive(False)
+            for place, each in enumerate(self._values):
+                self._group.button(place).setChecked(each == value)
+            self._group.setExclusive(True)
+        self.widget.setFocusProxy(self._group.checkedButton() or self._group.button(0))
 
 
 class _Several(Editor):
@@ -168,20 +180,27 @@ class _List(Editor):
         return notation.read_list(self._field, self._line.text())
 
     def set_value(self, value: tuple[str, ...]) -> None:
-        self._line.setText(notation.write_value(self._field, value))
+        self._line.setText(", ".join(notation.write_value(self._field, (each,)) for each in value))
+
+    def describe(self, field: Field) -> None:
+        self._line.setPlaceholderText(field.blank)
 
 
-class _Record(Editor):
+class _Search(Editor):
     def __init__(self, field: Field, changed: Changed) -> None:
-        self._field, self._value = field, None
-        self.widget = self._label = Label(field.show(None))
+        meanings = {name: field.meanings.get(name, "") for name, _ in field.choices}
+        self.widget = self._box = SearchBox(meanings, folded=field.optional)
+        self._box.edited.connect(changed)
 
-    def value(self) -> Any:
-        return self._value
+    def value(self) -> str:
+        return self._box.line.text()
 
-    def set_value(self, value: Any) -> None:
-        self._value = value
-        self._label.setText(self._field.show(value))
+    def set_value(self, value: str) -> None:
+        self._box.line.setText(value)
+
+    def describe(self, field: Field) -> None:
+        self._box.line.setPlaceholderText(field.blank)
+        self._box.line.setAccessibleName(field.label)
 
 
 class _Notes(Editor):
@@ -274,5 +293,5 @@ EDITORS: dict[str, Callable[[Field, Changed], Editor]] = {
     "warning": _Words,
     "words": _List,
     "names": _List,
-    "record": _Record,
+    "search": _Search,
 }

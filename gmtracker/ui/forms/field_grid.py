@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QGridLayout, QLineEdi
 
 from gmtracker.core.model.fields import Field
 from gmtracker.ui.forms.field_editors import EDITORS
-from gmtracker.ui.widgets.basic import STRETCH, ElidedLabel, Label, column
+from gmtracker.ui.widgets.basic import STRETCH, ElidedLabel, Label, column, mark_flagged
 from gmtracker.ui.widgets.theme import theme
 
 _COLUMNS = 6
@@ -23,6 +23,7 @@ class _Cell(QWidget):
     def __init__(self, field: Field, changed: Callable[[str], None], parent: QWidget) -> None:
         super().__init__(parent)
         self.field = field
+        self.flag = ""  # why it needs the GM's eye
         self.editor = EDITORS[field.kind](field, lambda *_: changed(field.name))
         self.editor.widget.setObjectName(field.name)
         self.label, self._hint = ElidedLabel(font="small", tone="faint"), Label(font="small", tone="faint")
@@ -36,7 +37,13 @@ class _Cell(QWidget):
         self.label.setText("" if self.editor.has_own_label else field.label)
         if self.editor.value() != value:
             self.editor.set_value(value)
-        self._hint.show_text(field.meanings.get(value, field.hint) if field.meanings else field.hint)
+        hint = field.meanings.get(value, field.hint) if field.meanings else field.hint
+        self._hint.show_text(self.flag or hint, "warn" if self.flag else "faint")
+
+    def set_flag(self, words: str) -> None:
+        self.flag = words
+        mark_flagged(self.editor.widget, bool(words))
+        self.show_field(self.field, self.editor.value())
 
 
 class FieldGrid(QWidget):
@@ -53,7 +60,16 @@ class FieldGrid(QWidget):
             self._grid.setColumnStretch(index, 1)
 
     def _edited(self, name: str) -> None:
-        self._changed(self._cells[name].field, self._cells[name].editor.value())
+        cell = self._cells[name]
+        if cell.flag:
+            cell.set_flag("")
+        self._changed(cell.field, cell.editor.value())
+
+    def flag(self, name: str, words: str) -> bool:
+        """Marks a field, with the reason, until it is edited. False if no such field is shown."""
+        if name in self._cells:
+            self._cells[name].set_flag(words)
+        return name in self._cells
 
     def show_fields(self, fields: Sequence[tuple[Field, Any]]) -> None:
         old, self._cells = self._cells, {}

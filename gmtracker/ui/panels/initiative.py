@@ -1,11 +1,11 @@
 """The view of the initiative list."""
 
-from PySide6.QtCore import QItemSelectionModel, Qt
+from PySide6.QtCore import QItemSelectionModel, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from gmtracker.core.engine.step import Encounter
-from gmtracker.ui.panels.initiative_delegate import InitiativeDelegate
+from gmtracker.ui.panels.initiative_delegate import InitiativeDelegate, chips_in
 from gmtracker.ui.panels.initiative_model import InitiativeModel
 from gmtracker.ui.widgets.basic import LEFT
 from gmtracker.ui.widgets.theme import theme
@@ -31,6 +31,8 @@ class RowsView(QTableView):
 
 
 class InitiativeView(RowsView):
+    counter_clicked = Signal(str, str, int)  # whose, its name, and the amount to spend
+
     def __init__(self, fight: Encounter) -> None:
         super().__init__("Initiative list")
         self.rows = InitiativeModel(fight, self)
@@ -43,6 +45,8 @@ class InitiativeView(RowsView):
         header.setSectionsClickable(False)
         header.setHighlightSections(False)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.setMouseTracking(True)
+        self._on_counter = False  # the last press was, so it selects nothing
         self.rows.modelReset.connect(self._fit_columns)
         self.restyle()
 
@@ -103,6 +107,43 @@ class InitiativeView(RowsView):
     def select(self, who: str) -> None:
         flags = QItemSelectionModel.SelectionFlag.ClearAndSelect | QItemSelectionModel.SelectionFlag.Rows
         self.selectionModel().setCurrentIndex(self.rows.index(self.rows.place_of(who), 0), flags)
+
+    def _counter_at(self, point: QPointF) -> tuple[str, str] | None:
+        """Whose it is, and its name."""
+        index = self.indexAt(point.toPoint())
+        if index.isValid():
+            for chip, pill in chips_in(self.rows.cells(index.row())[index.column()], self.visualRect(index)):
+                if chip.counter and pill.contains(point):
+                    return self.rows.rows[index.row()].who.id, chip.counter
+        return None
+
+    def _click_counter(self, event: QMouseEvent) -> bool:
+        counter = self._counter_at(event.position()) if event.button() == Qt.MouseButton.LeftButton else None
+        self._on_counter = counter is not None
+        if counter:
+            gives_back = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+            self.counter_clicked.emit(*counter, -1 if gives_back else 1)
+        return counter is not None
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if not self._click_counter(event):
+            super().mousePressEvent(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """On a counter it is a second click, and opens no editor."""
+        after_counter = self._on_counter
+        if not self._click_counter(event) and not after_counter:
+            super().mouseDoubleClickEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        over_counter = self._counter_at(event.position())
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if over_counter else Qt.CursorShape.ArrowCursor)
+        if not self._on_counter:
+            super().mouseMoveEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if not self._on_counter:
+            super().mouseReleaseEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self.selected():

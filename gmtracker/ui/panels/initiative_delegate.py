@@ -5,7 +5,7 @@ from functools import lru_cache
 from math import ceil
 from typing import NamedTuple
 
-from PySide6.QtCore import QObject, QPointF, QRectF, Qt
+from PySide6.QtCore import QObject, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -44,6 +44,45 @@ def _halves(rect: QRectF) -> tuple[QRectF, QRectF]:
     return top, QRectF(rect.x(), top.bottom(), rect.width(), rect.height() * 0.36)
 
 
+def _inside(width: int, height: int) -> QRectF:
+    return QRectF(_PADDING, 0, width - 2 * _PADDING, height - 1)
+
+
+def _placed_chips(rect: QRectF, chips: Sequence[Chip]) -> list[tuple[Chip, QRectF]]:
+    """In as many lines as fit; what is left over is counted, and the tooltip has it all."""
+    metrics, gap = theme.metrics["small"], 3
+    tall, pad = metrics.height() + 3, theme.px(0.4)
+    max_lines = max(1, int(rect.height() + gap) // (tall + gap))
+    for_the_rest = metrics.horizontalAdvance("+9") + 2 * pad + gap
+    lines: list[list[tuple[Chip, float]]] = [[]]
+    free = rect.width()
+    for number, chip in enumerate(chips):
+        wide = metrics.horizontalAdvance(chip.text) + 2 * pad
+        if wide > free and lines[-1] and len(lines) < max_lines:
+            lines.append([])
+            free = rect.width()
+        room = free - (for_the_rest if len(lines) == max_lines and number < len(chips) - 1 else 0)
+        if wide > room and lines[-1]:
+            lines[-1].append((Chip(f"+{len(chips) - number}", "faint"), for_the_rest - gap))
+            break
+        lines[-1].append((chip, min(wide, room)))
+        free -= min(wide, room) + gap
+    placed = []
+    top = rect.center().y() - (len(lines) * (tall + gap) - gap) / 2
+    for line in lines:
+        left = rect.x()
+        for chip, width in line:
+            placed.append((chip, QRectF(left, round(top), width, tall)))
+            left += width + gap
+        top += tall + gap
+    return placed
+
+
+def chips_in(cell: Cell, rect: QRect) -> list[tuple[Chip, QRectF]]:
+    """Where the chips of a cell that fills `rect` are drawn."""
+    return _placed_chips(_inside(rect.width(), rect.height()).translated(rect.topLeft()), cell.chips)
+
+
 class InitiativeDelegate(QStyledItemDelegate):
     def __init__(self, model: InitiativeModel, parent: QObject) -> None:
         super().__init__(parent)
@@ -72,7 +111,7 @@ class InitiativeDelegate(QStyledItemDelegate):
         picture = QPixmap(ceil(width * scale), ceil(height * scale))
         picture.setDevicePixelRatio(scale)
         picture.fill(theme.colour[_background(style)])
-        rect = QRectF(_PADDING, 0, width - 2 * _PADDING, height - 1)
+        rect = _inside(width, height)
         tone = "faint" if style.down or style.away else "plain"
 
         with QPainter(picture) as painter:
@@ -150,30 +189,11 @@ class InitiativeDelegate(QStyledItemDelegate):
             )
 
     def _draw_chips(self, painter: QPainter, rect: QRectF, chips: Sequence[Chip], on_tint: bool) -> None:
-        """In as many lines as fit; what is left over is counted, and the tooltip has it all."""
-        metrics, gap = theme.metrics["small"], 3
-        tall, pad = metrics.height() + 3, theme.px(0.4)
-        max_lines = max(1, int(rect.height() + gap) // (tall + gap))
-        counter = metrics.horizontalAdvance("+9") + 2 * pad + gap
-        lines: list[list[tuple[Chip, float]]] = [[]]
-        free = rect.width()
-        for number, chip in enumerate(chips):
-            wide = metrics.horizontalAdvance(chip.text) + 2 * pad
-            if wide > free and lines[-1] and len(lines) < max_lines:
-                lines.append([])
-                free = rect.width()
-            room = free - (counter if len(lines) == max_lines and number < len(chips) - 1 else 0)
-            if wide > room and lines[-1]:
-                lines[-1].append((Chip(f"+{len(chips) - number}", "faint"), counter - gap))
-                break
-            lines[-1].append((chip, min(wide, room)))
-            free -= min(wide, room) + gap
-        top = rect.center().y() - (len(lines) * (tall + gap) - gap) / 2
-        for line in lines:
-            left = rect.x()
-            for chip, width in line:
-                pill = QRectF(left, round(top), width, tall)
-                draw_pill(painter, pill, "card" if on_tint else f"{chip.tone}_tint")
-                draw_text(painter, pill.adjusted(pad - 2, 0, 2 - pad, 0), chip.text, "small", chip.tone, CENTRE)
-                left += width + gap
-            top += tall + gap
+        pad = theme.px(0.4)
+        for chip, pill in _placed_chips(rect, chips):
+            draw_pill(painter, pill, "card" if on_tint else f"{chip.tone}_tint", 3 if chip.counter else None)
+            if chip.counter:  # it looks like the button that it is
+                painter.setPen(theme.colour["edge"])
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawRoundedRect(pill.adjusted(0.5, 0.5, -0.5, -0.5), 3, 3)
+            draw_text(painter, pill.adjusted(pad - 2, 0, 2 - pad, 0), chip.text, "small", chip.tone, CENTRE)

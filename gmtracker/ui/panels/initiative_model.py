@@ -160,6 +160,7 @@ class InitiativeModel(QAbstractTableModel):
             )
         cell = rulesets.of(self.fight.rules).display.cells(self.fight, who)[section - 1]
         table = f'<table cellpadding="1">{text.explained_rows(cell.explained)}</table>' if cell.explained else ""
-        return table + text.tooltip(
-            cell.remark, *(f"{chip.text}: {chip.meaning}" if chip.meaning else chip.text for chip in cell.chips)
-        )
+        chips = [f"{chip.text}: {chip.meaning}" if chip.meaning else chip.text for chip in cell.chips]
+        if any(chip.counter for chip in cell.chips):
+            chips.append("Click a counter to spend one. Shift+click gives one back.")
+        return table + text.tooltip(cell.remark, *chips)

@@ -1,12 +1,15 @@
-"""Explains one combatant's numbers term by term, and says what is coming up."""
+"""Explains one combatant's numbers term by term, lists what they can do, and says what is coming up."""
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QTextBrowser
 
 from gmtracker import rulesets
+from gmtracker.core.engine import counters
 from gmtracker.core.engine.step import Encounter
 from gmtracker.core.model.encounter import Combatant
-from gmtracker.core.model.formatting import isolated
+from gmtracker.core.model.fields import fields_of
+from gmtracker.core.model.formatting import capital, isolated
 from gmtracker.core.text import display
 from gmtracker.core.text.display import Upcoming
 from gmtracker.ui.widgets.text import explained_rows, html
@@ -21,7 +24,48 @@ def notes_excerpt(notes: str) -> str:
     return notes if start == notes else f"{start}…"
 
 
+def _section(title: str, body: str) -> str:
+    return f'<p style="margin: 8px 0 0 0">{html(title, "faint", bold=True, small=True)}</p>{body}'
+
+
+def _counter_link(place: int, amount: int, sign: str) -> str:
+    link = f'<a href="{place},{amount}" style="text-decoration: none">{html(f"   {sign}   ", "info", bold=True)}</a>'
+    return f'<td align="center" valign="middle" width="{theme.px(2)}" bgcolor="{theme.hex["info_tint"]}">{link}</td>'
+
+
+def _counters(who: Combatant) -> str:
+    rows = []
+    for place, counter in enumerate(who.sheet.counters):
+        left = counters.level(who, counter).left
+        name = html(capital(counter.name), bold=True) + html(f"  refilled {counter.refilled()}", "faint", small=True)
+        figures = html(f"{left} / {counter.full}", "" if left else "warn", bold=True)
+        rows.append(
+            f'<tr><td valign="middle">{name}</td>{_counter_link(place, 1, "−")}'
+            f'<td align="center" valign="middle" width="{theme.px(3.6)}">{figures}</td>'
+            f"{_counter_link(place, -1, '+')}</tr>"
+        )
+    return _section("Counters", f'<table width="100%" cellspacing="2">{"".join(rows)}</table>') if rows else ""
+
+
+def _lists(fight: Encounter, who: Combatant) -> str:
+    """The routine, spells, traits and powers. Weapons are in the line under the name."""
+    sections = []
+    if who.sheet.routine:
+        sections.append(_section("Routine", f"<div>{html(', '.join(map(isolated, who.sheet.routine)))}</div>"))
+    for field in fields_of(fight.rules.sheet_type):
+        if field.kind == "items" and field.name not in ("weapons", "counters") and getattr(who.sheet, field.name):
+            lines = (
+                html(isolated(capital(item.name)), bold=True)
+                + html(f"  {display.item_summary(item, fight.rules.scores)}", small=True)
+                for item in getattr(who.sheet, field.name)
+            )
+            sections.append(_section(field.label, "".join(f"<div>{line}</div>" for line in lines)))
+    return "".join(sections)
+
+
 class Inspector(QTextBrowser):
+    counter_clicked = Signal(str, str, int)  # whose, its name, and the amount to spend
+
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Inspector")
@@ -29,6 +73,8 @@ class Inspector(QTextBrowser):
         self.document().setDocumentMargin(theme.px(0.6))
         self._shown: tuple[str, str | None] = ("", None)  # a page, and whose it is
         self._wanted: tuple[str, str | None] = self._shown
+        self._counters: list[str] = []  # the names of those on the page that is wanted
+        self.anchorClicked.connect(lambda link: self._follow_link(link.path()))
         self._names: dict[str, str] = {}
         self._upcoming: dict[str, tuple[object, list[Upcoming]]] = {}
 
@@ -80,7 +126,33 @@ class Inspector(QTextBrowser):
         table = (
             f'<table width="100%" cellpadding="1" style="margin-top: 8px; border-collapse: collapse">{numbers}</table>'
         )
-        return title + "".join(f"<div>{remark}</div>" for remark in remarks) + self._coming_up_box(fight, who) + table
+        top = title + "".join(f"<div>{remark}</div>" for remark in remarks)
+        return top + _counters(who) + self._coming_up_box(fight, who) + _lists(fight, who) + table
+
+    def _follow_link(self, link: str) -> None:
+        self._lay_out()
+        place, amount = map(int, link.split(","))
+        if (who := self._shown[1]) and place < len(self._counters):
+            self.counter_clicked.emit(who, self._counters[place], amount)
+
+    def _click_link(self, event: QMouseEvent) -> bool:
+        """Qt would take a second quick click for the selecting of a word."""
+        link = self.anchorAt(event.position().toPoint()) if event.button() == Qt.MouseButton.LeftButton else ""
+        if link:
+            self._follow_link(link)
+        return bool(link)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if not self._click_link(event):
+            super().mousePressEvent(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if not self._click_link(event):
+            super().mouseDoubleClickEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if not self.anchorAt(event.position().toPoint()):
+            super().mouseReleaseEvent(event)
 
     def inspect(self, fight: Encounter, subject: str | None) -> None:
         names = {who.id: who.name for who in fight.combatants.values()}
@@ -89,6 +161,7 @@ class Inspector(QTextBrowser):
         nobody = html("Select someone in the list to see where each of their numbers comes from.", "faint")
         page = self._page(fight, fight[subject]) if subject else nobody
         self._wanted = page, subject
+        self._counters = [counter.name for counter in fight[subject].sheet.counters] if subject else []
         QTimer.singleShot(0, self, self._lay_out)  # once for an attack and the turn that it passes
 
     def _lay_out(self) -> None:

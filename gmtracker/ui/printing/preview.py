@@ -33,6 +33,7 @@ class PrintPreview(RecordForm):
             ),
         )
         super().__init__("Print", fields, {})
+        self._fields = fields
         self._show_option()
         self.printer = QPrinter(QPrinter.PrinterMode.HighResolution)
         pages.set_paper(self.printer, self.values["paper"])

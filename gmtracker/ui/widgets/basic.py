@@ -54,6 +54,11 @@ def column(*items: QWidget | QLayout | None, spacing: float = 0.5, margin: float
     return layout
 
 
+def mark_flagged(widget: QWidget, flagged: bool) -> None:
+    widget.setProperty("flagged", flagged)
+    widget.style().polish(widget)
+
+
 def card(layout: QLayout) -> QFrame:
     frame = QFrame()
     frame.setObjectName("card")
@@ -206,6 +211,12 @@ class Button(QPushButton):
                 "faint" if tone == "plain" else tone,
                 RIGHT,
             )
+
+
+def slim_button(title: str, clicked: Callable[[], Any], key: str = "") -> Button:
+    button = Button(title, clicked, key)
+    button.slim = True
+    return button
 
 
 def reader(name: str) -> QTextBrowser:

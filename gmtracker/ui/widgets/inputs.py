@@ -4,14 +4,16 @@ import re
 from math import ceil
 from typing import Any
 
-from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent, QResizeEvent, QValidator, QWheelEvent
+from PySide6.QtCore import QEvent, QRect, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent, QValidator, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QComboBox,
     QListView,
     QListWidget,
     QListWidgetItem,
+    QStyle,
+    QStyleOptionComboBox,
 )
 
 from gmtracker.core.model.dice import plain_signs
@@ -98,7 +100,7 @@ class Combo(QComboBox):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def showPopup(self) -> None:
-        self.view().setMinimumWidth(min(theme.px(40), self.view().sizeHintForColumn(0) + theme.px(2)))
+        self.view().setMinimumWidth(min(theme.px(64), self.view().sizeHintForColumn(0) + theme.px(2)))
         self.popped_up = True
         super().showPopup()
 
@@ -115,6 +117,44 @@ class Combo(QComboBox):
             super().wheelEvent(event)
         else:
             event.ignore()
+
+
+class WrappingCombo(Combo):
+    """It grows taller rather than cut a long choice short."""
+
+    _FLAGS = Qt.TextFlag.TextWordWrap.value | Qt.AlignmentFlag.AlignVCenter.value
+    _MOST_LINES = 4
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._lines = 1
+        self.currentIndexChanged.connect(self._fit)
+
+    def _text_area(self) -> QRect:
+        return self.rect().adjusted(8, 3, -26, -3)
+
+    def _fit(self) -> None:
+        metrics, area = self.fontMetrics(), self._text_area()
+        needed = metrics.boundingRect(area, self._FLAGS, self.currentText()).height()
+        lines = max(1, min(self._MOST_LINES, round(needed / metrics.lineSpacing())))
+        if lines != self._lines:
+            self._lines = lines
+            self.setMinimumHeight(self.sizeHint().height() + (lines - 1) * metrics.lineSpacing())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._lines == 1:
+            super().paintEvent(event)
+            return
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        with QPainter(self) as painter:
+            self.style().drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option, painter, self)
+            painter.setPen(theme.colour["plain"])
+            painter.drawText(self._text_area(), self._FLAGS, self.currentText())
 
 
 class TickList(QListWidget):

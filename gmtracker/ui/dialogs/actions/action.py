@@ -4,7 +4,7 @@ It knows no rule. After each change it fills the form and resolves the action ag
 """
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from PySide6.QtCore import QEvent, Qt, QTimer
@@ -12,14 +12,18 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QCheckBox, QWidget
 
 from gmtracker.core.engine.action import Action
+from gmtracker.core.engine.adjustments import Adjustments
 from gmtracker.core.engine.history import make_entry
 from gmtracker.core.engine.resolution import Resolution, resolve
 from gmtracker.core.engine.table_dice import TableDice
 from gmtracker.core.forms.asker import Answers, Asker
 from gmtracker.core.forms.form import Form
+from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.fields import Field
 from gmtracker.core.model.limits import Refused
+from gmtracker.library import library
 from gmtracker.session.session import Session
+from gmtracker.ui.dialogs.actions.adjuster import Adjuster
 from gmtracker.ui.dialogs.actions.dice_rows import DiceRows, focus_die
 from gmtracker.ui.dialogs.actions.odds_panel import OddsPanel
 from gmtracker.ui.dialogs.actions.outcome import Outcome
@@ -53,7 +57,8 @@ class ActionDialog(Dialog):
         dice: TableDice | None = None,
         follow_ups: Sequence[FollowUp] = (),
     ) -> None:
-        self._ask = partial(Asker, session.fight, selected, subject)
+        own = cache(partial(library.conditions_at_hand, session.fight.rules))
+        self._ask = partial(Asker, session.fight, selected, subject, library_conditions=own)
         form.fill(self._ask())  # refuses before anything is built, if it cannot be done at all
         if form.wide:
             self.width_in_ems = 76
@@ -66,6 +71,9 @@ class ActionDialog(Dialog):
         self._resolution: Resolution | None = None
         self._objections: list[str] = []
         self._problems: list[str] = []
+        self._to_keep: list[Condition] = []
+        self._adjustments = Adjustments()
+        self._adjuster: Adjuster | None = None  # made when there first is damage
         self.grid, self.odds_panel = FieldGrid(self._answered), OddsPanel()
         self.dice_rows, self.outcome = DiceRows(self._dice, self._refresh), Outcome()
         self.objections = Label()
@@ -99,16 +107,17 @@ class ActionDialog(Dialog):
         fight, ask = self._session.fight, self._ask(self._answers)
         self._action = self._resolution = None
         self._dice.rewind(roll_all)
+        self._adjustments.reached = {}
         try:
             action = self._form.fill(ask)
             if not ask.problems:
-                self._action, self._resolution = action, resolve(fight, action, self._dice)
+                self._action, self._resolution = action, resolve(fight, action, self._dice, self._adjustments)
         except Refused as refusal:
             ask.problems.append(str(refusal))
         self._values = {field.name: value for field, value in ask.fields}
         self.grid.show_fields(ask.fields)
         self.grid.setVisible(bool(ask.fields))
-        self._problems = ask.problems
+        self._problems, self._to_keep = ask.problems, ask.to_keep
         self.show_problem(ask.problems[0] if ask.problems and (self._answers or ask.explains_at_once) else "")
         self._show_resolution()
 
@@ -128,7 +137,21 @@ class ActionDialog(Dialog):
             make_entry("", fight, resolution.fight, resolution.facts) if resolution and resolution.complete else None
         )
         self.outcome.preview(self._session.history, entry, with_details=not self.dice_rows.rows)
+        self._show_adjuster()
         self._update_buttons()
+
+    def _show_adjuster(self) -> None:
+        if not self._adjuster and self.resolved and self._adjustments.reached:
+            self._adjuster = Adjuster(self._session.fight, self._adjustments, self._refresh, self.outcome.corner)
+            self._adjuster.opened.connect(self._scroll_to_adjuster)
+            self.body.insertWidget(self.body.indexOf(self.outcome) + 1, self._adjuster)
+        if self._adjuster:
+            self._adjuster.follow(self.resolved)
+
+    def _scroll_to_adjuster(self) -> None:
+        bar = self.scroller.verticalScrollBar()
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        QTimer.singleShot(0, self, lambda: bar.setValue(bar.maximum()))
 
     @property
     def resolved(self) -> bool:
@@ -228,6 +251,8 @@ class ActionDialog(Dialog):
         if die := self.dice_rows.first_wrong():
             focus_die(die)
         elif self._action and self._resolution and self._allowed():
+            if self._to_keep:
+                library.store(self._session.fight.rules, self._to_keep)
             self._session.commit(self._action, self._resolution, self._objections)
             self.accept()
             if then:

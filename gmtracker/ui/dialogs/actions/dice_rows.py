@@ -11,6 +11,7 @@ from gmtracker import rulesets
 from gmtracker.core.engine.step import Encounter
 from gmtracker.core.engine.table_dice import RollKey, TableDice, read_faces
 from gmtracker.core.model.dice import ROLLED_ON_JOINING, Dice, Roll, RollRequest
+from gmtracker.core.model.effect_facts import BlowBegun
 from gmtracker.core.model.facts import Fact
 from gmtracker.core.model.formatting import isolated, minus, signed
 from gmtracker.core.model.limits import Refused
@@ -91,6 +92,21 @@ def _label(fight: Encounter, request: RollRequest, name_roller: bool, name_subje
     return f"{' → '.join(dict.fromkeys(people))}: {purpose.lower()}, {dice}" if people else f"{purpose}, {dice}"
 
 
+def _blows_of(rolls: Sequence[Roll | None], facts: Sequence[Fact]) -> list[BlowBegun | None]:
+    """The blow of a routine that each roll is for. One that no fact tells of yet goes with what comes after it."""
+    blow, by_roll = None, {}
+    for fact in facts:
+        if isinstance(fact, BlowBegun):
+            blow = fact
+        for told in fact.dice_rolled():
+            by_roll[id(told)] = blow
+    blows = []
+    for roll in reversed(rolls):
+        blow = by_roll.get(id(roll), blow)
+        blows.append(blow)
+    return blows[::-1]
+
+
 class DiceRows(QWidget):
     def __init__(self, dice: TableDice, changed: Callable[[], None]) -> None:
         super().__init__()
@@ -122,6 +138,7 @@ class DiceRows(QWidget):
         several_subjects = len({request.about for _, (request, _) in asked} - {""}) > 1
         several_rollers = len({request.roller for _, (request, _) in asked}) > 1
         names = {who.id: who.name for who in fight.combatants.values()}
+        blows = _blows_of([roll for _, (_, roll) in asked], facts)
         old, self.rows = self.rows, {}
         for place, (slot, (request, roll)) in enumerate(asked):
             die = old.pop(slot) if slot in old else DieRow(request, self._edited)
@@ -130,7 +147,10 @@ class DiceRows(QWidget):
                 self._layout.insertWidget(place, die)
                 die.show()
             die.request = request
-            die.label.setText(_label(fight, request, several_rollers or request.roller != actor, several_subjects))
+            label = _label(fight, request, several_rollers or request.roller != actor, several_subjects)
+            if (blow := blows[place]) and blow.actor == request.roller:
+                label = f"{blow.number}. {isolated(blow.weapon)} · {label}"
+            die.label.setText(label)
             die.field.setAccessibleName(die.label.text())
             self._show_roll(die, roll, fight, verdicts.get(id(roll)), names)
         widest = max((die.label.sizeHint().width() for die in self.rows.values()), default=0)

@@ -6,7 +6,7 @@ from gmtracker.core.engine.history import History
 from gmtracker.core.model.entry import Entry
 from gmtracker.core.text import narration
 from gmtracker.core.text.narration import Paragraph
-from gmtracker.ui.widgets.basic import Label, Tinted, column
+from gmtracker.ui.widgets.basic import STRETCH, Label, Tinted, column, row
 from gmtracker.ui.widgets.text import html
 
 _MAX_PARAGRAPHS = 80
@@ -15,7 +15,10 @@ _MAX_PARAGRAPHS = 80
 class Outcome(Tinted):
     def __init__(self) -> None:
         self.words = Label()
-        super().__init__(column(self.words, margin=0.6))
+        self.corner = column(STRETCH, spacing=0)  # for a button
+        layout = row(self.words, self.corner, spacing=0.3, margin=0.6)
+        layout.setStretch(0, 1)
+        super().__init__(layout)
         self.words.setTextFormat(Qt.TextFormat.RichText)
 
     def preview(self, history: History, entry: Entry | None, with_details: bool) -> None:

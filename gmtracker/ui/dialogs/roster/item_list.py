@@ -1,36 +1,61 @@
-"""The weapons or spells of a sheet that is being edited."""
+"""One list of a sheet that is being edited: its weapons, spells, traits, powers or counters."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple, get_args
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QListWidget, QWidget
 
+from gmtracker.core.engine.step import AnyRules
+from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.fields import Field, require_unique_names
 from gmtracker.core.model.limits import MAX_LISTED, Refused
-from gmtracker.core.text.notation import quote, split_items
+from gmtracker.core.text.display import item_line
+from gmtracker.core.text.notation import build, quote, split_items
+from gmtracker.importing.items import ready_made
 from gmtracker.ui.dialogs.base import Dialog
-from gmtracker.ui.dialogs.record_form import ItemDialog
-from gmtracker.ui.widgets.basic import STRETCH, Button, Label, column, row
+from gmtracker.ui.dialogs.roster.item_dialogs import EffectDialog, ItemDialog
+from gmtracker.ui.dialogs.roster.picker import Picker, pick_item
+from gmtracker.ui.widgets.basic import Label, column, mark_flagged, row, slim_button
 from gmtracker.ui.widgets.inputs import Combo
 from gmtracker.ui.widgets.theme import theme
 
 
+def sheet_list(name: str) -> QListWidget:
+    widget = QListWidget()
+    widget.setAccessibleName(name)
+    widget.setFixedHeight(theme.px(5.6))
+    widget.setWordWrap(True)
+    widget.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+    widget.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    return widget
+
+
+class SheetContext(NamedTuple):
+    """What a list needs of the sheet around it."""
+
+    dialog: Dialog
+    rules: AnyRules
+    read: Callable[[Field, str], Any]
+    counter_names: Callable[[], Sequence[str]]
+    unused: Collection[str]  # as in `Display.unused_fields`
+
+
 class ItemList(QWidget):
-    def __init__(
-        self, dialog: Dialog, field: Field, items: Sequence[Any], known: Sequence[Any], read: Callable[[str], Any]
-    ) -> None:
+    edited = Signal()
+    item_put = Signal(object, object)  # an item, and the one whose place it takes or None
+
+    def __init__(self, sheet: SheetContext, field: Field, items: Sequence[Any], known: Sequence[Any] = ()) -> None:
+        """`known` items drop down from the line in which more are typed."""
         super().__init__()
-        self._dialog, self._field, self._read = dialog, field, read
+        self._sheet, self._dialog, self._field = sheet, sheet.dialog, field
+        self._ready_made = ready_made(sheet.rules, field)
         # Each with the text that it was typed as, because a weapon's bonus follows the sheet while that is edited.
         self._items: list[tuple[Any, str]] = [(item, "") for item in items]
-        self.list = QListWidget()
-        self.list.setAccessibleName(field.label)
-        self.list.setFixedHeight(theme.px(4.2))
-        self.list.setWordWrap(True)
-        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.list.itemDoubleClicked.connect(lambda: self._edit(self.list.currentRow()))
+        self.list = sheet_list(field.label)
+        self.list.itemDoubleClicked.connect(self._edit_current)
         self.typed = QLineEdit()
         self.picker = Combo()
         for item in known:
@@ -41,18 +66,32 @@ class ItemList(QWidget):
         self.picker.setAccessibleName(f"Add to {field.label.lower()}")
         self.picker.activated.connect(self._picked)
         self.typed.clear()
-        self.typed.setPlaceholderText(f"{'Pick one, or type' if known else 'Type'}: {field.hint}")
-        buttons = [
-            Button("New…", lambda: self._edit(-1)),
-            Button("Edit…", lambda: self._edit(self.list.currentRow())),
-            Button("Remove", self._remove),
-            Button("Make first", self._make_first),
+        self._flag = Label(font="small", tone="warn")
+        self._flag.hide()
+        self._for_current = [
+            slim_button("Edit…", self._edit_current),
+            slim_button("Remove", self._remove),
+            slim_button("Make first", self._make_first),
         ]
-        for button in buttons:
-            button.slim = True
-        title = Label(field.label, "small", "faint")
-        self.setLayout(column(title, self.picker, self.list, row(*buttons, STRETCH, spacing=0.3), spacing=0.2))
+        tools = row(self.picker, slim_button("New…", self._new), *self._for_current, spacing=0.3)
+        tools.setStretch(0, 1)
+        prompt = "Pick one, or type" if known else "Type"
+        if self._ready_made:
+            tools.insertWidget(0, slim_button("Pick from the list…", self._pick))
+            prompt = "or type"
+        self.typed.setPlaceholderText(f"{prompt}: {field.hint}")
+        self.setLayout(column(tools, self.list, self._flag, spacing=0.25))
         self._show()
+
+    def items(self) -> tuple[Any, ...]:
+        return tuple(item for item, _ in self._items)
+
+    def flag(self, words: str) -> None:
+        self._flag.show_text(words)
+        mark_flagged(self.list, bool(words))
+
+    def is_flagged(self) -> bool:
+        return bool(self._flag.text())
 
     def _picked(self, place: int) -> None:
         """A pick in the pop-up adds at once. The arrow keys alone only fill the field, for Enter to add."""
@@ -64,49 +103,78 @@ class ItemList(QWidget):
         """All that is typed, or none of it."""
         texts = split_items(self._field.item_type, self.typed.text())
         if texts:
-            items = [*self._items, *((self._read(text), text) for text in texts)]
-            self._set_items(items, len(items) - 1)
+            added = [(self._sheet.read(self._field, text), text) for text in texts]
+            for item, _ in added:  # only a sheet knows which scores can be changed
+                build(self._sheet.rules.sheet_type, {self._field.name: [item]})
+            self._set_items([*self._items, *added], len(self._items) + len(added) - 1)
             self.typed.clear()
+            for item, _ in added:
+                self.item_put.emit(item, None)
 
-    def _put(self, place: int, item: Any) -> None:
-        """In place of the one that is there, or at the end if `place` is negative."""
-        if place < 0:
-            place = len(self._items)
+    def put(self, item: Any, instead_of: Any = None) -> None:
+        place = self.items().index(instead_of) if instead_of else len(self._items)
         self._set_items([*self._items[:place], (item, ""), *self._items[place + 1 :]], place)
+        self.item_put.emit(item, instead_of)
 
     def _set_items(self, items: list[tuple[Any, str]], current: int) -> None:
         require_unique_names(tuple(each for each, _ in items), self._field.label.lower())
         if len(items) > MAX_LISTED:
             raise Refused(f"A sheet holds {MAX_LISTED} {self._field.label.lower()} at most")
         self._items = items
-        self._dialog.show_problem("")
+        self.flag("")
         self._show(current)
+        self.edited.emit()
 
-    def _edit(self, place: int) -> None:
-        item = self._items[place][0] if place >= 0 else None
-        self._dialog.open_another(ItemDialog(self._field.item_type, item, lambda new: self._put(place, new)))
+    def _pick(self) -> None:
+        title = f"Pick a {self._field.aliases[0]}"
+        pick_item(self._dialog, title, self._ready_made, self._sheet.rules.scores, self.put)
+
+    def _new(self) -> None:
+        """A power's kind decides its fields, so that is asked first."""
+        kinds = {kind.title: kind for kind in get_args(self._field.item_type)}
+        if not kinds:
+            self.open_dialog(self._field.item_type)
+            return
+        meanings = {}
+        for title, kind in kinds.items():
+            examples = ", ".join(item.name for item in self._ready_made if type(item) is kind)
+            meanings[title] = f"Such as: {examples}." if examples else ""
+        picker = Picker(self._dialog, "What kind of power?", meanings, lambda title: self.open_dialog(kinds[title]))
+        self._dialog.open_another(picker)
+
+    def _edit_current(self) -> None:
+        item = self.items()[self.list.currentRow()]
+        self.open_dialog(type(item), item, instead_of=item)
+
+    def open_dialog(self, item_type: type, item: Any = None, instead_of: Any = None) -> None:
+        rules, put = self._sheet.rules, partial(self.put, instead_of=instead_of)
+        if item_type is Condition:
+            self._dialog.open_another(EffectDialog(rules, item, put, is_trait=True))
+            return
+        prefix = f"{self._field.name}."
+        unused = [name.removeprefix(prefix) for name in self._sheet.unused if name.startswith(prefix)]
+        self._dialog.open_another(ItemDialog(rules, item_type, item, put, self._sheet.counter_names(), unused))
 
     def _remove(self) -> None:
         place = self.list.currentRow()
-        if place >= 0:
-            del self._items[place]
-            self._show(min(place, len(self._items) - 1))
+        self._set_items([*self._items[:place], *self._items[place + 1 :]], min(place, len(self._items) - 2))
 
     def _make_first(self) -> None:
-        place = self.list.currentRow()
-        if place > 0:
-            self._items.insert(0, self._items.pop(place))
-            self._show(0)
+        items = list(self._items)
+        items.insert(0, items.pop(self.list.currentRow()))
+        self._set_items(items, 0)
 
     def _show(self, current: int = 0) -> None:
         self.list.clear()
-        self.list.addItems([str(item) for item in self.items()])
+        self.list.addItems([item_line(item, self._sheet.rules.scores) for item in self.items()])
         self.list.setCurrentRow(current)
+        for button in self._for_current:
+            button.setEnabled(bool(self._items))
 
     def follow_sheet(self) -> None:
-        with suppress(Refused):  # the sheet is half typed
-            self._items = [(self._read(text) if text else item, text) for item, text in self._items]
-            self._show(self.list.currentRow())
-
-    def items(self) -> tuple[Any, ...]:
-        return tuple(item for item, _ in self._items)
+        if any(text for _, text in self._items):
+            with suppress(Refused):  # the sheet is half typed
+                self._items = [
+                    (self._sheet.read(self._field, text) if text else item, text) for item, text in self._items
+                ]
+                self._show(self.list.currentRow())

@@ -1,4 +1,4 @@
-"""The library: the GM's characters, creatures and weapons, and the bestiary."""
+"""The library: the GM's characters, creatures, weapons and conditions, and the bestiary."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 from gmtracker import rulesets
 from gmtracker.core.engine.step import AnyRules, new_combatant
+from gmtracker.core.forms.condition_forms import listed_conditions
+from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.encounter import Combatant
 from gmtracker.core.model.limits import Refused
 from gmtracker.importing import exporting
@@ -17,14 +19,14 @@ from gmtracker.library.quick_add import BESTIARY, fold
 from gmtracker.ui.dialogs import file_choosers
 from gmtracker.ui.dialogs.base import Dialog
 from gmtracker.ui.dialogs.question import Question
-from gmtracker.ui.dialogs.record_form import ItemDialog
 from gmtracker.ui.dialogs.roster.editor import Editor
+from gmtracker.ui.dialogs.roster.item_dialogs import EffectDialog, ItemDialog
 from gmtracker.ui.dialogs.roster.quick_add import summary_line
 from gmtracker.ui.dialogs.searching import SearchDialog
 from gmtracker.ui.widgets.basic import STRETCH, Button, row
 from gmtracker.ui.widgets.inputs import Combo
 
-_CATEGORIES = ("Everything", "Characters", "Creatures", "Weapons", BESTIARY)
+_CATEGORIES = ("Everything", "Characters", "Creatures", "Weapons", "Conditions", BESTIARY)
 
 
 class _Entry(NamedTuple):
@@ -35,27 +37,34 @@ class _Entry(NamedTuple):
     own: bool = True
 
 
-def _template_summary(rules: AnyRules, template: Template) -> str:
+def _template_summary(rules: AnyRules, options: Any, template: Template) -> str:
     if template.health_dice:
         display = rulesets.of(rules).display
-        health = f"{display.health_label(rules.options_type())} {template.health_dice}"
+        health = f"{display.health_label(options)} {template.health_dice}"
         description = display.describe(template.sheet)
         return f"{health} · {description}" if description else health
 
-    return summary_line(rules, [library.combatant_from(rules, template)])
+    return summary_line(rules, options, [library.combatant_from(rules, template)])
 
 
-def _all_entries(rules: AnyRules) -> Iterator[_Entry]:
+def _all_entries(rules: AnyRules, options: Any) -> Iterator[_Entry]:
     for template in library.templates(rules):
         category, kind = ("Characters", "Character") if template.side == "party" else ("Creatures", "Creature")
-        yield _Entry(category, kind, _template_summary(rules, template), template)
+        yield _Entry(category, kind, _template_summary(rules, options, template), template)
     for template in library.bestiary(rules):
-        yield _Entry(BESTIARY, "Bestiary (our own making)", _template_summary(rules, template), template, own=False)
+        yield _Entry(
+            BESTIARY, "Bestiary (our own making)", _template_summary(rules, options, template), template, own=False
+        )
     own_weapons = library.weapons(rules)
     own_names = {weapon.name for weapon in own_weapons}
     for weapon in known_weapons(rules, own_weapons):
         own = weapon.name in own_names
         yield _Entry("Weapons", "Your weapon" if own else "Listed weapon", str(weapon), weapon, own)
+    own_conditions = library.conditions(rules)
+    for condition in listed_conditions(rules, own_conditions):
+        own = condition in own_conditions
+        kind = "Your condition" if own else "Listed condition"
+        yield _Entry("Conditions", kind, condition.explained(rules.scores), condition, own)
 
 
 def store_asking(
@@ -83,9 +92,12 @@ class LibraryDialog(SearchDialog):
     width_in_ems = 62
     fills_height = True
 
-    def __init__(self, rules: AnyRules, add: Callable[[str], None], import_roster: Callable[[Path], None]) -> None:
+    def __init__(
+        self, rules: AnyRules, options: Any, add: Callable[[str], None], import_roster: Callable[[Path], None]
+    ) -> None:
         super().__init__(f"Library: {rules.title}", "Search", {"Name": 14, "Kind": 13, "Sheet": 10}, several=True)
         self._rules, self._add, self._import_roster = rules, add, import_roster
+        self._options = options
         self._entries: list[_Entry] = []
         self._found: list[_Entry] = []
         self.category = Combo()
@@ -97,6 +109,7 @@ class LibraryDialog(SearchDialog):
         tools = {
             "New sheet…": lambda: self._edit_sheet(new_combatant(rules, "", rules.sheet_type()), None),
             "New weapon…": lambda: self._edit_weapon(None, None),
+            "New condition…": lambda: self._edit_condition(None, None),
             "Edit…": self._edit,
             "Delete…": self._delete,
             "Import…": self._import,
@@ -109,7 +122,7 @@ class LibraryDialog(SearchDialog):
         self.reload()
 
     def reload(self) -> None:
-        self._entries = list(_all_entries(self._rules))
+        self._entries = list(_all_entries(self._rules, self._options))
         self.searched()
 
     def searched(self) -> None:
@@ -129,9 +142,9 @@ class LibraryDialog(SearchDialog):
         return chosen
 
     def _add_to_fight(self) -> None:
-        names = [entry.item.name for entry in self._chosen() if entry.category != "Weapons"]
+        names = [entry.item.name for entry in self._chosen() if isinstance(entry.item, TemplateOf)]
         if not names:
-            raise Refused("A weapon is added in a combatant's editor")
+            raise Refused("A weapon is added in a combatant's editor, and a condition with Act ▸ Condition")
         self.accept()
         self._add(", ".join(f"1 {name}" for name in names))
 
@@ -143,12 +156,17 @@ class LibraryDialog(SearchDialog):
         self.reload()
 
     def _edit_sheet(self, who: Combatant, old: Any) -> None:
-        self.open_another(
-            Editor("Library sheet", self._rules, who, (), lambda new, _: self._store(old, library.template_of(new)))
-        )
+        def store(new: Combatant, extra: dict[str, Any]) -> None:
+            self._store(old, library.template_of(new))
+
+        self.open_another(Editor("Library sheet", self._rules, who, (), store, self._options))
 
     def _edit_weapon(self, weapon: Any, old: Any) -> None:
-        self.open_another(ItemDialog(weapons_field(self._rules).item_type, weapon, partial(self._store, old)))
+        weapon_type = weapons_field(self._rules).item_type
+        self.open_another(ItemDialog(self._rules, weapon_type, weapon, partial(self._store, old)))
+
+    def _edit_condition(self, condition: Condition | None, old: Any) -> None:
+        self.open_another(EffectDialog(self._rules, condition, partial(self._store, old)))
 
     def _edit(self) -> None:
         """Editing something bundled makes a copy of the GM's own, which then takes its place."""
@@ -156,6 +174,8 @@ class LibraryDialog(SearchDialog):
         old = entry.item if entry.own else None
         if isinstance(entry.item, TemplateOf):
             self._edit_sheet(library.combatant_from(self._rules, entry.item), old)
+        elif isinstance(entry.item, Condition):
+            self._edit_condition(entry.item, old)
         else:
             self._edit_weapon(entry.item, old)
 
@@ -194,7 +214,7 @@ class LibraryDialog(SearchDialog):
     def _export_all(self) -> None:
         own = [entry.item for entry in self._entries if entry.own]
         if not own:
-            raise Refused("You have no sheets or weapons of your own, so there is nothing to export")
+            raise Refused("You have no sheets, weapons or conditions of your own, so there is nothing to export")
         self._export(own, f"{self._rules.id}-library")
 
     def _export(self, entries: Sequence[Any], name: str) -> None:
@@ -206,7 +226,7 @@ class LibraryDialog(SearchDialog):
                 written = self._write_roster(path, entries)
             message = f"{path.name} has been written, with {written} {'entry' if written == 1 else 'entries'}."
             if written < len(entries):
-                message += " The weapons were left out: only a library file holds them."
+                message += " The weapons and conditions were left out: only a library file holds them."
             self.open_another(Question("Exported", message))
 
         file_choosers.to_save(
@@ -217,6 +237,6 @@ class LibraryDialog(SearchDialog):
         """Returns how many of the entries it holds."""
         sheets = [library.combatant_from(self._rules, entry) for entry in entries if isinstance(entry, TemplateOf)]
         if not sheets:
-            raise Refused("A spreadsheet holds only sheets: export weapons as a library file")
+            raise Refused("A spreadsheet holds only sheets: export weapons and conditions as a library file")
         exporting.export(self._rules, sheets, path)
         return len(sheets)

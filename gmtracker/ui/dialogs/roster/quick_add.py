@@ -1,6 +1,7 @@
 """Quick add."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from PySide6.QtWidgets import QCheckBox
 
@@ -18,15 +19,15 @@ from gmtracker.ui.widgets.basic import STRETCH, ElidedLabel, Label, row
 from gmtracker.ui.widgets.inputs import NumberBox
 
 
-def summary_line(rules: AnyRules, combatants: Sequence[Combatant]) -> str:
+def summary_line(rules: AnyRules, options: Any, combatants: Sequence[Combatant]) -> str:
     if len(combatants) > 1:
         return ", ".join(who.name for who in combatants)
     who = combatants[0]
-    current, full = rules.health(who, rules.options_type())
-    status = rules.status(who, rules.options_type())
-    health = f"{rulesets.of(rules).display.health_label(rules.options_type())} {minus(current)}"
+    current, full = rules.health(who, options)
+    status = rules.status(who, options)
+    health = f"{rulesets.of(rules).display.health_label(options)} {minus(current)}"
     if who.health_dice and not who.member:
-        health = f"{rulesets.of(rules).display.health_label(rules.options_type())} {who.health_dice}"
+        health = f"{rulesets.of(rules).display.health_label(options)} {who.health_dice}"
     elif current != full:
         health += f" / {full}"
     if status is not UP:
@@ -67,7 +68,10 @@ class QuickAdd(SearchDialog):
         self.count.set_value(count)
         self._found = quick_add.search(self._offers, wanted)
         rules = self._session.fight.rules
-        self.list_results((offer.name, offer.source, summary_line(rules, offer.combatants)) for offer in self._found)
+        self.list_results(
+            (offer.name, offer.source, summary_line(rules, self._session.fight.options, offer.combatants))
+            for offer in self._found
+        )
         self._show_preview()
 
     def _picks(self) -> list[tuple[int, Offer]]:

@@ -1,0 +1,156 @@
+"""Someone's whole sheet as a widget, built from the ruleset's description of it. Any dialog can embed it."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from msgspec.structs import asdict, replace
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from gmtracker import rulesets
+from gmtracker.core.engine.step import AnyRules
+from gmtracker.core.model.encounter import SIDES, Combatant
+from gmtracker.core.model.fields import Field, fields_of
+from gmtracker.core.model.health_dice import average_health, read_health_dice
+from gmtracker.core.model.limits import MAX_NAME, MAX_NOTES, Refused
+from gmtracker.core.model.sheets import loose_ends
+from gmtracker.core.text import notation
+from gmtracker.importing.items import ItemReader, known_weapons
+from gmtracker.library import library
+from gmtracker.ui.dialogs.base import Dialog
+from gmtracker.ui.dialogs.roster.item_list import SheetContext
+from gmtracker.ui.dialogs.roster.sheet_lists import SheetLists
+from gmtracker.ui.forms.field_set import FieldSet
+from gmtracker.ui.widgets.basic import Label, column
+
+_NAME = Field("name", "Name", "text", high=MAX_NAME, span=2)
+_SIDE = Field("side", "Side", "choice", choices=tuple(SIDES.items()))
+_NOTES = Field("notes", "Notes, shown on their turn", "notes", high=MAX_NOTES, optional=True, span=6)
+
+
+class SheetForm(QWidget):
+    """`extra` fields follow the name and the side. What the encounter's `options` make pointless is hidden, and kept.
+
+    For someone `in_fight` the health field shows what was rolled, and not the dice that it came from.
+    """
+
+    edited = Signal()
+
+    def __init__(
+        self,
+        dialog: Dialog,
+        rules: AnyRules,
+        who: Combatant,
+        extra: Sequence[Field] = (),
+        options: Any = None,
+        in_fight: bool = False,
+    ) -> None:
+        super().__init__()
+        self._dialog, self._rules, self._who, self._in_fight = dialog, rules, who, in_fight
+        self._display = rulesets.of(rules).display
+        unused = () if options is None else self._display.unused_fields(options)
+        scores = [
+            replace(field, takes_dice=True, hint="Or dice: 2d6+4.") if field.name == rules.health_field else field
+            for field in fields_of(rules.sheet_type)
+            if field.kind != "items" and field.name != "routine"
+        ]
+        self._score_names, self._extra_names = [field.name for field in scores], [field.name for field in extra]
+        values = asdict(who.sheet) | {"name": who.name, "side": who.side, "hidden": who.hidden}
+        if who.health_dice and not in_fight:
+            values[rules.health_field] = who.health_dice
+        fields = [_NAME, _SIDE, *extra, replace(scores[0], new_row=True), *scores[1:]]
+        self.grid = FieldSet(fields, values, lambda _: unused)
+        own_weapons = library.weapons_at_hand(rules)
+        self._reader = ItemReader(rules, own_weapons)
+        context = SheetContext(dialog, rules, self._read, self._counter_names, unused)
+        self.tabbed = SheetLists(context, who.sheet, known_weapons(rules, own_weapons))
+        self.lists = self.tabbed.lists
+        self._notes = FieldSet([_NOTES], {"notes": who.notes})
+        self.warning = Label(tone="warn")
+        self.setLayout(column(self.grid, self.tabbed, self._notes, self.warning, spacing=0.4))
+        self.grid.edited.connect(self._edited)
+        self._notes.edited.connect(self._edited)
+        self.tabbed.edited.connect(self._edited)
+        self._show_warnings()
+
+    def combatant(self) -> Combatant:
+        """As edited, or a refusal with the cursor on the fault."""
+        values = self.grid.checked()
+        self.tabbed.add_typed()
+        return replace(
+            self._who,
+            name=" ".join(values["name"].split()),
+            side=values["side"],
+            hidden=values.get("hidden", self._who.hidden),
+            sheet=self._sheet(**self.tabbed.values()),
+            notes=self._notes.checked()["notes"],
+            health_dice=self._health_dice(),
+        )
+
+    def extra_values(self) -> dict[str, Any]:
+        """Of the `extra` fields. "rolls_health" says that the health field holds dice."""
+        return self.grid.checked(self._extra_names) | {"rolls_health": bool(self._typed_health_dice())}
+
+    def has_changes(self) -> bool:
+        return (
+            self.grid.has_changes()
+            or self._notes.has_changes()
+            or any(items != getattr(self._who.sheet, name) for name, items in self.tabbed.values().items())
+            or any(items.typed.text().strip() for items in self.lists.values())
+        )
+
+    def flag(self, name: str, words: str) -> None:
+        """Marks a score, a list or the notes, with the reason, until it is edited. No words clear the mark."""
+        if name in self.lists:
+            self.tabbed.flag(name, words)
+        elif not self.grid.flag(name, words):
+            self._notes.flag(name, words)
+
+    def focus(self, name: str) -> None:
+        if name in self.lists:
+            self.tabbed.show_tab(name)
+            self.lists[name].picker.setFocus()
+        elif not self.grid.focus(name):
+            self._notes.focus(name)
+
+    def add_what_is_typed(self) -> bool:
+        """For Enter. False unless the cursor is after something typed for a list."""
+        for items in self.lists.values():
+            if items.picker.hasFocus() and items.typed.text().strip():
+                self._dialog.attempt(items.add_typed)
+                return True
+        return False
+
+    def _sheet(self, **lists: Any) -> Any:
+        scores = self.grid.checked(self._score_names, focus_on_fault=False)
+        if dice := self._typed_health_dice():
+            scores[self._rules.health_field] = average_health(dice)
+        return notation.build(self._rules.sheet_type, asdict(self._who.sheet) | scores | lists)
+
+    def _typed_health_dice(self) -> str:
+        typed = self.grid.values[self._rules.health_field]
+        return read_health_dice(typed) if isinstance(typed, str) else ""
+
+    def _health_dice(self) -> str:
+        """A number typed over a rolled one ends the rolling, also for later copies."""
+        as_rolled = self.grid.values[self._rules.health_field] == getattr(self._who.sheet, self._rules.health_field)
+        return self._who.health_dice if self._in_fight and as_rolled else self._typed_health_dice()
+
+    def _read(self, field: Field, text: str) -> Any:
+        return self._reader.read(field, text, self._sheet())
+
+    def _counter_names(self) -> list[str]:
+        return [counter.name for counter in self.lists["counters"].items()]
+
+    def _edited(self, problem: str = "") -> None:
+        self._dialog.show_problem(problem)
+        for items in self.lists.values():
+            items.follow_sheet()
+        self._show_warnings()
+        self.edited.emit()
+
+    def _show_warnings(self) -> None:
+        with suppress(Refused):  # the sheet is half typed
+            sheet = self._sheet(**self.tabbed.values())
+            self.warning.show_text(" ".join([*self._display.sheet_warnings(sheet), *loose_ends(sheet)]))
