@@ -36,6 +36,7 @@ DIALOG_KEYS = (
     Binding("apply_and_pass", "Apply and pass the turn", ("N",), ACTION, echoes="next_turn"),
     Binding("apply_and_attack", "Apply and attack again", ("A",), ACTION, echoes="attack"),
     Binding("overrule", "Overrule an objection", ("Alt+O",), ACTION),
+    Binding("adjust_damage", "Halve, double or cancel the damage", ("Alt+D",), ACTION),
     Binding("next_target", "Next target, from a die's field", ("Down",), ACTION),
     Binding("previous_target", "Previous target", ("Up",), ACTION),
     Binding("next_weapon", "Next weapon", ("Shift+Down",), ACTION),

@@ -144,6 +144,7 @@ class ActionDialog(Dialog):
         if not self._adjuster and self.resolved and self._adjustments.reached:
             self._adjuster = Adjuster(self._session.fight, self._adjustments, self._refresh, self.outcome.corner)
             self._adjuster.opened.connect(self._scroll_to_adjuster)
+            self.press_by_key(self._adjuster.button, "adjust_damage")
             self.body.insertWidget(self.body.indexOf(self.outcome) + 1, self._adjuster)
         if self._adjuster:
             self._adjuster.follow(self.resolved)

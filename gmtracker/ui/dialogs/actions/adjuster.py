@@ -1,5 +1,6 @@
 """Halving, doubling or cancelling damage before it is applied. It is one small button until the GM wants it."""
 
+from gmtracker.ui.keyboard.keys import keys
 from collections.abc import Callable
 from typing import Any
 
@@ -14,7 +15,7 @@ from gmtracker.core.model.fields import Field
 from gmtracker.ui.forms.field_grid import FieldGrid
 from gmtracker.ui.widgets.basic import slim_button
 
-_KEY = "Alt+D"
+
 
 
 class Adjuster(FieldGrid):
@@ -26,9 +27,8 @@ class Adjuster(FieldGrid):
         super().__init__(self._answered)
         self._form, self._adjustments, self._resolve_again = AdjustmentForm(fight, adjustments), adjustments, changed
         self._is_open = False
-        self._button = slim_button("Adjust damage", self._open, _KEY)
-        self._button.setShortcut(QKeySequence(_KEY))
-        button_place.addWidget(self._button)
+        self.button = slim_button("Adjust damage", self._open, keys.label("adjust_damage"))
+        button_place.addWidget(self.button)
 
     def _open(self) -> None:
         self._is_open = True
@@ -43,7 +43,7 @@ class Adjuster(FieldGrid):
     def follow(self, resolved: bool) -> None:
         """Once open it stays so, even if an adjustment has called for another die."""
         has_damage = bool(self._adjustments.reached)
-        self._button.setVisible(has_damage and resolved and not self._is_open)
+        self.button.setVisible(has_damage and resolved and not self._is_open)
         if self._is_open:
             self.show_fields(self._form.fields())
         self.setVisible(has_damage and self._is_open)
