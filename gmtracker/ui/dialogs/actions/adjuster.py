@@ -1,11 +1,9 @@
 """Halving, doubling or cancelling damage before it is applied. It is one small button until the GM wants it."""
 
-from gmtracker.ui.keyboard.keys import keys
 from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QBoxLayout
 
 from gmtracker.core.engine.adjustments import Adjustments
@@ -13,9 +11,8 @@ from gmtracker.core.engine.step import Encounter
 from gmtracker.core.forms.adjustment_form import AdjustmentForm
 from gmtracker.core.model.fields import Field
 from gmtracker.ui.forms.field_grid import FieldGrid
+from gmtracker.ui.keyboard.keys import keys
 from gmtracker.ui.widgets.basic import slim_button
-
-
 
 
 class Adjuster(FieldGrid):
