@@ -15,6 +15,7 @@ from gmtracker.core.engine.history import History, make_entry
 from gmtracker.core.engine.step import Encounter
 from gmtracker.core.model.encounter import Combatant, new_id
 from gmtracker.core.model.entry import Entry, Patch
+from gmtracker.core.model.formatting import isolated
 from gmtracker.core.model.limits import Refused
 from gmtracker.core.text import narration
 from gmtracker.storage import encounter_file
@@ -81,7 +82,7 @@ def _differences(now: Encounter, then: Encounter) -> list[str]:
         changed = edits.differences(old.sheet, new.sheet)
         changed += [name for name in ("name", "notes", "conditions", "presence") if _differs(old, new, name)]
         if changed:
-            lines.append(f"On {old.name}'s sheet: {', '.join(changed)}.")
+            lines.append(f"On {isolated(old.name)}'s sheet: {', '.join(changed)}.")
 
     if now.options != then.options:
         lines.append("The campaign takes this fight's rule options.")
@@ -96,13 +97,13 @@ def what_would_change(campaign: Campaign, history: History) -> list[str]:
     chapter = campaign.last.fight
     fight = _fitted(history, chapter).fight
     members, theirs = party.members_after(chapter, rested=True), party.members_after(fight, rested=True)
-    lines = [f"{who.name} joins the party." for who in theirs.values() if who.id not in members]
+    lines = [f"{isolated(who.name)} joins the party." for who in theirs.values() if who.id not in members]
     if fight.phase == "setup":
         replaced = ", in place of the campaign's version" if campaign.is_prepared(fight.id) else ""
         return [f"It becomes a prepared encounter{replaced}, with the party as they are now.", *lines]
     lines += _differences(party.camp_with(members, chapter), party.camp_with(theirs, fight))
     if party.is_unfinished(chapter):
-        lines.append(f"“{chapter.title}” is unfinished, and ends as it stands.")
+        lines.append(f"“{isolated(chapter.title)}” is unfinished, and ends as it stands.")
     return ["It becomes the last chapter, and the party is then as it is here.", *lines]
 
 

@@ -15,6 +15,7 @@ from gmtracker.core.model.facts import Fact
 from gmtracker.core.model.naming import numbered
 from gmtracker.storage import encounter_file
 from gmtracker.storage.campaign_store import SceneInfo, WayForward
+from gmtracker.storage.refusals import Damaged
 from gmtracker.storage.working_copy import Move
 
 _ONLY_OF_THE_FIGHT = (
@@ -82,6 +83,8 @@ class Campaign(Scenes):
         twin = next((each for each in last.history.done[-1:] if is_undo and each.title == entry.title), None)
         if twin and party.shows_party_of(after, backwards(last.fight, twin), rested):
             self._record(last, "undo")
+            if last.fight.phase == "camp" and last.info.ended_previous and not last.history.done:
+                self._break_camp()
             return
         title = f"Undo: {entry.title}" if is_undo else entry.title
         self._change_last_chapter(title, _facts_for_camp(() if is_undo else entry.facts, old, new), old, after, rested)
@@ -89,13 +92,30 @@ class Campaign(Scenes):
     def _change_last_chapter(
         self, title: str, facts: list[Fact], old: party.Members, wanted: Encounter, rested: bool
     ) -> None:
-        if self.last.fight.phase == "ended":
+        new = party.members_of(wanted, rested)
+        if not self._can_take_change(old, new, wanted, rested):
             self._open_camp(rested)
         fight = self.last.fight
-        changed = party.with_changes(fight, old, party.members_of(wanted, rested), wanted)
-        entry = make_entry(title, fight, changed, facts)
+        entry = make_entry(title, fight, party.with_changes(fight, old, new, wanted), facts)
         if not changes_nothing(entry):
             self._record(self.last, "add", entry)
+
+    def _can_take_change(self, old: party.Members, new: party.Members, wanted: Encounter, rested: bool) -> bool:
+        """An unfinished fight can, unless its end would then come out otherwise: poison would hurt a second time."""
+        fight = self.last.fight
+        if not party.is_unfinished(fight):
+            return fight.phase == "camp"
+        if any(who in new and new[who].state != old[who].state for who in party.hurt_by_the_end(fight)):
+            return False
+        return party.members_after(party.with_changes(fight, old, new, wanted), rested) == new
+
+    def _break_camp(self) -> None:
+        """Takes back a camp that ended a fight only to hold one change."""
+        camp = self.last
+        if camp.info.previous:
+            self.header.last = camp.info.previous
+            self._record(self.last, "undo")
+            self._drop(camp.id)
 
     def _make_last_chapter(self, scene: Scene) -> None:
         previous, info = self.last, scene.info
@@ -211,7 +231,10 @@ class Campaign(Scenes):
     def _is_blank(self, info: SceneInfo) -> bool:
         if info.title != DEFAULT_TITLE or info.path:
             return False
-        scene = self._scene(info.id)
+        try:
+            scene = self._scene(info.id)
+        except Damaged:
+            return False
         only_party = all(who.member for who in scene.fight.combatants.values())
         return only_party and not (scene.fight.notes or scene.history.undone or self._bare(scene).done)
 
@@ -220,7 +243,8 @@ class Campaign(Scenes):
         (title,) = numbered(original.fight.title, 1, [info.title for info in self.prepared()])
         bare = party.without_characters(original.fight)
         copy = replace(party.with_new_ids(bare), id=new_id(), title=title)
-        return self.prepare(replace(info_of(copy), rested=original.info.rested), History(copy), after=scene_id)
+        history = History(copy, self._bare(original).done)
+        return self.prepare(replace(info_of(copy), rested=original.info.rested), history, after=scene_id)
 
     def move_prepared(self, scene_id: str, places: int) -> None:
         self.require_writable()

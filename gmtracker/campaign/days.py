@@ -3,35 +3,50 @@
 from collections.abc import Iterator
 
 from gmtracker.campaign.campaign import Campaign
-from gmtracker.core.engine.history import History, backwards
+from gmtracker.core.engine.history import History
+from gmtracker.core.engine.step import Encounter
 
 
-def eventful_days(campaign: Campaign) -> Iterator[int]:
-    """Today, and each day on which a chapter began. The latest first."""
+def periods(campaign: Campaign) -> Iterator[range]:
+    """Today, each day on which a chapter began, and each run of days between those. The latest first."""
     day = campaign.last.fight.day
-    yield day
+    yield range(day, day + 1)
     for info in campaign.chapters():
+        if info.day < day - 1:
+            yield range(info.day + 1, day)
         if info.day < day:
             day = info.day
-            yield day
+            yield range(day, day + 1)
 
 
-def _day_in_camp(history: History, day: int) -> History:
-    fight = history.fight
-    for entry in reversed(history.done):
-        if entry.day > day:
-            fight = backwards(fight, entry)
-    return History(fight, [entry for entry in history.done if entry.day == day])
+def name_of(period: range) -> str:
+    return f"day {period[0]}" if len(period) == 1 else f"days {period[0]} to {period[-1]}"
 
 
-def story_of(campaign: Campaign, day: int) -> list[History]:
-    """The fights that began on that day, and that day's part of each time in camp, in order."""
-    histories = []
+def _day_of_step(before: Encounter, after: Encounter) -> int:
+    """A night belongs to the day that it ends. Several in one step cannot be parted, and go with the days between."""
+    return before.day + 1 if after.day > before.day + 1 else before.day
+
+
+def _part_of(history: History, first_day: int, period: range) -> History:
+    fight, entries = history.fight, []
+    for index, before, after in history.rewind():
+        day = max(first_day, _day_of_step(before, after))
+        if day >= period.stop:
+            fight = before
+        elif day in period:
+            entries.append(history.done[index])
+    return History(fight, entries[::-1])
+
+
+def story_of(campaign: Campaign, period: range) -> list[History]:
+    """The part of each chapter that fell on those days, in order."""
+    histories: list[History] = []
     for info in campaign.chapters():
-        if info.phase == "camp" and info.day <= day:
-            histories.append(_day_in_camp(campaign.look_at(info.id).history, day))
-        elif info.day == day or (info.day < day and not histories):  # or else the fight whose aftermath reached it
-            histories.append(campaign.look_at(info.id).history)
-        if info.day < day:
+        if info.day < period.stop:
+            part = _part_of(campaign.look_at(info.id).history, info.day, period)
+            if part.done or not histories:  # the last one also says how the party stands
+                histories.append(part)
+        if info.day < period.start:
             break
     return histories[::-1]

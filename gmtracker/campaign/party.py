@@ -9,7 +9,7 @@ from gmtracker.core.actions.scene import Remove, Withdraw
 from gmtracker.core.actions.turn_order import EndFight
 from gmtracker.core.engine import turns
 from gmtracker.core.engine.history import make_entry
-from gmtracker.core.engine.resolution import resolve
+from gmtracker.core.engine.resolution import Resolution, resolve
 from gmtracker.core.engine.step import Encounter, Step, StepOf, new_encounter
 from gmtracker.core.model.dice import RandomDice
 from gmtracker.core.model.encounter import Combatant, CombatantOf, Presence, new_id
@@ -32,11 +32,15 @@ def is_unfinished(fight: Encounter) -> bool:
     return fight.phase in ("setup", "fighting")
 
 
+def _ended(fight: Encounter) -> Resolution:
+    """The app rolls what is still to run out, the same at every look, so that a set-up can show what comes of it."""
+    return resolve(fight, EndFight(), RandomDice(Random(fight.id)))
+
+
 def cutting_short(fight: Encounter) -> Entry:
     """The entry that ends an unfinished fight as it stands."""
-    action = EndFight(cut_short=True)
-    resolution = resolve(fight, action, RandomDice())
-    return make_entry(action.title(fight), fight, resolution.fight, resolution.facts)
+    resolution = _ended(fight)
+    return make_entry(EndFight().title(fight), fight, resolution.fight, resolution.facts)
 
 
 def between_fights(fight: Encounter, who: Combatant, rested: bool) -> Combatant:
@@ -59,9 +63,13 @@ def members_of(fight: Encounter, rested: bool) -> Members:
 
 def members_after(chapter: Encounter, rested: bool) -> Members:
     """As they would come to another fight now."""
-    if chapter.phase == "fighting":
-        chapter = resolve(chapter, EndFight(cut_short=True), RandomDice()).fight
-    return members_of(chapter, rested)
+    return members_of(_ended(chapter).fight if is_unfinished(chapter) else chapter, rested)
+
+
+def hurt_by_the_end(chapter: Encounter) -> Members:
+    """Those of whom poison still takes something if the fight is cut short, as it leaves them."""
+    members = members_after(chapter, rested=True).values()
+    return {who.id: who for who in members if chapter.health(who)[0] < chapter.health(chapter[who.id])[0]}
 
 
 def camp_with(members: Members, like: Encounter) -> Encounter:

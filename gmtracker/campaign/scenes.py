@@ -13,9 +13,10 @@ from gmtracker.core.engine.step import Encounter
 from gmtracker.core.model import shared_facts
 from gmtracker.core.model.encounter import new_id
 from gmtracker.core.model.entry import Entry
+from gmtracker.core.model.formatting import isolated
 from gmtracker.core.model.limits import Refused
 from gmtracker.storage import encounter_file
-from gmtracker.storage.campaign_file import Contents
+from gmtracker.storage.campaign_file import Contents, WholeScene
 from gmtracker.storage.campaign_store import CampaignStore, Header, SceneInfo
 from gmtracker.storage.working_copy import Move
 
@@ -115,14 +116,15 @@ class Scenes:
 
         return scene
 
-    def contents(self) -> Contents:
-        chapters = [(info, self.look_at(info.id).history) for info in self.chapters()]
-        prepared = [(replace(info, staged=False), self._bare(self._scene(info.id))) for info in self.prepared()]
-        return Contents(chapters[::-1], prepared)
+    def portable(self, scene_id: str) -> WholeScene:
+        """A copy for an export, in which a prepared encounter has no characters."""
+        if self.is_prepared(scene_id):
+            return replace(self.info(scene_id), staged=False), self._bare(self._scene(scene_id))
+        return replace(self.info(scene_id)), self.look_at(scene_id).history
 
     def why_read_only(self, scene: Scene) -> str:
         if self.is_locked_out:
-            return f"{self.header.name} is open in another window, so this one can only look."
+            return f"{isolated(self.header.name)} is open in another window, so this one can only look."
         if scene.id != self.header.last and not self.is_prepared(scene.id):
             return f"This is an earlier chapter, of day {scene.info.day}. It can be read and printed, but not changed."
         return ""

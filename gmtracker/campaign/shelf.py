@@ -9,16 +9,17 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from gmtracker import rulesets
-from gmtracker.campaign import party
+from gmtracker.campaign import exporting, party
 from gmtracker.campaign.campaign import Campaign
 from gmtracker.campaign.scenes import info_of
 from gmtracker.core.engine.history import History, make_entry
 from gmtracker.core.engine.step import AnyRules, Encounter
 from gmtracker.core.model.encounter import new_id
+from gmtracker.core.model.formatting import isolated
 from gmtracker.core.model.limits import Refused
 from gmtracker.core.model.naming import numbered
 from gmtracker.core.model.shared_facts import PartyNamed
-from gmtracker.storage import backups, campaign_file, campaign_store, files, folders, news
+from gmtracker.storage import backups, campaign_file, campaign_store, encounter_file, files, folders, news
 from gmtracker.storage.campaign_file import Contents
 from gmtracker.storage.campaign_store import CampaignStore, Header
 from gmtracker.storage.refusals import Damaged, Foreign, TooNew
@@ -143,21 +144,45 @@ def import_file(path: Path) -> Campaign:
     last = contents.chapters[-1][1]
     name = unused_name(last.fight.rules, last.fight.party)
     if name != last.fight.party:
+        news.report(
+            f"{isolated(last.fight.party)} is already here, and stays as it is. "
+            f"{isolated(path.name)} was imported beside it, as {isolated(name)}."
+        )
         last.add(make_entry("Rename the party", last.fight, replace(last.fight, party=name), [PartyNamed(name)]))
     campaign = Campaign.create(contents)
     campaign.commit(campaign.last)
     return campaign
 
 
-def delete(campaign: Campaign) -> Path:
-    """Returns the copy that is kept, which can be imported."""
-    campaign.require_writable()
-    plain_name = re.sub(r"\W+", "-", campaign.header.name).strip("-")[:40]
-    kept = folders.data_folder() / "deleted" / f"{plain_name}-{backups.today()}-{new_id()}{campaign_file.SUFFIX}"
+def _place_for_copy(name: str, suffix: str) -> Path:
+    plain_name = re.sub(r"\W+", "-", name).strip("-")[:40] or "copy"
+    kept = folders.data_folder() / "deleted" / f"{plain_name}-{backups.today()}-{new_id()}{suffix}"
     try:
         kept.parent.mkdir(exist_ok=True)
     except OSError as error:
-        raise Refused(f"The campaign was not deleted, since no copy could be kept: {files.cause(error)}.") from None
-    campaign_file.write(kept, campaign.contents())
-    campaign.store.delete()
+        raise Refused(f"Nothing was deleted, since no copy could be kept: {files.cause(error)}.") from None
+    return kept
+
+
+def delete(campaign: Campaign) -> Path:
+    """Returns the copy that is kept, which can be imported."""
+    campaign.require_writable()
+    kept = _place_for_copy(campaign.header.name, campaign_file.SUFFIX)
+    with news.collected() as damage:
+        campaign_file.write(kept, exporting.contents(campaign))
+    campaign.store.delete(set_aside=bool(damage))
+    return kept
+
+
+def delete_prepared(campaign: Campaign, scene_id: str) -> Path | None:
+    """Returns the copy that is kept, unless it was too damaged for one."""
+    campaign.require_writable()
+    try:
+        history = campaign.look_at(scene_id).history
+    except (Damaged, Foreign):
+        kept = None
+    else:
+        kept = _place_for_copy(history.fight.title, encounter_file.SUFFIX)
+        encounter_file.write(kept, history)
+    campaign.delete_prepared(scene_id)
     return kept

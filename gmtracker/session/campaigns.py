@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from gmtracker.campaign import bringing_in, party, shelf
+from gmtracker.campaign import bringing_in, exporting, party, shelf
 from gmtracker.campaign.campaign import Campaign
 from gmtracker.campaign.open_scene import OpenScene
 from gmtracker.campaign.scenes import info_of
@@ -90,8 +90,12 @@ def switch(session: Session, campaign_id: str, keep_old: bool = False) -> None:
     session.switch_to(opening.visit(campaign, campaign.header.bookmark), keep_old)
 
 
-def show(session: Session, scene_id: str, is_browsed: bool = False) -> None:
-    opened = opening.visit(current(session), scene_id)
+def show(session: Session, scene_id: str | None = None, is_browsed: bool = False) -> None:
+    """By default the last chapter. A window that can only look reads the campaign anew, since it may have moved on."""
+    campaign = opening.campaign_for(current(session).store.id, session.campaign)
+    if scene_id is None or not campaign.has_scene(scene_id):
+        scene_id = campaign.header.last
+    opened = opening.visit(campaign, scene_id)
     opened.is_browsed = is_browsed
     session.switch_to(opened)
 
@@ -106,13 +110,15 @@ def replay(session: Session, scene_id: str) -> None:
     session.switch_to(OpenFight.new(History(replace(fight, id=new_id()))))
 
 
-def delete_prepared(session: Session, scene_id: str) -> None:
+def delete_prepared(session: Session, scene_id: str) -> Path | None:
+    """Returns the copy that is kept."""
     campaign = current(session)
-    campaign.delete_prepared(scene_id)
+    kept = shelf.delete_prepared(campaign, scene_id)
     if session.fight.id == scene_id:
-        show(session, campaign.header.last)
+        show(session)
     else:
         session.notify()
+    return kept
 
 
 def what_bringing_in_changes(session: Session) -> list[str]:
@@ -149,7 +155,9 @@ def import_file(session: Session, path: Path, keep_old: bool = False) -> None:
 
 
 def export(session: Session, path: Path) -> None:
-    campaign_file.write(path, current(session).contents())
+    if current(session).is_locked_out:
+        show(session, session.fight.id)
+    campaign_file.write(path, exporting.contents(current(session)))
 
 
 def delete(session: Session) -> Path:

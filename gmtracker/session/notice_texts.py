@@ -1,15 +1,23 @@
 """What the GM should know about the open fight. Each function returns a message, or "" if there is none."""
 
+from collections.abc import Sequence
+
 from gmtracker.campaign import party, shelf
 from gmtracker.campaign.open_scene import OpenScene
 from gmtracker.core.engine import turns
 from gmtracker.core.engine.history import History
 from gmtracker.core.engine.step import Encounter
 from gmtracker.core.model.encounter import Combatant
+from gmtracker.core.model.formatting import isolated, minus
 from gmtracker.session.opening import Opened
 from gmtracker.storage import open_fight
 
 _SIDE_LEFT = {"party": "Only the party is left standing.", "foes": "Only the foes are left standing."}
+
+
+def listed(names: Sequence[str], most: int = 6) -> str:
+    others = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(map(isolated, names[:most])) + others
 
 
 def recovered(opened: Opened) -> str:
@@ -18,16 +26,13 @@ def recovered(opened: Opened) -> str:
     if opened.path is None:
         return "This fight is back as you left it, and has never been saved."
     if isinstance(opened, OpenScene):
-        return f"This fight is back as you left it in the campaign, and differs from {opened.path.name}."
-    return f"This fight is back as you left it, with changes that are not in {opened.path.name}."
+        return f"This fight is back as you left it in the campaign, and differs from {isolated(opened.path.name)}."
+    return f"This fight is back as you left it, with changes that are not in {isolated(opened.path.name)}."
 
 
 def unsaved_work() -> str:
     titles = [each.about.title for each in open_fight.unsaved_work()]
-    if not titles:
-        return ""
-    others = f" and {len(titles) - 3} more" if len(titles) > 3 else ""
-    return f"Unsaved work is waiting: {', '.join(titles[:3])}{others}."
+    return f"Unsaved work is waiting: {listed(titles, 3)}." if titles else ""
 
 
 def is_example(opened: Opened) -> bool:
@@ -38,7 +43,7 @@ def on_its_own(opened: Opened) -> str:
     fight = opened.history.fight
     if isinstance(opened, OpenScene) or is_example(opened) or shelf.find(fight.rules, fight.party) is None:
         return ""
-    return f"This fight is on its own. Nothing in it touches the campaign of {fight.party}."
+    return f"This fight is on its own. Nothing in it touches the campaign of {isolated(fight.party)}."
 
 
 def place_in_campaign(opened: Opened) -> str:
@@ -47,16 +52,31 @@ def place_in_campaign(opened: Opened) -> str:
         return "on its own"
     campaign, scene = opened.campaign, opened.scene
     if campaign.is_prepared(scene.id):
-        return f"prepared for {campaign.header.name}"
+        return f"prepared for {isolated(campaign.header.name)}"
     chapter = "the last chapter" if scene.id == campaign.header.last else "an earlier chapter"
-    return f"{chapter} of {campaign.header.name}, day {scene.fight.day}"
+    return f"{chapter} of {isolated(campaign.header.name)}, day {scene.fight.day}"
+
+
+def _poison_to_come(fight: Encounter) -> str:
+    losses = []
+    for who in party.hurt_by_the_end(fight).values():
+        outcome = "death" if fight.is_dead(who) else minus(fight.health(who)[0])
+        losses.append(f"{isolated(who.name)} from {minus(fight.health(fight[who.id])[0])} to {outcome}")
+
+    if not losses:
+        return ""
+    return (
+        f" Poison runs out first, and the app's dice take {', '.join(losses)}."
+        " Healing them here also ends that fight. To roll your own dice, go back and end it."
+    )
 
 
 def unfinished_fight(opened: Opened) -> str:
     if isinstance(opened, OpenScene) and opened.campaign.is_prepared(opened.scene.id) and not opened.read_only:
         last = opened.campaign.last.fight
         if party.is_unfinished(last):
-            return f"“{last.title}” is unfinished. The first action here ends it as it stands."
+            ending = f"“{isolated(last.title)}” is unfinished. The first action here ends it as it stands."
+            return ending + _poison_to_come(last)
     return ""
 
 
@@ -69,14 +89,13 @@ def guests(opened: Opened) -> list[Combatant]:
 
 
 def about_guests(opened: Opened) -> str:
-    names = ", ".join(who.name for who in guests(opened)[:6])
+    names = listed([who.name for who in guests(opened)])
     return f"On the party's side for this fight only: {names}." if names else ""
 
 
 def reserves_due(fight: Encounter) -> str:
     due = turns.reserves_due(fight) if fight.phase in ("setup", "fighting") else []
-    others = f" and {len(due) - 6} more" if len(due) > 6 else ""
-    return f"Due to enter: {', '.join(fight[who].name for who in due[:6])}{others}." if due else ""
+    return f"Due to enter: {listed([fight[who].name for who in due])}." if due else ""
 
 
 def copy_problem(opened: Opened) -> str:

@@ -16,7 +16,9 @@ from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.encounter import Combatant, Presence, new_id
 from gmtracker.core.model.limits import Refused
 from gmtracker.core.model.naming import numbered
+from gmtracker.importing import roster
 from gmtracker.library import library
+from gmtracker.session.notice_texts import listed
 
 
 def selected_or_acting(fight: Encounter, selected: Sequence[str]) -> list[Combatant]:
@@ -118,3 +120,26 @@ def remove(fight: Encounter, selected: Sequence[str], in_campaign: bool) -> Acti
 def set_membership(combatants: Sequence[Combatant]) -> Action:
     member = not all(who.member for who in combatants)
     return as_one_action("Change the party", [SetMembership(who.id, member) for who in combatants])
+
+
+def imported(history: History, rows: Sequence[Combatant]) -> tuple[list[Combatant], str]:
+    """Who joins from a roster, and what the GM should hear of the rest. Members stay as they are, whatever it says."""
+    fight = history.fight
+    by_name = {who.name.casefold(): who for who in fight.members()}
+    members, others = [], []
+    for who in rows:
+        if who.side == "party" and who.name.casefold() in by_name:
+            members.append(by_name[who.name.casefold()])
+        else:
+            others.append(who)
+    notes = []
+    if members:
+        notes.append(f"Already in the party, and kept as they are: {listed([who.name for who in members])}.")
+    if fight.phase == "camp" and (strangers := [who.name for who in others if who.side != "party"]):
+        others = [who for who in others if who.side == "party"]
+        notes.append(f"Not added, since camp holds only the party: {listed(strangers)}.")
+    returning = [who for who in members if who.presence == "absent" and not fight.is_dead(who)]
+    joining = [*returning, *roster.joining(history, others)]
+    if not joining:
+        raise Refused(" ".join(["There is nobody to add.", *notes]))
+    return joining, " ".join(notes)

@@ -4,6 +4,7 @@ A scene is a chapter or a prepared encounter. Each has a journal like a working 
 needed. The chapters are chained from the last, so nothing here takes longer as a campaign grows, except its backup.
 """
 
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -29,6 +30,7 @@ _SCHEMA = (
     f"PRAGMA user_version = {codec.VERSION}",
 )
 _BROKEN_ROW = "SELECT 1 FROM journal WHERE length(data) AND NOT json_valid(CAST(data AS TEXT)) LIMIT 1"
+_FILE_NAME = re.compile(r"campaign-(?P<id>\w+)(-\d{4}-\d\d-\d\d)?\.db")  # not a copy that the GM made beside one
 _PASSING_ERRORS = (*working_copy.DISK_ERRORS, "SQLITE_BUSY")
 
 
@@ -74,8 +76,8 @@ def _folder() -> Path:
 
 def stored_ids() -> list[str]:
     """Also of those that are missing, but have a backup."""
-    stems = [file.stem for folder in (_folder(), backups.folder()) for file in folder.glob("campaign-*.db")]
-    return sorted({stem.split("-")[1] for stem in stems})
+    stored = [*_folder().glob("campaign-*.db"), *backups.folder().glob("campaign-*.db")]
+    return sorted({found["id"] for file in stored if (found := _FILE_NAME.fullmatch(file.name))})
 
 
 def _connect(file: Path) -> sqlite3.Connection:
@@ -250,7 +252,9 @@ class CampaignStore:
                 backups.copy(db, target)
             backups.drop_oldest(self.file.stem)
             self._backup_problem = ""
-        except (sqlite3.Error, OSError, Damaged) as error:
+        except Damaged as damage:
+            self._backup_problem = f"{damage}. To go on with a sound one, export it and import that file"
+        except (sqlite3.Error, OSError) as error:
             self._backup_problem = _cause(error)
 
     def back_up_in_background(self) -> None:
@@ -273,15 +277,18 @@ class CampaignStore:
         self._disconnect()
         self._unlock()
 
-    def delete(self) -> None:
+    def delete(self, set_aside: bool) -> None:
         """The backups go first: with them left, the campaign would be restored as missing."""
         if self._backup:
             self._backup.join()
         self._changed_since_backup = False
         self._disconnect()
         try:
-            for file in (*backups.every(self.file.stem), *self.file.parent.glob(f"{self.file.name}*")):
-                file.unlink(missing_ok=True)
+            for file in (*backups.every(self.file.stem), self.file):
+                if set_aside:
+                    folders.set_aside(file)
+                for ending in ("", "-wal", "-shm"):
+                    file.with_name(file.name + ending).unlink(missing_ok=True)
         except OSError as error:
             raise Refused(f"The campaign was not deleted: {files.cause(error)}.") from None
         self._unlock()

@@ -8,11 +8,12 @@ from contextlib import closing
 import pytest
 
 from gmtracker import cli
-from gmtracker.campaign import shelf
+from gmtracker.campaign import exporting, shelf
 from gmtracker.core.actions import edits
 from gmtracker.core.actions.downtime import Experience
 from gmtracker.core.actions.health import DealDamage, Kill
 from gmtracker.core.actions.turn_order import EndFight
+from gmtracker.core.model.encounter import DEFAULT_TITLE
 from gmtracker.core.model.limits import Refused
 from gmtracker.session import campaigns
 from gmtracker.storage import campaign_file, news
@@ -80,11 +81,11 @@ def test_an_export_imports_whole_under_a_name_of_its_own(table, tmp_path):
     table.do(DealDamage("Ann", 3), EndFight())
     table.prepare("Second", Wolf=ORC)
     campaigns.export(table.session, path := tmp_path / "ours.campaign")
-    original = table.campaign.contents()
+    original = exporting.contents(table.campaign)
     table.open(path)
     assert table.fight.party == "The party 2" and table.titles() == (["Camp", "First"], ["Second"])
     table.session.undo()
-    for before, after in zip(original.chapters, table.campaign.contents().chapters, strict=True):
+    for before, after in zip(original.chapters, exporting.contents(table.campaign).chapters, strict=True):
         assert (before[1].fight, before[1].done) == (after[1].fight, after[1].done)
 
 
@@ -125,3 +126,63 @@ def test_the_command_reads_the_party_while_a_window_writes_it(table, capsys, tmp
     assert cli.main(["party"]) == 0 and "Maud" in capsys.readouterr().out
     assert cli.main(["party", "--name", "Nobody", "-o", str(out := tmp_path / "party.md")]) == 1
     assert "no campaign is called “Nobody”" in capsys.readouterr().err and not out.exists()
+
+
+@pytest.mark.parametrize("part", ["journal SET data = x'7b' WHERE scene", "scenes SET json = x'7b' WHERE id"])
+@pytest.mark.parametrize("has_backup", [True, False])
+def test_a_damaged_old_chapter_stops_neither_export_nor_deleting(table, tmp_path, data_folder, part, has_backup):
+    first = table.fight.id
+    table.do(DealDamage("Ann", 3), EndFight())
+    table.prepare("Second", Wolf=ORC)
+    table.do(DealDamage("Ann", 1))
+    table.session.close()
+    sql(table.campaign.store.file, f"UPDATE {part} = '{first}'")
+    table.restart()
+    if not has_backup:
+        shutil.rmtree(data_folder / "backups")
+    with news.collected() as messages:
+        campaigns.export(table.session, tmp_path / "ours.campaign")
+    assert ("from a backup" if has_backup else "is without it") in messages[0]
+    table.open(campaigns.delete(table.session))
+    assert ("First" in table.titles()[0]) == has_backup and table.health("Ann") == 6
+    assert list((data_folder / "damaged").glob("*.db")) and len(shelf.headers()) == 1
+
+
+def test_a_damaged_prepared_encounter_is_not_in_the_way_and_can_be_deleted(table):
+    first, untitled = table.fight.id, table.prepare(DEFAULT_TITLE, Wolf=ORC)
+    table.show(first)
+    table.do(DealDamage("Ann", 3))
+    table.session.close()
+    sql(table.campaign.store.file, f"UPDATE journal SET data = x'7b' WHERE scene = '{untitled}'")
+    table.restart()
+    table.prepare("Third")
+    assert campaigns.delete_prepared(table.session, untitled) is None and table.titles()[1] == ["Third"]
+
+
+def test_a_second_window_shows_and_exports_the_campaign_as_it_is_now(table, tmp_path):
+    first, second = table.fight.id, Table()
+    table.do(DealDamage("Ann", 3))
+    campaigns.export(second.session, path := tmp_path / "ours.campaign")
+    assert campaign_file.read(path).chapters[-1][1].fight == table.fight
+    table.do(DealDamage("Ann", 1))
+    second.show(first)
+    second.session.close()
+    assert second.health("Ann") == 6 and second.session.read_only
+
+
+def test_importing_beside_a_namesake_says_so(table, tmp_path):
+    campaigns.export(table.session, path := tmp_path / "ours.campaign")
+    with news.collected() as messages:
+        table.restart(path)
+    assert messages == [
+        "The party is already here, and stays as it is. ours.campaign was imported beside it, as The party 2."
+    ]
+
+
+def test_a_copy_that_the_gm_made_of_a_campaigns_file_is_left_alone(table):
+    table.session.close()
+    file = table.campaign.store.file
+    for ending in (" - Copy", " (copy)"):
+        shutil.copy(file, file.with_stem(file.stem + ending))
+    with news.collected() as messages:
+        assert len(shelf.headers()) == 1 and not messages

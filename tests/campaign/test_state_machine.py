@@ -21,12 +21,13 @@ from hypothesis.stateful import (
 )
 from msgspec.structs import replace
 
-from gmtracker.campaign import shelf
+from gmtracker.campaign import party, shelf
 from gmtracker.core.actions import edits
 from gmtracker.core.actions.downtime import Experience, Night
 from gmtracker.core.actions.health import DealDamage, Heal
 from gmtracker.core.actions.scene import Add, Remove
 from gmtracker.core.actions.turn_order import EndFight
+from gmtracker.core.engine.history import forwards
 from gmtracker.core.model.limits import Refused
 from gmtracker.session import campaigns, roster_changes
 from gmtracker.storage import campaign_file, encounter_file, news
@@ -38,7 +39,9 @@ SEEDS = st.integers(0, 10**6)
 
 
 def party_in(fight):
-    """What a GM would read off the screen. Dropped gear is left aside, since it comes back as a fight ends."""
+    """What a GM would read off the screen, once an unfinished fight has ended: poison runs out, and gear comes back."""
+    if fight.phase == "fighting":
+        fight = forwards(fight, party.cutting_short(fight))
     return (
         fight.party,
         fight.day,
@@ -134,6 +137,26 @@ class Campaigning(RuleBasedStateMachine):
         self.table.prepare(f"Fight {seed}", self.seen[0])
         self.the_party_is_as_last_seen()
         self.act(Add((recruit(self.table.rules, Random(seed)),)))
+
+    @precondition(lambda self: self.in_play and self.table.campaign.header.prepared)
+    @rule(seed=SEEDS)
+    def copy_order_or_delete(self, seed):
+        random, campaign = Random(seed), self.table.campaign
+        chosen = random.choice(campaign.header.prepared)
+        if seed % 3 == 0:
+            campaign.copy_prepared(chosen)
+        elif seed % 3 == 1:
+            campaign.move_prepared(chosen, random.choice((-1, 1)))
+        else:
+            campaigns.delete_prepared(self.table.session, chosen)
+
+    @precondition(lambda self: self.table.campaign is None and self.table.fight.party == self.seen[0])
+    @rule()
+    def bring_in(self):
+        with suppress(Refused):
+            campaigns.what_bringing_in_changes(self.table.session)
+            campaigns.bring_in(self.table.session)
+            self.seen = party_in(self.table.campaign.last.fight)
 
     @precondition(lambda self: self.in_play)
     @rule()

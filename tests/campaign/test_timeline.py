@@ -9,14 +9,18 @@ from gmtracker.campaign import days, shelf
 from gmtracker.core.actions import edits
 from gmtracker.core.actions.condition_actions import AddCondition
 from gmtracker.core.actions.downtime import Night
-from gmtracker.core.actions.health import DealDamage, Heal
-from gmtracker.core.actions.scene import Withdraw
+from gmtracker.core.actions.health import DealDamage, Heal, Kill
+from gmtracker.core.actions.scene import Add, Withdraw
 from gmtracker.core.actions.turn_order import EndFight, Start
+from gmtracker.core.engine.action import as_one_action
 from gmtracker.core.model.encounter import Condition
 from gmtracker.core.model.limits import Refused
+from gmtracker.reports.recap import recap
+from gmtracker.rulesets.dragon_warriors.actions.hazards import GivePoison
 from gmtracker.session import campaigns, notice_texts, roster_changes
 from gmtracker.storage import encounter_file
 from gmtracker.storage.campaign_store import CampaignStore
+from tests import replay
 from tests.campaign.table import stored_party
 from tests.helpers import DW, EXAMPLES, KNIGHT, ORC, SN, do, fight_of
 
@@ -156,8 +160,81 @@ def test_a_days_story_has_its_fights_and_only_its_own_part_of_camp(table):
     table.do(Night(), Night(), edits.Note("Dawn"))
     table.prepare("Second", Wolf=ORC)
     table.do(Start())
-    assert list(days.eventful_days(table.campaign)) == [3, 1]
-    camp, second = days.story_of(table.campaign, 3)
+    assert list(map(days.name_of, days.periods(table.campaign))) == ["day 3", "day 2", "day 1"]
+    camp, second = days.story_of(table.campaign, range(3, 4))
     assert [entry.title for entry in camp.done] == ["Note"] and second.fight.title == "Second"
-    *_, first, camp = days.story_of(table.campaign, 1)
+    *_, first, camp = days.story_of(table.campaign, range(1, 2))
     assert (first.fight.title, len(camp.done), camp.fight["Ann"].state.lost) == ("First", 1, 1)
+
+
+@pytest.mark.parametrize("in_camp", [True, False])
+def test_a_weeks_rest_is_not_told_as_part_of_the_day_before_it(table, in_camp):
+    table.do(DealDamage("Ann", 6), Heal("Ann", 1, spell=True), EndFight())
+    if in_camp:
+        table.camp()
+    table.do(as_one_action("A week", [Night()] * 7))
+    told = {
+        days.name_of(period): str(recap(days.story_of(table.campaign, period)))
+        for period in days.periods(table.campaign)
+    }
+    assert list(told) == ["day 8", "days 2 to 7", "day 1"]
+    assert [name for name in told if "nights pass" in told[name]] == ["days 2 to 7"]
+    assert [name for name in told if "The fight" in told[name]] == ["day 1"]
+    assert "5 / 10" in told["day 1"] and "10 / 10" in told["day 8"]
+
+
+@pytest.fixture
+def poisoned(table):
+    """Maud is poisoned in a fight that is left unfinished, and the next is being set up."""
+    table.do(Start(), GivePoison("Maud", "strong"))
+    table.prepare("Second", Wolf=ORC)
+    return table
+
+
+def test_poison_runs_out_in_a_fight_that_is_cut_short_as_was_shown_beforehand(poisoned):
+    table, first = poisoned, poisoned.campaign.last.id
+    shown = table.fight["Maud"].state
+    assert shown.lost and not shown.doses and stored_party()["Maud"].state.doses
+    assert "take Maud from 15 to" in notice_texts.unfinished_fight(table.session.opened)
+    table.restart()
+    table.do(Start())
+    assert table.campaign.look_at(first).fight["Maud"].state.lost == stored_party()["Maud"].state.lost == shown.lost
+
+
+def test_healing_the_poisoned_in_a_set_up_ends_their_fight_and_undo_takes_it_up_again(poisoned):
+    table, before = poisoned, stored_party()
+    table.edit("Ann", notes="Owes the abbot")
+    assert stored_party().phase == "fighting"
+    table.session.undo()
+    table.do(Heal("Maud", 1))
+    healed = table.health("Maud")
+    table.restart()
+    assert table.health("Maud") == healed and stored_party().phase == "camp"
+    table.session.undo()
+    assert stored_party() == before and table.titles() == (["Camp", "First"], ["Second"])
+
+
+def test_a_deleted_encounter_can_be_had_back_and_a_copy_has_the_gms_lines(table):
+    second = table.prepare("Second", Wolf=ORC)
+    table.do(edits.Note("Howling"))
+    assert [entry.title for entry in table.campaign.copy_prepared(second).history.done] == ["Note"]
+    table.open(campaigns.delete_prepared(table.session, second))
+    campaigns.bring_in(table.session)
+    assert table.titles()[1] == ["First", "Second 2", "Second"] and "Wolf" in table.fight.order
+
+
+def test_a_roster_with_members_in_it_adds_the_rest_and_says_so(table):
+    table.do(DealDamage("Ann", 3), Kill("Maud"), EndFight())
+    sheets = {"ANN": KNIGHT, "Maud": KNIGHT, "Odo": KNIGHT, "Wolf": ORC}
+    rows = [replace(replay.combatant(table.rules, name, sheet), id=f"new{name}") for name, sheet in sheets.items()]
+    table.camp()
+    joining, note = roster_changes.imported(table.session.history, rows)
+    assert [who.name for who in joining] == ["Odo"] and "only the party: Wolf" in note
+    table.prepare("Second")
+    table.do(Withdraw(("Ann",), "absent"))
+    joining, note = roster_changes.imported(table.session.history, rows)
+    table.do(Add(tuple(joining)))
+    assert {who.name for who in table.fight.everyone()} == {"Ann", "Odo", "Wolf"} and table.health("Ann") == 7
+    assert note == "Already in the party, and kept as they are: Ann, Maud."
+    with pytest.raises(Refused, match="nobody to add"):
+        roster_changes.imported(table.session.history, rows[:3])

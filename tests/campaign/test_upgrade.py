@@ -6,6 +6,7 @@ next fight, The ford, was left unfinished, with Maud down 2, Fenric down 1 more,
 
 import shutil
 import sqlite3
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -15,7 +16,8 @@ from msgspec.structs import replace
 from gmtracker.campaign import bringing_in, party, shelf
 from gmtracker.core.actions import edits
 from gmtracker.core.actions.turn_order import Start
-from gmtracker.storage import news, open_fight
+from gmtracker.storage import news, old_parties, open_fight
+from gmtracker.storage.working_copy import WorkingCopy
 from tests.campaign.table import Table, stored_party
 from tests.helpers import DW, KNIGHT, SN, do, fight_of
 
@@ -84,3 +86,14 @@ def test_notes_typed_in_a_set_up_are_never_given_up_for_the_records(played):
     if played:
         do(history, Start())
     assert bringing_in.is_up_to_date(history, recorded) == played
+
+
+@pytest.mark.parametrize("cut_off_at", [(WorkingCopy, "discard"), (old_parties, "forget")])
+def test_an_upgrade_that_is_cut_off_leaves_no_second_copy(old_folder, monkeypatch, cut_off_at):
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(*cut_off_at, lambda *_: sys.exit())
+        Table()
+    table = Table()
+    table.session.close()
+    assert table.campaign and table.fight.title == "The ford" and len(shelf.headers()) == 2
+    assert not old_parties.waiting() and not open_fight.unsaved_work()

@@ -10,6 +10,7 @@ from gmtracker.core.actions.edits import Retitle
 from gmtracker.core.engine.action import Action
 from gmtracker.core.forms.asker import Asker
 from gmtracker.core.forms.form import Form
+from gmtracker.core.model.formatting import isolated
 from gmtracker.core.model.limits import Refused
 from gmtracker.session import campaigns, notice_texts, roster_changes
 from gmtracker.ui.command import Command
@@ -47,7 +48,7 @@ class CampaignCommands:
         elif not party.is_unfinished(campaign.last.fight) and not campaign.is_locked_out:
             campaigns.go_to_camp(session)
         elif session.fight.id != campaign.header.last or campaign.is_locked_out:
-            campaigns.show(session, campaign.header.last)
+            campaigns.show(session)
         else:
             self._fight.end_fight(then=partial(campaigns.go_to_camp, session))
 
@@ -63,7 +64,7 @@ class CampaignCommands:
 
     def _others(self) -> list[tuple[str, Callable[[], object]]]:
         return [
-            (f"{header.name}  ({rulesets.find(header.ruleset).title})", partial(self._switch, campaign_id))
+            (f"{isolated(header.name)}  ({rulesets.find(header.ruleset).title})", partial(self._switch, campaign_id))
             for campaign_id, header in shelf.headers().items()
         ]
 
@@ -117,10 +118,14 @@ class CampaignCommands:
 
     def _delete_prepared(self) -> None:
         scene_id = self._chosen_prepared()
-        title = campaigns.current(self._session).info(scene_id).title
-        answers = [("Delete", partial(campaigns.delete_prepared, self._session, scene_id))]
-        message = f"{title} goes, with its foes and notes. This cannot be undone."
-        self._dialogs.open(Question("Delete the prepared encounter?", message, answers, safe=True))
+        title = isolated(campaigns.current(self._session).info(scene_id).title)
+
+        def delete() -> None:
+            if kept := campaigns.delete_prepared(self._session, scene_id):
+                self._messages.show_status(f"To have it back, open {kept}")
+
+        message = f"{title} goes, with its foes and notes. A copy is kept in the data folder, under “deleted”."
+        self._dialogs.open(Question("Delete the prepared encounter?", message, [("Delete", delete)], safe=True))
 
     def _replay(self) -> None:
         if campaigns.current(self._session).info(self._chosen()).phase == "camp":
@@ -133,16 +138,15 @@ class CampaignCommands:
             lines[_MOST_LINES:] = [f"And {len(lines) - _MOST_LINES} more changes."]
         answers = [("Bring it in", partial(campaigns.bring_in, self._session))]
         self._dialogs.open(
-            Question(f"Bring it into {self._session.fight.party}?", "\n".join(lines), answers, safe=True)
+            Question(f"Bring it into {isolated(self._session.fight.party)}?", "\n".join(lines), answers, safe=True)
         )
 
     def _keep_guests(self) -> None:
         self._runner.perform(roster_changes.set_membership(notice_texts.guests(self._session.opened)))
 
     def _rename(self) -> None:
-        campaign = campaigns.current(self._session)
         if self._session.read_only:
-            campaigns.show(self._session, campaign.header.last)
+            campaigns.show(self._session)
         self._runner.open_form(_RENAME_FORM)
 
     def _export(self) -> None:
@@ -165,7 +169,9 @@ class CampaignCommands:
 
         name = campaigns.current(self._session).header.name
         message = "Its party, its chapters and its prepared encounters go. A copy is kept, which you can import."
-        self._dialogs.open(Question(f"Delete the campaign of {name}?", message, [("Delete", delete)], safe=True))
+        self._dialogs.open(
+            Question(f"Delete the campaign of {isolated(name)}?", message, [("Delete", delete)], safe=True)
+        )
 
     def commands(self) -> list[Command]:
         session, in_camp = self._session, self._session.in_camp

@@ -10,6 +10,7 @@ from gmtracker.core.engine.step import AnyRules, Encounter
 from gmtracker.core.forms.asker import Answers, Asker
 from gmtracker.core.model.encounter import DEFAULT_PARTY, DEFAULT_TITLE
 from gmtracker.core.model.fields import Field
+from gmtracker.core.model.formatting import isolated
 from gmtracker.core.model.limits import MAX_NOTES, Refused
 from gmtracker.core.model.presets import preset_of
 from gmtracker.core.text import rule_options
@@ -116,7 +117,7 @@ class NewEncounter(_PlanDialog):
         campaign = self._campaign_of(rules, party)
         options = self._ask_options(ask, rules, campaign)
         if campaign and (members := [who.name for who in sleepers(campaign) if who.member]):
-            with_party = ask.flag("bring", "The party takes part", True, hint=", ".join(members), span=6)
+            with_party = ask.flag("bring", "The party takes part", True, hint=", ".join(map(isolated, members)), span=6)
             if rest_question := rulesets.of(rules).forms.rest_question(options):
                 rested = ask.flag("rested", rest_question, True, span=6)
         notes = ask.text("notes", "Your notes", kind="notes", high=MAX_NOTES, optional=True, span=6)

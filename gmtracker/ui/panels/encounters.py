@@ -134,10 +134,14 @@ class EncountersPanel(QWidget):
 
     def _list_prepared(self, campaign: Campaign) -> None:
         self._add_heading("Prepared")
-        fights = {info.id: campaign.look_at(info.id).fight for info in campaign.prepared()}
-        for fight in fights.values():
-            self._add_row(fight.id, fight.title, "…")
-        if not fights:
+        fights = {}
+        for info in campaign.prepared():
+            try:
+                fights[info.id] = campaign.look_at(info.id).fight
+                self._add_row(info.id, info.title, "…")
+            except Refused:
+                self._add_row(info.id, info.title, "cannot be opened")
+        if not campaign.header.prepared:
             self._add_heading(f"None yet. {keys.label('new') or 'File ▸ New encounter'} prepares one.", "small")
         self._notes = {fight.id: f"{fight.title}\n{notes_excerpt(fight.notes)}".strip() for fight in fights.values()}
         self.forecasts.follow(fights)

@@ -13,8 +13,8 @@ from gmtracker.ui.printing.printouts import Printout
 _DAYS_OFFERED = 20
 
 
-def _recap_of_day(campaign: Campaign, day: int, _: bool) -> Document:
-    return recap(days.story_of(campaign, day), f"Day {day}")
+def _recap_of(campaign: Campaign, period: range, _: bool) -> Document:
+    return recap(days.story_of(campaign, period), days.name_of(period).capitalize())
 
 
 def _gm_page(campaign: Campaign, scene_id: str, _: bool) -> Document:
@@ -23,10 +23,10 @@ def _gm_page(campaign: Campaign, scene_id: str, _: bool) -> Document:
 
 def of_campaign(campaign: Campaign, except_for: str) -> list[Printout]:
     found = []
-    for day in islice(days.eventful_days(campaign), _DAYS_OFFERED):
-        make = partial(_recap_of_day, campaign, day)
+    for period in islice(days.periods(campaign), _DAYS_OFFERED):
+        name = days.name_of(period)
+        found.append(Printout(name, f"Players' recap of {name}", partial(_recap_of, campaign, period), "recap"))
 
-        found.append(Printout(f"day {day}", f"Players' recap of day {day}", make, "recap"))
     for info in campaign.prepared():
         if info.id != except_for:
             make = partial(_gm_page, campaign, info.id)

@@ -7,15 +7,17 @@ from msgspec.structs import replace
 
 from gmtracker import rulesets
 from gmtracker.core.forms.form import Form
+from gmtracker.core.model.formatting import isolated
 from gmtracker.core.shared_forms import forms_of
 from gmtracker.core.text import narration
 from gmtracker.session import campaigns
 from gmtracker.session.session import Session
 from gmtracker.ui.dialogs.base import Dialog
 from gmtracker.ui.panels.initiative import InitiativeView
-from gmtracker.ui.widgets.basic import STRETCH, Button, Label, card, column, reader, row
+from gmtracker.ui.widgets.basic import Button, Label, card, column, reader
 from gmtracker.ui.widgets.text import html
 from gmtracker.ui.widgets.theme import theme
+from gmtracker.ui.widgets.wrapping_row import WrappingRow
 
 
 class Aftermath(Dialog):
@@ -40,9 +42,8 @@ class Aftermath(Dialog):
         self.record, self.advice = Label(), Label()
         self.story = reader("What has happened since the fight")
         self.story.setMinimumHeight(theme.px(8))
-        per_row = 4 if theme.px(self.width_in_ems) > self.screen().availableGeometry().width() else len(buttons)
-        for first in range(0, len(buttons), per_row):
-            self.body.addLayout(row(*buttons[first : first + per_row], STRETCH, spacing=0.35))
+        self.body.addWidget(WrappingRow(buttons))
+
         self.body.addWidget(card(column(self.list, margin=0.2)), 5)
         self.body.addWidget(self.advice)
         self.body.addWidget(self.story, 4)
@@ -74,13 +75,13 @@ class Aftermath(Dialog):
         party_first = tuple(sorted(fight.order, key=lambda who: fight[who].side != "party"))
         self.list.follow(replace(fight, order=party_first))
         self.undo.setEnabled(bool(history.done))
-        kept = f"{fight.party} keeps all of this." if self._session.campaign else "This fight is on its own."
+        kept = f"{isolated(fight.party)} keeps all of this." if self._session.campaign else "This fight is on its own."
         self.record.show_text(kept, "faint")
 
         party = [who for who in fight.everyone() if who.side == "party"]
         self.advice.show_text(
             " ".join(
-                f"{who.name}: {line}"
+                f"{isolated(who.name)}: {line}"
                 for who in party
                 for line in rulesets.of(fight.rules).display.aftermath_advice(who, fight.options)
             )

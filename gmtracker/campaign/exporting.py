@@ -1,0 +1,56 @@
+"""A whole campaign, gathered for one file. Damage to one scene costs none of the others."""
+
+from contextlib import closing, suppress
+
+from gmtracker.campaign.scenes import Scenes
+from gmtracker.core.model.formatting import isolated
+from gmtracker.storage import backups, news
+from gmtracker.storage.campaign_file import Contents, WholeScene
+from gmtracker.storage.campaign_store import CampaignStore, SceneInfo
+from gmtracker.storage.refusals import Damaged, Foreign
+
+
+def _from_backups(campaign: Scenes, scene_id: str) -> WholeScene | None:
+    """Not as it was before it was played, if it is now a chapter, nor the other way round."""
+    for file in backups.every(campaign.store.file.stem):
+        with closing(CampaignStore(campaign.store.id, file)) as store, suppress(Damaged, Foreign):
+            if (scene_id in store.header().prepared) == campaign.is_prepared(scene_id):
+                return store.info(scene_id), store.history(scene_id)
+    return None
+
+
+def _readable_info(campaign: Scenes, scene_id: str) -> SceneInfo | None:
+    try:
+        return campaign.info(scene_id)
+    except Damaged:
+        return None
+
+
+def _scene(campaign: Scenes, scene_id: str) -> WholeScene | None:
+    with suppress(Damaged, Foreign):
+        return campaign.portable(scene_id)
+    if scene := _from_backups(campaign, scene_id):
+        news.report(f"“{isolated(scene[0].title)}” is damaged, so the copy has it from a backup.")
+    elif info := _readable_info(campaign, scene_id):
+        news.report(f"“{isolated(info.title)}” is damaged and in no backup, so the copy is without it.")
+    elif campaign.is_prepared(scene_id):
+        news.report("A prepared encounter is damaged and in no backup, so the copy is without it.")
+    else:
+        news.report("A chapter is damaged and in no backup, so the copy is without it and all before it.")
+    return scene
+
+
+def contents(campaign: Scenes) -> Contents:
+    """What is damaged is taken from a backup or else left out, and either is reported."""
+    chapters: list[WholeScene] = []
+    scene_id: str | None = campaign.header.last
+    while scene_id:
+        scene = _scene(campaign, scene_id)
+        if scene:
+            chapters.append(scene)
+        else:
+            chapters[-1][0].ended_previous = False  # or undo would take back the end of another chapter
+        info = scene[0] if scene else _readable_info(campaign, scene_id)
+        scene_id = info.previous if info else None
+    prepared = [_scene(campaign, each) for each in campaign.header.prepared]
+    return Contents(chapters[::-1], [scene for scene in prepared if scene])
