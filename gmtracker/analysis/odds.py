@@ -116,7 +116,7 @@ def odds_of(fight: Encounter, query: OddsQuery) -> Odds:
         for chance, (succeeded, dealt), step in walker.walk(start, query.play):
             if succeeded:
                 success += weight * chance
-            if fight.is_down(step[query.subject]):
+            if fight.rules.felled(fight[query.subject], step[query.subject], fight.options):
                 down += weight * chance
             damage[dealt] += weight * chance
     return Odds(success, sum(dealt * chance for dealt, chance in damage.items()), down, dict(sorted(damage.items())))

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from gmtracker.core.actions.scene import Remove, Withdraw
 from gmtracker.core.actions.turn_order import EndFight
-from gmtracker.core.engine import turns
+from gmtracker.core.engine import initiative, turns
 from gmtracker.core.engine.history import make_entry
 from gmtracker.core.engine.resolution import Resolution, resolve
 from gmtracker.core.engine.step import Encounter, Step, StepOf, new_encounter
@@ -95,7 +95,8 @@ def _with_cast(fight: Encounter, cast: Members) -> Encounter:
         if who.last_target and who.last_target not in cast:
             step.update_combatant(who.id, last_target=None)
         if who.initiative is None and who.presence == "present":
-            turns.roll_initiative(step, (who.id,))
+            initiative.for_newcomer(step, who.id)
+    initiative.settle_sides(step)
     turns.line_up(step)
     return step.fight
 

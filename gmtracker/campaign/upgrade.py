@@ -14,7 +14,7 @@ from gmtracker.campaign.scenes import info_of
 from gmtracker.core.engine.history import History
 from gmtracker.core.engine.step import AnyRules, new_encounter
 from gmtracker.core.model.limits import Refused
-from gmtracker.storage import campaign_store, news, old_parties, open_fight, settings, working_copy
+from gmtracker.storage import campaign_store, news, old_parties, open_fight, working_copy
 from gmtracker.storage.campaign_store import SceneInfo
 from gmtracker.storage.working_copy import Waiting, WorkingCopy
 
@@ -64,7 +64,7 @@ def _write(campaign: Campaign, touched: float) -> None:
 
 def _make_campaign(campaign_id: str, rules: AnyRules, name: str, left_open: LeftOpen | None) -> None:
     recorded = old_parties.members(rules, name)
-    options = left_open.history.fight.options if left_open else settings.load().options_for(rules)
+    options = left_open.history.fight.options if left_open else old_parties.options(rules)
     like = new_encounter(rules, party=shelf.unused_name(rules, name), options=options)
     like = replace(like, combatants={who.id: who for who in recorded}, roster=tuple(who.id for who in recorded))
     campaign = shelf.start(party.members_of(like, rested=False), like, campaign_id)

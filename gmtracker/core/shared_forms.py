@@ -14,6 +14,7 @@ from gmtracker.core.forms.effect_forms import (
 )
 from gmtracker.core.forms.encounter_forms import note_form, options_form, rename_form
 from gmtracker.core.forms.form import Form
+from gmtracker.core.forms.group_attack_form import group_attack_form
 from gmtracker.core.forms.power_forms import counter_form, free_dice_form, use_power_form
 from gmtracker.core.forms.routine_form import attack_or_routine
 from gmtracker.core.forms.surprise_form import surprise_form
@@ -21,7 +22,6 @@ from gmtracker.core.forms.turn_forms import (
     delay_form,
     engage_form,
     enter_form,
-    group_attack_form,
     initiative_form,
     side_form,
     time_reserves_form,
@@ -66,7 +66,7 @@ def forms_of(ruleset: AnyRuleset) -> list[Form]:
         Form("side", "Change sides", side_form, "combatant"),
         Form("enter", "Bring in", enter_form, "combatant", "Shift+V"),
         Form("time_reserves", "Time a reserve", time_reserves_form, "combatant", starts_in="round"),
-        Form("kill", "Declare dead", kill_form, "combatant"),
+        Form("kill", "Declare dead", kill_form, "combatant", "Shift+D"),
         Form("revive", "Take back a death", revive_form, "combatant"),
         Form("note", "Write in the log", note_form, "encounter", "L", starts_in="text"),
         Form("free_dice", "Roll dice", free_dice_form, "encounter", "X", starts_in="dice"),

@@ -6,13 +6,21 @@ from collections.abc import Iterable, Sequence
 from math import ceil
 from typing import NamedTuple
 
+from gmtracker import rulesets
 from gmtracker.core.engine.step import Encounter
 from gmtracker.core.model.encounter import NOT_IN_THE_FIGHT, SIDES, Combatant
 from gmtracker.core.model.entry import Entry
 from gmtracker.core.model.facts import AttackOutcome
 from gmtracker.core.model.shared_facts import GivenBack, HealthLost
 
-Health = tuple[int, int] | None  # current and full; None while they were not in the fight
+
+class HealthAfterRound(NamedTuple):
+    share: float
+    label: str
+    down: bool
+
+
+Health = HealthAfterRound | None  # None while they were not in the fight
 _BLOCKS = "▁▂▃▄▅▆▇█"
 _WIDTH, _HEIGHT = 1200, 84  # four times the printed size, because Qt prints an SVG as pixels
 _MOST_LABELS = 14
@@ -24,17 +32,10 @@ def _image(body: str, height: int) -> str:
     return "data:image/svg+xml;base64," + b64encode(svg.encode()).decode()
 
 
-def _share(health: Health) -> float | None:
+def _block(health: Health) -> str:
     if health is None:
-        return None
-    current, full = health
-    return min(1, max(0, current) / full)
-
-
-def _block(share: float | None) -> str:
-    if share is None:
         return "·"
-    return _BLOCKS[round(share * 7)] if share else "×"
+    return "×" if health.down else _BLOCKS[round(health.share * 7)]
 
 
 class Performance(NamedTuple):
@@ -47,31 +48,27 @@ class Performance(NamedTuple):
     taken: int
     health: list[Health]
 
-    def _shares(self) -> list[float | None]:
-        return [_share(health) for health in self.health]
-
     def counts(self, with_criticals: bool) -> list[int]:
         criticals = [self.criticals] if with_criticals else []
         return [self.attacks, self.hits, *criticals, self.dealt, self.taken]
 
     def sparkline(self) -> str:
-        return "".join(map(_block, self._shares()))
+        return "".join(map(_block, self.health))
 
     def chart(self) -> str:
         """A bar for each round, inside an outline of full health."""
         step, shapes = _WIDTH / len(self.health), []
         labelled = len(self.health) <= _MOST_LABELS
         bar = step * (0.36 if labelled else 0.8)
-        for index, (share, health) in enumerate(zip(self._shares(), self.health, strict=True)):
-            if share is not None and health:
-                left, tall = index * step + 2, share * (_HEIGHT - 4)
+        for index, health in enumerate(self.health):
+            if health:
+                left, tall = index * step + 2, health.share * (_HEIGHT - 4)
                 box = f'x="{left:.1f}" width="{min(bar, 60):.1f}"'
                 shapes.append(f'<rect {box} y="2" height="{_HEIGHT - 4}" fill="white" stroke="#999" stroke-width="2"/>')
                 shapes.append(f'<rect {box} y="{_HEIGHT - 2 - tall:.1f}" height="{tall:.1f}" fill="#333"/>')
                 if labelled:
-                    shapes.append(
-                        f'<text x="{left + min(bar, 60) + 5:.1f}" y="{_HEIGHT - 6}" font-size="36">{health[0]}</text>'
-                    )
+                    place = f'x="{left + min(bar, 60) + 5:.1f}" y="{_HEIGHT - 6}"'
+                    shapes.append(f'<text {place} font-size="36">{health.label}</text>')
         return _image("".join(shapes), _HEIGHT)
 
 
@@ -100,7 +97,9 @@ def _counts(entries: Iterable[Entry]) -> Counter[tuple[str, str]]:
 def _health_in(fight: Encounter, who: str) -> Health:
     if who not in fight.combatants or fight[who].presence in NOT_IN_THE_FIGHT:
         return None
-    return fight.health(fight[who])
+    current, full = fight.health(fight[who])
+    label = rulesets.of(fight.rules).display.health_cell(fight[who], fight.options).text
+    return HealthAfterRound(min(1, max(0, current) / full), label, fight.is_down(fight[who]))
 
 
 def performances(

@@ -6,7 +6,7 @@ from gmtracker.core.engine.step import Encounter
 from gmtracker.core.model.encounter import Combatant
 from gmtracker.core.model.facts import Fact
 from gmtracker.core.model.fields import fields_of
-from gmtracker.core.model.formatting import capital, isolated, minus
+from gmtracker.core.model.formatting import capital, isolated
 from gmtracker.core.model.shared_facts import NightPassed, Retired
 from gmtracker.reports import players, prose
 from gmtracker.reports.hidden_turns import Scene
@@ -42,10 +42,11 @@ def _changes(start: Encounter, old: Combatant, end: Encounter, new: Combatant) -
             yield "dies"
         return
     (was, _), (now, full) = start.health(old), end.health(new)
+    change = f"from {end.rules.points_in_words(was)} to {end.rules.points_in_words(now)}"
     if now > was:
-        yield "is whole again" if now >= full else f"mends from {minus(was)} to {minus(now)}"
+        yield "is whole again" if now >= full else f"mends {change}"
     elif now < was:
-        yield f"weakens from {minus(was)} to {minus(now)}"
+        yield f"weakens {change}"
     gains, losses = [], []
     for field in fields_of(end.rules.sheet_type):
         before, after = getattr(old.sheet, field.name), getattr(new.sheet, field.name)

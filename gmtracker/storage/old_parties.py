@@ -3,9 +3,12 @@
 from collections.abc import Iterable
 from typing import Any
 
+import msgspec
+
 from gmtracker.core.engine.step import AnyRules
 from gmtracker.core.model.encounter import Combatant, CombatantOf
-from gmtracker.storage import database, rows
+from gmtracker.core.model.upgrades import RawData
+from gmtracker.storage import database, rows, settings
 from gmtracker.storage.migrations import Migration
 
 
@@ -20,6 +23,16 @@ def members(rules: AnyRules, party: str) -> list[Combatant]:
     member_type = generic[rules.sheet_type, rules.state_type]
     stored = database.read(query, (rules.id, party))
     return rows.decode(stored, Migration.combatant, member_type, rules, f"the campaign of {party}")
+
+
+def options(rules: AnyRules) -> Any:
+    """Those that the GM last chose, or else those that play as version 1's defaults did."""
+    remembered = settings.load()
+    if rules.id in remembered.options:
+        return remembered.options_for(rules)
+    raw: RawData = {}
+    Migration(1, rules).options(raw, "")
+    return msgspec.convert(raw, rules.options_type)
 
 
 def forget(rules: AnyRules, party: str, upgraded: Iterable[Combatant]) -> None:

@@ -15,7 +15,7 @@ from gmtracker.core.engine.history import History, make_entry
 from gmtracker.core.engine.resolution import resolve
 from gmtracker.core.engine.step import new_encounter
 from gmtracker.core.forms.asker import Asker
-from gmtracker.core.model.dice import RandomDice
+from gmtracker.core.model.dice import RandomDice, Roll, RollRequest, roll_of
 from gmtracker.core.shared_forms import forms_of
 from gmtracker.importing import roster, spreadsheets
 from gmtracker.storage import encounter_file
@@ -24,11 +24,24 @@ ROSTERS = Path(__file__).resolve().parent
 FOLDER = ROSTERS.parent.parent / "resources" / "examples"
 
 
+class TypedDice(RandomDice):
+    """The faces that the GM has typed, by purpose, and after those the app's own."""
+
+    def __init__(self, seed: int) -> None:
+        super().__init__(Random(seed))
+        self.typed: dict[str, list[int]] = {}
+
+    def roll(self, request: RollRequest) -> Roll:
+        if faces := self.typed.get(request.purpose):
+            return roll_of(request.dice, tuple(faces.pop(0) for _ in range(request.dice.count)))
+        return super().roll(request)
+
+
 class Table:
     def __init__(self, ruleset: str, title: str, seed: int, **options: Any) -> None:
         rules = rulesets.find(ruleset)
         self.slug = title.lower().replace(" ", "-")
-        self.dice = RandomDice(Random(seed))
+        self.dice = TypedDice(seed)
         party = f"Example: {title}"
         self.history = History(
             new_encounter(rules, id=self.slug[:40], title=title, party=party, options=rules.options_type(**options))
@@ -46,11 +59,15 @@ class Table:
         resolution = resolve(before, action, self.dice)
         self.history.add(make_entry(action.title(before), before, resolution.fight, resolution.facts))
 
+    def type_dice(self, **faces: list[int]) -> None:
+        assert not any(self.dice.typed.values()), f"not used: {self.dice.typed}"
+        self.dice.typed = {purpose: list(typed) for purpose, typed in faces.items()}
+
     def fill(self, key: str, selected: Sequence[str] = (), **answers: Any) -> None:
         """Use a form as the GM would, by whoever has the turn."""
         fight = self.history.fight
         form = next(form for form in forms_of(rulesets.of(fight.rules)) if form.key == key)
-        scopes = ("", *fight.roster)
+        scopes = ("", *fight.roster, *(f"{fight.turn} {target}" for target in fight.roster))
         given = {(name, scope): value for name, value in answers.items() for scope in scopes}
         self.do(form.fill(Asker(fight, [self.id(name) for name in selected], answers=given)))
 

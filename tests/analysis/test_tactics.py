@@ -12,6 +12,7 @@ from gmtracker.core.actions.powers import Spend
 from gmtracker.core.actions.scene import TimeReserves
 from gmtracker.core.engine.targeting import enemies_of, standing
 from gmtracker.core.model.effects import Condition
+from gmtracker.rulesets.degrees_of_success.actions.guns import Reload
 from tests.analysis.test_forecast import forecast, simulation
 from tests.helpers import DOS, DW, KNIGHT, ORC, RULESET_IDS, SN, SWORD, do, example, fight_of, play_at_random
 
@@ -100,7 +101,7 @@ def test_a_gun_fires_the_longest_burst_that_its_clip_allows(left, mode):
     gunner = {"side": "party", "weapons": [GUN], "counters": {"clip": {"full": left}}}
     played = fight_of(DOS, A=gunner, B={})
     assert choice(played.fight, "A", ["B"]).mode == mode
-    assert choice(do(played, Spend("A", "clip", left)), "A", ["B"]) == Spend("A", "clip", -left)
+    assert choice(do(played, Spend("A", "clip", left)), "A", ["B"]) == Reload("A", "gun")
 
 
 def test_a_timed_reserve_enters_even_after_the_rest_have_fallen():

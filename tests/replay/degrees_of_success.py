@@ -1,13 +1,31 @@
 """The vocabulary of the Degrees of Success cases."""
 
 from gmtracker.rulesets.degrees_of_success import facts, sheet
-from gmtracker.rulesets.degrees_of_success.actions import attack, d100
-from tests.replay.values import total
+from gmtracker.rulesets.degrees_of_success.actions import attack, blast, d100, guns
+from tests.replay.values import blast_arguments, total
 
 DICE_FIELDS = ["damage"]
-ACTIONS = {"attack": attack.Attack, "test": d100.SkillTest, "clear_jam": attack.ClearJam}
+
+
+def _attack(also=(), reaction=None, **rest):
+    return attack.Attack(also=tuple(also), reaction=None if reaction == "none" else reaction, **rest)
+
+
+def _blast(dodging=(), **rest):
+    return blast.Blast(dodging=tuple(dodging), **blast_arguments(**rest))
+
+
+ACTIONS = {
+    "attack": _attack,
+    "blast": _blast,
+    "test": d100.SkillTest,
+    "clear_jam": guns.ClearJam,
+    "reload": guns.Reload,
+}
+
 OUTCOMES = {
     facts.Hit: "hit",
+    facts.HitInPassing: "hit",
     facts.HitSeveralTimes: "hit",
     facts.Missed: "miss",
     facts.Jammed: "jam",
@@ -33,4 +51,5 @@ def report(fact, result):
         case facts.EdgeGiven():
             result["edge"] = EDGES[type(fact)]
         case facts.HitLanded():
-            result["locations"].append(fact.location)
+            result.setdefault("hits", []).append(fact)
+            result["locations"] = [hit.location for hit in sorted(result["hits"], key=lambda hit: hit.number)]

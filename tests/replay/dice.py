@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from gmtracker.core.engine.initiative import FOR_A_NEW_ROUND
 from gmtracker.core.model.dice import DiceSource, roll_of
 
 
@@ -15,7 +16,8 @@ class ScriptedDice(DiceSource):
                 self.faces[purpose, roller] = list(faces)
 
     def roll(self, request):
-        left = self.faces.get((request.purpose, request.roller)) or self.faces[request.purpose, None]
+        purpose = "initiative" if request.purpose == FOR_A_NEW_ROUND else request.purpose
+        left = self.faces.get((purpose, request.roller)) or self.faces[purpose, None]
         assert len(left) >= request.dice.count, (
             f"the rules ask for {request.purpose} {request.dice} from {request.roller}"
         )

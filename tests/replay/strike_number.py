@@ -1,15 +1,21 @@
 """The vocabulary of the Strike Number cases."""
 
-from gmtracker.rulesets.strike_number import attack, facts, sheet
-from tests.replay.values import total
+from gmtracker.rulesets.strike_number import attack, blast, checks, facts, sheet
+from tests.replay.values import blast_arguments, total
 
 DICE_FIELDS = ["damage"]
-ACTIONS = {"attack": attack.Attack}
+
+
+def _blast(save=None, **rest):
+    return blast.Blast(save=None if save == "none" else save, **blast_arguments(**rest))
+
+
+ACTIONS = {"attack": attack.Attack, "check": checks.Check, "blast": _blast}
 OUTCOMES = {facts.DidDamage: "hit", facts.DidNoDamage: "miss"}
 
 
 def read_sheet(values):
-    return values
+    return {key: value for key, value in values.items() if (key, value) != ("caste", "none")}
 
 
 def reading(fight, who):
@@ -20,3 +26,8 @@ def report(fact, result):
     match fact:
         case facts.HitRolled() | facts.HitWithoutRoll():
             result["to_hit"] = total(fact.terms)
+
+        case facts.Saved() | facts.MoraleHeld():
+            result["success"] = True
+        case facts.FailedToSave() | facts.MoraleBroke() | facts.CouldNotSave():
+            result["success"] = False

@@ -25,3 +25,13 @@ def tags_of(given):
 
 def total(terms):
     return sum(amount for _, amount in terms)
+
+
+def blast_arguments(targets, damage, tags=(), inflicts=None, **rest):
+    return {
+        "targets": tuple(targets),
+        "damage": str(damage),
+        "tags": tags_of(tags),
+        "inflicts": effect(inflicts),
+        **rest,
+    }

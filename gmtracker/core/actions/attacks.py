@@ -44,6 +44,10 @@ class AttackAction(ActorAction, frozen=True):
         """In a routine: without whatever the earlier blows have used up, such as the target's reaction."""
         return self
 
+    def as_one_of_group(self, fight: Encounter) -> "AttackAction":
+        """Among the attacks of several, where nobody can declare a reaction to each beforehand."""
+        return self
+
     def damage(self, weapon: BaseWeapon, amount: int, hits: tuple[int, ...] = ()) -> Damage:
         return Damage(amount, self.actor, weapon.damage_tags(), "", True, hits)
 

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from gmtracker.core.actions.health import roll_health
 from gmtracker.core.actions.membership import refuse_namesakes
+from gmtracker.core.engine import initiative
 from gmtracker.core.engine.action import Action, ActionKind
 from gmtracker.core.engine.step import Encounter, Step
 from gmtracker.core.model.encounter import SIDES, Combatant, Side
@@ -50,6 +51,9 @@ def _put_on_side(step: Step, who: str, side: Side) -> None:
     for other in step.fight.everyone():
         if other.side == side and other.foe == who:
             step.update_combatant(other.id, foe=None)
+    if step.fight.phase == "setup" and step[who].presence == "present" and initiative.is_by_side(step.fight):
+        step.update_combatant(who, initiative=None)
+        initiative.for_newcomer(step, who)
 
 
 class Edit(_Edit, frozen=True):
@@ -142,7 +146,10 @@ class SetOptions(_Edit, frozen=True):
             old = preset.applied_to(old)
         for difference in differences(old, self.options):
             step.emit(OptionChanged(difference))
+        was_by_side = initiative.is_by_side(step.fight)
         step.update_fight(options=self.options)
+        if step.fight.phase == "setup" and initiative.is_by_side(step.fight) != was_by_side:
+            initiative.roll_for_all(step)
 
     def title(self, fight: Encounter) -> str:
         return "Change options"

@@ -55,6 +55,7 @@ class Heal(TargetedAction, frozen=True):
 
 
 def heal(step: Step, who: str, amount: int, spell: bool) -> None:
+    step.fight.rules.before_healing(step, who)
     current, full = step.fight.health(step[who])
     amount = min(amount, full - current)
     step.emit(Healed(target=who, amount=amount))

@@ -36,6 +36,9 @@ class Routine(AttackAction, frozen=True):
     def is_melee(self, actor: Combatant) -> bool:
         return self.blows[0].is_melee(actor)
 
+    def as_one_of_group(self, fight: Encounter) -> AttackAction:
+        return as_routine([blow.as_one_of_group(fight) for blow in self.blows])
+
     def run(self, step: Step) -> None:
         start = step.snapshot()
         step.emit(BlowBegun(self.actor, self.blows[0].weapon_of(step[self.actor]).name, 1))

@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from gmtracker.core.engine import conditions, counters, ongoing, turns
+from gmtracker.core.engine import conditions, counters, initiative, ongoing, turns
 from gmtracker.core.engine.action import Action, ActionKind
 from gmtracker.core.engine.step import Encounter, Step
 from gmtracker.core.model.limits import Refused
@@ -118,9 +118,12 @@ class SetInitiative(Action, frozen=True):
             if total != step[who].initiative:
                 step.update_combatant(who, initiative=total)
                 step.emit(InitiativeSet(who=who, total=total))
+        if initiative.is_by_side(step.fight):
+            initiative.roll_for_sides(step, [step[group[0]].side for group in self.groups])
+            return
         for group in self.groups:
             step.emit(PARAGRAPH)
-            turns.roll_initiative(step, group)
+            initiative.roll_for_group(step, group)
 
     def title(self, fight: Encounter) -> str:
         return "Initiative"

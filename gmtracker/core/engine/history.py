@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
+from operator import attrgetter
 from typing import Any
 
 from msgspec import UNSET
@@ -14,6 +15,7 @@ from gmtracker.core.model.facts import AttackOutcome, Fact
 from gmtracker.core.model.limits import Refused
 from gmtracker.core.model.shared_facts import PARAGRAPH
 
+_CAUSES = attrgetter("sheet", "state", "conditions", "killed", "side")  # of the logged values
 _FIGHT_FIELDS = PatchOf.__struct_fields__[:-2]
 
 
@@ -36,7 +38,7 @@ def _logged_values(fight: Encounter, who: Combatant) -> dict[str, int | str]:
 
 
 def _value_changes(fight: Encounter, old: Combatant, new: Combatant) -> Iterator[ValueChange]:
-    if (old.sheet, old.state, old.conditions, old.killed) == (new.sheet, new.state, new.conditions, new.killed):
+    if _CAUSES(old) == _CAUSES(new):
         return
     was = _logged_values(fight, old)
     for what, now in _logged_values(fight, new).items():

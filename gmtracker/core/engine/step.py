@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping, Sequence, Set
-from typing import Any, Concatenate, Generic, ParamSpec, Unpack
+from typing import Any, Concatenate, Generic, Literal, ParamSpec, Unpack
 
 from msgspec.structs import replace
 
@@ -22,12 +22,14 @@ from gmtracker.core.model.encounter import (
 )
 from gmtracker.core.model.explained import Term
 from gmtracker.core.model.facts import Fact
+from gmtracker.core.model.formatting import minus
 from gmtracker.core.model.limits import Refused
 from gmtracker.core.model.presets import Preset
 from gmtracker.core.model.shared_facts import Healed
 from gmtracker.core.model.status import DEAD, OUT_OF_THE_FIGHT, Status
 
 StateFields = ParamSpec("StateFields")
+InitiativeMethod = Literal["once", "each_round", "by_side"]
 
 
 class Rules(ABC, Generic[SheetT, StateT, OptionsT]):
@@ -96,6 +98,28 @@ class Rules(ABC, Generic[SheetT, StateT, OptionsT]):
     def decides_death(self, options: OptionsT) -> bool:
         """Whether wounds can kill without the GM's word."""
         return False
+
+    def felled(
+        self, before: CombatantOf[SheetT, StateT], after: CombatantOf[SheetT, StateT], options: OptionsT
+    ) -> bool:
+        """What the odds of a blow count as `down`."""
+        return self.is_down(after, options)
+
+    def points_in_words(self, points: int) -> str:
+        """An amount of current health."""
+        return minus(points)
+
+    def health_in_brief(self, who: CombatantOf[SheetT, StateT], options: OptionsT) -> str:
+        """As in `3 / 12`, to stand beside a name."""
+        current, full = self.health(who, options)
+        return f"{minus(current)} / {full}"
+
+    def before_healing(self, step: "StepOf[SheetT, StateT, OptionsT]", who: str) -> None:
+        """For the `heal` action, but not for regeneration or a night's rest."""
+
+    def initiative_method(self, options: OptionsT) -> InitiativeMethod:
+        """Of a ruleset that has `initiative_dice`."""
+        return "once"
 
     def initiative(self, who: CombatantOf[SheetT, StateT], options: OptionsT) -> int:
         return who.initiative or 0

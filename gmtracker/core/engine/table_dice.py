@@ -5,8 +5,10 @@ from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
-from gmtracker.core.model.dice import Dice, DiceSource, Roll, RollRequest, roll_of
+from gmtracker.core.model.dice import Dice, DiceSource, Roll, RollRequest, plain_signs, roll_of
 from gmtracker.core.model.limits import Refused
+
+DECLINE = "-"  # typed in place of a roll that is only offered
 
 
 class RollKey(NamedTuple):
@@ -25,6 +27,8 @@ class DiceNeeded(Exception):
 
 def read_faces(text: str, request: RollRequest) -> tuple[int, ...]:
     """A typed roll: each face, or for several dice their total. The dice's flat part is not typed."""
+    if request.offer and plain_signs(text) == DECLINE:
+        return ()
     dice = request.dice
     bare = Dice(dice.count, dice.sides)
     words = re.split(r"[\s,+]+", text.strip())
@@ -58,8 +62,11 @@ class TableDice(DiceSource):
         self._random = random
         self._seen: Counter[tuple[str, str]] = Counter()
         self._roll_all = False
+        self._waited_for: list[RollKey] = []
 
     def rewind(self, roll_all: bool = False) -> None:
+        """Rolling all stops at each offer, except one at which it has stopped already."""
+        self._waited_for = [slot for slot, (_, roll) in self.asked.items() if roll is None]
         self.asked = {}
         self._seen.clear()
         self._roll_all = roll_all
@@ -79,7 +86,8 @@ class TableDice(DiceSource):
         )
         self._seen[request.purpose, request.roller] += 1
         if slot not in self.faces:
-            if not (self._roll_all or self.app_rolls(request)):
+            told_to = self._roll_all and (not request.offer or slot in self._waited_for)
+            if not (told_to or self.app_rolls(request)):
                 self.asked[slot] = request, None
                 raise DiceNeeded
             self.faces[slot] = self._random.roll(request).faces

@@ -2,17 +2,16 @@
 
 from collections.abc import Container, Iterable, Set
 
-from gmtracker.core.engine import conditions, ongoing
+from gmtracker.core.engine import conditions, initiative, ongoing
 from gmtracker.core.engine.step import Encounter, Step
-from gmtracker.core.model.explained import explain
 from gmtracker.core.model.limits import Refused
-from gmtracker.core.model.shared_facts import PARAGRAPH, InitiativeRolled, ReserveDue, RoundEnded
+from gmtracker.core.model.shared_facts import PARAGRAPH, ReserveDue, RoundEnded
 
 
 def sorted_order(fight: Encounter) -> tuple[str, ...]:
-    initiative, combatants = fight.initiative, fight.combatants
+    score_of, combatants = fight.initiative, fight.combatants
     present = [who for who in fight.roster if combatants[who].presence == "present"]
-    return tuple(sorted(present, key=lambda who: -initiative(combatants[who])))
+    return tuple(sorted(present, key=lambda who: -score_of(combatants[who])))
 
 
 def line_up(step: Step) -> None:
@@ -84,6 +83,7 @@ def end_round(step: Step) -> None:
     step.fight.rules.end_round(step)
     ongoing.forget_hurts(step)
     conditions.roll_to_end(step)
+    initiative.begin_round(step)
     step.update_fight(round=step.fight.round + 1, order=sorted_order(step.fight), turn=None, sitting_out=())
     step.emit(PARAGRAPH)
     for bearer, held in conditions.due(step.fight):
@@ -95,29 +95,16 @@ def end_round(step: Step) -> None:
     offer_turn(step, 0)
 
 
-def roll_initiative(step: Step, group: tuple[str, ...]) -> None:
-    """One roll, to which each of the group adds their own bonus."""
-    rules = step.fight.rules
-    if rules.initiative_dice:
-        roll = step.roll("initiative", rules.initiative_dice, group[0])
-        for who in group:
-            total = explain("Initiative", ("rolled", roll.total)).plus(
-                rules.initiative_bonus(step[who], step.fight.options)
-            )
-            step.update_combatant(who, initiative=total.value)
-            step.emit(InitiativeRolled(who=who, terms=total.terms, rolls=(roll,)))
-
-
 def join(step: Step, newcomers: Iterable[str]) -> None:
     """Each goes before the first in the order whose initiative is lower."""
-    initiative = step.fight.initiative
+    score_of = step.fight.initiative
     order, sitting_out = list(step.fight.order), step.fight.sitting_out
-    scores = [initiative(step[who]) for who in order]
+    scores = [score_of(step[who]) for who in order]
     for who in newcomers:
         step.update_combatant(who, presence="present", due_round=None)
-        if step[who].initiative is None and step.fight.phase != "camp":
-            roll_initiative(step, (who,))
-        own = initiative(step[who])
+        if step.fight.phase != "camp":
+            initiative.for_newcomer(step, who)
+        own = score_of(step[who])
         place = next((index for index, score in enumerate(scores) if score < own), len(order))
         order.insert(place, who)
         scores.insert(place, own)

@@ -7,14 +7,16 @@ that were asked for and runs the form again after each change, so what is asked 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
+from msgspec.structs import replace
+
 from gmtracker.core.engine.step import Encounter
 from gmtracker.core.model.dice import parse_dice
 from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.encounter import Combatant
 from gmtracker.core.model.fields import Field
-from gmtracker.core.model.formatting import isolated, minus
+from gmtracker.core.model.formatting import isolated
 from gmtracker.core.model.limits import MAX_NAME, MAX_NOTES, Refused
-from gmtracker.core.model.status import UP
+from gmtracker.core.model.status import CRITICAL, UP
 from gmtracker.core.text import notation
 
 T = TypeVar("T")
@@ -54,6 +56,10 @@ class Asker:
             self.problems.append(f"{field.label} needs a number.")
             return field.default
         return value
+
+    def begin_row_at_last_field(self) -> None:
+        field, value = self.fields.pop()
+        self.fields.append((replace(field, new_row=True), value))
 
     def heading(self, text: str) -> None:
         self.ask(Field(text, text, "heading", span=6))
@@ -171,6 +177,6 @@ class Asker:
 
 
 def _label(fight: Encounter, who: Combatant) -> str:
-    current, full = fight.health(who)
+    health = fight.rules.health_in_brief(who, fight.options)
     status = fight.status(who) if who.presence == "present" else who.presence
-    return f"{isolated(who.name)}  ({minus(current)} / {full}{'' if status is UP else f', {status}'})"
+    return f"{isolated(who.name)}  ({health}{'' if status in (UP, CRITICAL) else f', {status}'})"

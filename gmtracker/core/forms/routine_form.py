@@ -7,7 +7,15 @@ from gmtracker.core.forms.asker import Asker
 from gmtracker.core.forms.form import Form
 from gmtracker.core.forms.targets import tell_of_target
 from gmtracker.core.model.formatting import isolated
-from gmtracker.core.model.sheets import BaseWeapon, loose_ends, routine_of
+from gmtracker.core.model.sheets import loose_ends, routine_of
+
+
+def _tell_of_targets(ask: Asker, blows: list[AttackAction]) -> None:
+    if ask.problems:
+        return
+    actor = ask.fight[blows[0].actor]
+    for target in dict.fromkeys(blow.target for blow in blows):
+        tell_of_target(ask, ask.fight[target], [blow.weapon_of(actor) for blow in blows if blow.target == target])
 
 
 def attack_or_routine(ask: Asker, attack: Form) -> Action:
@@ -18,10 +26,11 @@ def attack_or_routine(ask: Asker, attack: Form) -> Action:
     if actor.sheet.routine and (faults := loose_ends(actor.sheet)):
         ask.warning("loose ends", " ".join(faults))
     if not actor.sheet.routine or ask.value("weapon") != ROUTINE:
+        _tell_of_targets(ask, [first])
         return first
     choices = {"": "The same target", **ask.labels(who for who in ask.fight.present() if who.id != actor.id)}
     blows = [first]
-    elsewhere: dict[str, list[BaseWeapon]] = {}
+
     for number, weapon in enumerate(routine_of(actor.sheet)[1:], 2):
         label = f"Blow {number}: {isolated(weapon.name)}"
         picked = ask.choice(f"blow {number}", label, choices, scope=actor.id, new_row=number == 2, span=3)
@@ -29,8 +38,5 @@ def attack_or_routine(ask: Asker, attack: Form) -> Action:
         blow = attack.fill(ask.again(actor.id, {("target", actor.id): target, ("weapon", actor.id): weapon.name}))
         assert isinstance(blow, AttackAction)
         blows.append(blow)
-        if target != first.target:
-            elsewhere.setdefault(target, []).append(weapon)
-    for target, weapons in elsewhere.items():
-        tell_of_target(ask, ask.fight[target], weapons)
+    _tell_of_targets(ask, blows)
     return as_routine(blows)

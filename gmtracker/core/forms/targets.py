@@ -72,11 +72,20 @@ def ask_attack(ask: Asker, spare_weapon: Any = None) -> tuple[Combatant, Combata
         labels = {ROUTINE: f"Routine: {', '.join(weapon.name for weapon in routine)}", **labels}
     picked = ask.choice("weapon", "Weapon", labels, actor.habits.get("weapon"), scope=actor.id, span=4)
     modifier = ask.number("modifier", "Modifier", 0, -MAX_SCORE, MAX_SCORE)
-    used = routine if routine and picked == ROUTINE else [weapons[picked]]
-    if not ask.problems:
-        tell_of_target(ask, target, used)
-    return actor, target, used[0], modifier
+    return actor, target, routine[0] if routine and picked == ROUTINE else weapons[picked], modifier
 
 
 def for_each(verb: str, targets: Sequence[Combatant], make: Callable[[str], Action]) -> Action:
     return as_one_action(f"{verb} {len(targets)} combatants", [make(who.id) for who in targets])
+
+
+def ask_blaster(ask: Asker) -> tuple[str, tuple[str, ...]]:
+    """The id of whoever makes a blast, if anyone does, and those of its targets."""
+    fight = ask.fight
+    makers = {**ask.labels(fight.everyone()), "": "Nobody: a trap or a hazard"}
+    actor = ask.choice("actor", "By", makers, ask.subject or ask.turn or "", span=3)
+    usual = [who for who in ask.selected if who != actor]
+    if not usual and actor and (target := usual_target(fight, fight[actor])):
+        usual = [target]
+    living = [who for who in fight.present() if not fight.is_dead(who)]
+    return actor, tuple(who.id for who in ask.targets("Catches", living, usual, scope=actor))

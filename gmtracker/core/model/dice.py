@@ -85,6 +85,7 @@ class RollRequest(Struct, frozen=True):
     outcome_of: Callable[[int], Hashable] | None = None
     at_most: int | None = None  # what it needs, where that is known, to show beside its field
     zero_is_top: bool = False
+    offer: str = ""  # what a player is asked, of a roll that they may decline. A declined roll has no faces.
 
 
 class DiceSource:

@@ -157,7 +157,13 @@ class InitiativeRolled(Fact, frozen=True, tag="initiative"):
     who: Who
     terms: Terms
     rolls: Rolls
-    wording = Wording("{who} has initiative {total}.", detail="{who}: {sum}.")
+    wording = Wording("{who} has initiative {total}.", detail="{who}: {sum}.", verdict="Initiative {total}.")
+
+
+class SideRolled(Fact, frozen=True, tag="side_initiative"):
+    side: Label
+    rolls: Rolls
+    wording = Wording("{side}: initiative {roll}.", verdict="For the whole side.")
 
 
 class InitiativeSet(Fact, frozen=True, tag="initiative_set"):

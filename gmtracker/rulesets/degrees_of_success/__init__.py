@@ -1,11 +1,15 @@
 """Rogue Trader's d100 combat with the fan variant "Damage by Degrees of Success"."""
 
+from gmtracker.core.actions.powers import SHARED_POWERS
 from gmtracker.core.model.facts import facts_in
 from gmtracker.core.ruleset import Ruleset
 from gmtracker.rulesets.degrees_of_success import facts
+from gmtracker.rulesets.degrees_of_success.actions import blast
 from gmtracker.rulesets.degrees_of_success.display import DegreesOfSuccessDisplay
+from gmtracker.rulesets.degrees_of_success.equipment import DegreesOfSuccessEquipment
 from gmtracker.rulesets.degrees_of_success.forms import FORMS
 from gmtracker.rulesets.degrees_of_success.rules import DegreesOfSuccess
+from gmtracker.rulesets.degrees_of_success.sheet import BlastPower
 from gmtracker.rulesets.degrees_of_success.tactics import DegreesOfSuccessTactics
 from gmtracker.rulesets.degrees_of_success.upgrades import DegreesOfSuccessUpgrades
 
@@ -15,6 +19,8 @@ RULESET = Ruleset(
     display=DegreesOfSuccessDisplay(),
     forms=FORMS,
     tactics=DegreesOfSuccessTactics(),
+    equipment=DegreesOfSuccessEquipment(),
+    powers={**SHARED_POWERS, BlastPower: blast.from_power},
     upgrades=DegreesOfSuccessUpgrades(),
     telltales=(
         ("weapon_skill",),

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from gmtracker.core.model.dice import plain_signs
+from gmtracker.core.model.explained import Explained, explain
 from gmtracker.core.model.limits import MAX_DICE, MAX_SCORE, Refused
 
 _CODE = re.compile(r"(\d{0,9}) ?(dos|d10|d5)(?: ?([+-]) ?(\d{1,9}))?|([+-]?\d{1,9})", re.ASCII)
@@ -13,6 +14,11 @@ _CODE = re.compile(r"(\d{0,9}) ?(dos|d10|d5)(?: ?([+-]) ?(\d{1,9}))?|([+-]?\d{1,
 class DamageCode(NamedTuple):
     factor: int
     flat: int
+
+    def explained(self, degrees: int) -> Explained:
+        return explain("Damage", (f"degrees ({degrees} × {self.factor})", self.factor * degrees)).plus(
+            ("flat", self.flat)
+        )
 
     def __str__(self) -> str:
         if not self.factor:

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from gmtracker.core.model.explained import Explained
-from gmtracker.core.model.status import CRITICAL, DEAD
+from gmtracker.core.model.explained import Explained, explain
+from gmtracker.core.model.formatting import capital
+from gmtracker.core.model.status import CRITICAL, DEAD, DOWN
 from gmtracker.core.text.display import (
     Cell,
     Chip,
@@ -15,9 +16,13 @@ from gmtracker.core.text.display import (
     initiative_cell,
     score_cell,
 )
-from gmtracker.rulesets.degrees_of_success.actions.awareness import unaware_of_all
+from gmtracker.rulesets.degrees_of_success.actions import guns
+from gmtracker.rulesets.degrees_of_success.actions.awareness import gives_advantage, unaware_of_all
+from gmtracker.rulesets.degrees_of_success.facts import critical_in_words
 from gmtracker.rulesets.degrees_of_success.rules import CONDITIONS
 from gmtracker.rulesets.degrees_of_success.sheet import (
+    CHARACTERISTICS,
+    DEADLY,
     LOCATIONS,
     SCORES,
     Combatant,
@@ -28,6 +33,7 @@ from gmtracker.rulesets.degrees_of_success.sheet import (
     armour_at,
     bonus,
     critical_damage,
+    drops_at_critical,
     explain_all,
     explained_critical,
     health,
@@ -47,8 +53,9 @@ COLUMNS = (
     Column("Conditions", "chips", 24),
 )
 STATUSES = {
-    CRITICAL: "Has critical damage: look up the effect in the rulebook, and say when they are dead.",
-    DEAD: "Declared dead.",
+    CRITICAL: "Has critical damage, and fights on: the rulebook gives the effect.",
+    DOWN: "Dropped by critical damage: no turn and no reaction.",
+    DEAD: "Dead: no turn.",
 }
 
 
@@ -59,10 +66,19 @@ def _armour_cell(who: Combatant) -> Cell:
     return Cell(str(high) if low == high else f"{low}–{high}", remark=remark)
 
 
+def _critical(who: Combatant) -> str:
+    return critical_in_words(critical_damage(who), who.state.critical_location, who.state.critical_type)
+
+
 def _chips(fight: Encounter, who: Combatant) -> list[Chip]:
     chips = [Chip(f"Jammed: {name}", "warn", "It cannot fire until the jam is cleared.") for name in who.state.jammed]
-    if (why := unaware_of_all(fight, who)) and who.presence == "present" and fight.phase in ("setup", "fighting"):
-        chips.append(Chip("Unaware", "warn", f"No reaction, and attacks on them have Advantage ({why}).", "Unaware"))
+    in_play = who.presence == "present" and fight.phase in ("setup", "fighting") and not fight.is_down(who)
+    if in_play and not who.has("unaware") and (why := unaware_of_all(fight, who)):
+        effect = "No reaction, and attacks on them have Advantage" if gives_advantage(fight, why) else "No reaction"
+        chips.append(Chip("Unaware", "warn", f"{effect} ({why}).", "Unaware"))
+    if who.sheet.notable and who.side != "party" and fight.options.drop == "foes":
+        chips.append(Chip("Notable", "faint", "Fights on through critical damage."))
+
     if who.state.reacted:
         chips.append(Chip("Reacted", "faint", "Has used this round's dodge or parry.", "Reacted"))
     return chips
@@ -81,7 +97,10 @@ class DegreesOfSuccessDisplay(Display[Sheet, State, Options]):
         return COLUMNS
 
     def explain(self, who: Combatant, options: Options) -> list[Explained]:
-        return explain_all(who)
+        others = {key: label for key, label in CHARACTERISTICS.items() if key not in SCORES}
+        return explain_all(who) + [
+            explain(label, ("On the sheet", getattr(who.sheet, key))) for key, label in others.items()
+        ]
 
     def cells(self, fight: Encounter, who: Combatant) -> list[Cell]:
         toughness = bonus(who.sheet, "toughness")
@@ -99,12 +118,19 @@ class DegreesOfSuccessDisplay(Display[Sheet, State, Options]):
         lines = [f"{name.capitalize()} ends with this round." for name in ("surprised", "flanked") if who.has(name)]
         if len(who.state.attacked_from) == 1:
             lines.append(f"Attacked from the {who.state.attacked_from[0]}: one from the other side flanks them.")
-        if not fight.is_down(who):
-            lines.append(f"{health(who)[0] + 1} more damage is critical.")
+        current = health(who)[0]
+        if current >= 0:
+            drops = ", and drops them" if drops_at_critical(who, fight.options) else ""
+            lines.append(f"{current + 1} more damage is critical{drops}.")
+        else:
+            lines.append(f"Has {_critical(who)}.")
+            if fight.options.death == "at_ten":
+                lines.append(f"{current + DEADLY} more damage kills them.")
         return [Upcoming(line) for line in lines]
 
     def turn_reminders(self, who: Combatant, options: Options) -> list[str]:
         lines = [f"{name.capitalize()}: {CONDITIONS[name]}" for name in ("stunned", "dazed") if who.has(name)]
         if critical_damage(who):
-            lines.append(f"Critical damage {critical_damage(who)}: see the rulebook for its effect.")
+            lines.append(f"{capital(_critical(who))}: see the rulebook for its effect.")
+        lines += [f"The {gun.name} is empty." for gun in guns.reloadable(who) if not guns.rounds_in(who, gun)[0]]
         return lines + [f"The {name} is jammed." for name in who.state.jammed]

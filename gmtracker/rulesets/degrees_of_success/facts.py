@@ -3,7 +3,7 @@
 from gmtracker.core.model.facts import SAME, AboutOne, AttackOutcome, Fact, Rolls, Terms, Who, Wording
 from gmtracker.core.model.limits import Amount, Label, Notes
 from gmtracker.rulesets.degrees_of_success.degrees import grade
-from gmtracker.rulesets.degrees_of_success.sheet import LOCATIONS, Location
+from gmtracker.rulesets.degrees_of_success.sheet import LOCATIONS, DamageType, Location
 
 
 class EdgeGiven(Fact, frozen=True):
@@ -99,10 +99,12 @@ class HitLanded(Fact, frozen=True, tag="location"):
     target: Who
     location: Location
     terms: Terms
+    number: Amount = 0  # its place in a burst that was spread over several targets
     wording = Wording(detail="{location}: {sum} = {total}.", verdict="{location}: {sum} = {total}")
 
     def extra_words(self) -> dict[str, str]:
-        return {"location": LOCATIONS[self.location]}
+        label = LOCATIONS[self.location]
+        return {"location": f"Hit {self.number}, {label.lower()}" if self.number else label}
 
 
 class Missed(AttackOutcome, frozen=True, tag="miss"):
@@ -140,3 +142,58 @@ class HitSeveralTimes(AttackOutcome, frozen=True, tag="hits"):
 
 class JamCleared(AboutOne, frozen=True, tag="jam_cleared"):
     wording = Wording("{who} clears the jam.", public=SAME)
+
+
+class Reloaded(Fact, frozen=True, tag="reloaded"):
+    who: Who
+    weapon: Label
+    wording = Wording("{who} reloads {the_weapon}.", public="{who} reloads.")
+
+
+class HitInPassing(Fact, frozen=True, tag="spread_hit"):
+    """Of a burst that was spread: the hits on a further target."""
+
+    attacker: Who
+    target: Who
+    amount: Amount
+    hits: Amount
+    wording = Wording("It hits {target} {times} too, for {amount}.", tone="bad", public="{attacker} hits {target}.")
+
+    def extra_words(self) -> dict[str, str]:
+        return {"times": "once" if self.hits == 1 else f"{self.hits} times"}
+
+
+class BlastMade(AboutOne, frozen=True, tag="blast_made"):
+    wording = Wording("{who} lets loose a blast.", public=SAME)
+
+
+class BlastFailed(AboutOne, frozen=True, tag="blast_failed"):
+    wording = Wording("It catches nobody.", public=SAME)
+
+
+class BlastDodged(AboutOne, frozen=True, tag="blast_dodged"):
+    wording = Wording("{who} dodges the blast.", public=SAME)
+
+
+class Blasted(Fact, frozen=True, tag="blasted"):
+    target: Who
+    amount: Amount
+    wording = Wording("{target} is caught for {amount}.", tone="bad", public="{target} is caught in a blast.")
+
+
+def critical_in_words(total: int, location: Location | None, damage_type: DamageType | None) -> str:
+    """What the rulebook's tables are looked up by."""
+    known = [LOCATIONS[location].lower()] if location else []
+    known += [damage_type] if damage_type else []
+    return f"critical damage {total} ({', '.join(known)})" if known else f"critical damage {total}"
+
+
+class CriticalSuffered(Fact, frozen=True, tag="critical"):
+    who: Who
+    total: Amount
+    location: Location
+    damage_type: DamageType | None = None
+    wording = Wording("{who} has {critical}: look up its effect.", tone="bad")
+
+    def extra_words(self) -> dict[str, str]:
+        return {"critical": critical_in_words(self.total, self.location, self.damage_type)}

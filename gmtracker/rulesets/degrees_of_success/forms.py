@@ -1,58 +1,33 @@
-"""What the GM fills in for each Degrees of Success action."""
-
-from typing import Any
+"""What the GM fills in for each Degrees of Success action but the attack."""
 
 from msgspec.structs import replace
 
 from gmtracker.core.engine.action import Action
 from gmtracker.core.forms.asker import Asker
+from gmtracker.core.forms.condition_forms import ask_inflicts, ask_tags
 from gmtracker.core.forms.form import Form
-from gmtracker.core.forms.targets import ask_attack
-from gmtracker.core.model.fields import fields_of
-from gmtracker.core.model.limits import MAX_COUNT, MAX_SCORE
+from gmtracker.core.forms.targets import ask_blaster
+from gmtracker.core.model.fields import Field, fields_of
+from gmtracker.core.model.limits import MAX_COUNT, MAX_SCORE, Refused
 from gmtracker.core.ruleset import Forms
 from gmtracker.core.text import notation
-from gmtracker.rulesets.degrees_of_success.actions import attack, ranges
-from gmtracker.rulesets.degrees_of_success.actions.awareness import Facing, suggest_edge
-from gmtracker.rulesets.degrees_of_success.actions.d100 import TESTABLE, Edge, SkillTest, tested_score
-from gmtracker.rulesets.degrees_of_success.sheet import Combatant, Sheet, State, Weapon, critical_damage, wounds
-
-_EDGES: dict[Edge, str] = {"none": "Neither", "advantage": "Advantage", "disadvantage": "Disadvantage"}
-_FACINGS: dict[Facing, str] = {"front": "Front", "left": "Left", "right": "Right", "rear": "Rear"}
-
-
-def _distance(ask: Asker, actor: Combatant, target: Combatant, gun: Weapon) -> dict[str, Any]:
-    unit = "boxes" if ask.fight.options.time == "structured" else "metres"
-    last, pair = ranges.last_distance(actor, target, unit), f"{actor.id} {target.id}"
-    distance = ask.optional_number(unit, unit.capitalize(), 1, MAX_COUNT, default=last, blank="any", scope=pair)
-
-    if unit == "boxes":
-        ask.remark("zone", ranges.describe_zone(gun, distance))
-    return {unit: distance}
-
-
-def _attack(ask: Asker) -> Action:
-    actor, target, weapon, modifier = ask_attack(ask)
-    chosen = _distance(ask, actor, target, weapon) if weapon.ranged else {}
-    rates: dict[attack.Mode, int | None] = {"single": 1, "semi": weapon.semi, "full": weapon.full}
-    modes = {
-        mode: attack.MODES[mode][0].capitalize() + ("" if mode == "single" else f", {rate}")
-        for mode, rate in rates.items()
-        if rate
-    }
-    if len(modes) > 1:
-        chosen["mode"] = ask.choice("mode", "Fire", modes, kind="buttons", new_row=True, span=4)
-    reactions = {None: "None", "dodge": "Dodge"} | ({} if weapon.ranged else {"parry": "Parry"})
-    chosen["reaction"] = ask.choice(
-        "reaction", "Their reaction", reactions, kind="buttons", scope=target.id, span=2 if len(modes) > 1 else 3
-    )
-    side = ask.choice("side", "From the", _FACINGS, span=1, new_row=True)
-    chosen["aim"] = ask.choice("aim", "Aim", {0: "None", 10: "+10", 20: "+20"}, span=1)
-    suggested = suggest_edge(ask.fight, actor, target, side)[0]
-    edges: dict[Edge | None, str] = {None: f"Suggested: {_EDGES[suggested]}"}
-    chosen["edge"] = ask.choice("edge", "Edge", edges | _EDGES)
-    chosen["charge"] = not weapon.ranged and ask.flag("charge", "Charge +10")
-    return attack.Attack(actor.id, target.id, weapon.name, modifier, side=side, **chosen)
+from gmtracker.rulesets.degrees_of_success.actions import guns
+from gmtracker.rulesets.degrees_of_success.actions.awareness import cannot_dodge_blast
+from gmtracker.rulesets.degrees_of_success.actions.blast import Blast
+from gmtracker.rulesets.degrees_of_success.actions.d100 import TESTABLE, SkillTest, tested_score
+from gmtracker.rulesets.degrees_of_success.attack_form import ATTACK_FORM, EDGES
+from gmtracker.rulesets.degrees_of_success.damage_code import parse_code
+from gmtracker.rulesets.degrees_of_success.sheet import (
+    CHARACTERISTICS,
+    DAMAGE_TYPES,
+    BlastPower,
+    Combatant,
+    DamageType,
+    Sheet,
+    State,
+    critical_damage,
+    wounds,
+)
 
 
 def _test(ask: Asker) -> Action:
@@ -72,7 +47,7 @@ def _test(ask: Asker) -> Action:
         score = 0
 
     modifier = ask.number("modifier", "Modifier", 0, -MAX_SCORE, MAX_SCORE)
-    return SkillTest(who.id, score, modifier, ask.choice("edge", "Edge", _EDGES, kind="buttons", span=4), skill)
+    return SkillTest(who.id, score, modifier, ask.choice("edge", "Edge", EDGES, kind="buttons", span=4), skill)
 
 
 def correct(ask: Asker, who: Combatant) -> State:
@@ -92,12 +67,62 @@ def correct(ask: Asker, who: Combatant) -> State:
     return replace(state, lost=full - left + critical, reacted=reacted, jammed=jammed, attacked_from=sides)
 
 
+def _reload(ask: Asker) -> Action:
+    armed = [who for who in ask.fight.everyone() if guns.reloadable(who)]
+    if not armed:
+        raise Refused("No gun here has a clip. Edit a weapon to give it one.")
+    who = ask.who("actor", "Who", ask.subject or ask.turn, armed)
+    clips = {gun.name: guns.rounds_in(who, gun) for gun in guns.reloadable(who)}
+    labels = {name: f"{name} ({left} / {full})" for name, (left, full) in clips.items()}
+    usual = min(clips, key=lambda name: (clips[name][0] >= clips[name][1], name != who.habits.get("weapon")))
+    return guns.Reload(who.id, ask.choice("weapon", "Gun", labels, usual, scope=who.id, span=3))
+
+
+def _complete_blast(ask: Asker, blast: Blast) -> Action:
+    """The test that gives its degrees, and who dodges. It serves a saved power too."""
+    test, scope = None, str(ask.value("power"))
+    if blast.actor:
+        tests = {key: f"{label} {tested_score(ask.fight[blast.actor], key)}" for key, label in CHARACTERISTICS.items()}
+        choices = {**{str(key): label for key, label in tests.items()}, "": "No test: type the degrees"}
+        usual = blast.test.score if blast.test else ""
+        if tested := ask.choice("test", "Test first", choices, usual, scope=scope, new_row=True, span=3):
+            test = SkillTest(blast.actor, tested, ask.number("modifier", "Modifier", 0, -MAX_SCORE, MAX_SCORE))
+    degrees = 0 if test else ask.number("degrees", "Degrees", 0, 0, 99)
+    able = ask.labels(
+        who for who in map(ask.fight.__getitem__, blast.targets) if not cannot_dodge_blast(ask.fight, who)
+    )
+    picked = ()
+    if able:
+        label = "Who dodges, of those who have a reaction"
+        picked = ask.ask(Field("dodging", label, "several", (), choices=tuple(able.items()), optional=True, span=6))
+    return replace(blast, test=test, degrees=degrees, dodging=tuple(who for who in able if who in picked))
+
+
+def _blast(ask: Asker) -> Action:
+    usual_codes = tuple((code, code) for code in ("2 DoS", "2 DoS+4", "4 DoS", "4 DoS+4", "0"))
+    damage = ask.text("damage", "Damage", kind="code", choices=usual_codes, hint="4 DoS+2, or 2d10+2.")
+    try:
+        parse_code(damage or "0")
+    except Refused as refusal:
+        ask.problems.append(f"{refusal}.")
+    penetration = ask.number("penetration", "Penetration", 0, 0, MAX_SCORE)
+    actor, targets = ask_blaster(ask)
+    types: dict[DamageType | None, str] = {None: "None"}
+    damage_type = ask.choice("type", "Type", types | DAMAGE_TYPES, "explosive", span=3)
+    tags = ((damage_type,) if damage_type else ()) + ask_tags(ask)
+    test = SkillTest(actor, "ballistic_skill") if actor else None
+    return _complete_blast(ask, Blast(targets, damage, actor, tags, ask_inflicts(ask), 0, penetration, test=test))
+
+
 FORMS = Forms(
-    attack=Form("attack", "Attack", _attack, "act", "A", toolbar=True, takes_turn=True),
+    attack=ATTACK_FORM,
     correct_state=correct,
     others=(
+        Form("blast", "Blast", _blast, "act", "B", toolbar=True, takes_turn=True, starts_in="damage"),
         Form("test", "Skill test", _test, "act", "K", toolbar=True, starts_in="score"),
-        Form("clear_jam", "Clear a jam", lambda ask: attack.ClearJam(ask.actor().id), "act", "J", takes_turn=True),
+        Form("reload", "Reload", _reload, "act", "R", takes_turn=True),
+        Form("clear_jam", "Clear a jam", lambda ask: guns.ClearJam(ask.actor().id), "act", "J", takes_turn=True),
     ),
     surprise="surprised",
+    power_questions={BlastPower: _complete_blast},
 )

@@ -1,18 +1,23 @@
 """Health, status, turns and the round's end under Degrees of Success."""
 
+from msgspec.structs import replace
+
 from gmtracker.core.engine import conditions
 from gmtracker.core.engine.step import Rules
 from gmtracker.core.model.dice import D10
 from gmtracker.core.model.explained import Term
-from gmtracker.core.model.status import DEAD, UP, Status
+from gmtracker.core.model.status import OUT_OF_THE_FIGHT, Status
 from gmtracker.rulesets.degrees_of_success.sheet import (
     CHANGEABLE,
+    CHARACTERISTICS,
+    DEADLY,
     Combatant,
     Options,
     Sheet,
     State,
     Step,
     bonus,
+    critical_damage,
     explain_all,
     health,
     status,
@@ -20,10 +25,12 @@ from gmtracker.rulesets.degrees_of_success.sheet import (
 )
 
 CONDITIONS = {
-    "dazed": "Half actions only: no burst, charge or aim.",
+    "dazed": "Half actions only: no burst, charge, full aim or clearing of a jam.",
     "stunned": "One free action only, and no reaction. Attacks on them have Advantage.",
     "squeezing": "Shares a box, or stands in part of one: no reaction, and attacks with Disadvantage.",
     "invisible": "Unseen through darkness, blindness or magic: attacks with Advantage, is attacked with Disadvantage.",
+    "unaware": "Has not noticed the danger: Unaware of the next attack or blast on them, which ends it.",
+    "blinded": "Unaware of every attack, and attacks with Disadvantage.",
     "surprised": "Ambushed: Unaware, and no turn in this round.",
     "flanked": "Attacked from both left and right in this round: attacks on them have Advantage.",
 }
@@ -41,21 +48,37 @@ class DegreesOfSuccess(Rules[Sheet, State, Options]):
     own_conditions = frozenset({"flanked"})
     initiative_dice = D10
     rank_field = "rank"
-    rank_scores = ("weapon_skill", "ballistic_skill", "strength", "toughness", "agility", "wounds")
+    rank_scores = (*CHARACTERISTICS, "wounds")
 
     def status(self, who: Combatant, options: Options) -> Status:
-        return status(who)
-
-    def is_down(self, who: Combatant, options: Options) -> bool:
-        return status(who) is not UP
+        return status(who, options)
 
     def hindrance(self, who: Combatant, options: Options) -> str:
-        if who.killed:
-            return DEAD
+        if (now := status(who, options)) in OUT_OF_THE_FIGHT:
+            return now
         return next((name for name in ("stunned", "surprised") if who.has(name)), "")
 
     def takes_turn(self, who: Combatant, options: Options) -> bool:
-        return not who.killed and not who.has("surprised")
+        return status(who, options) not in OUT_OF_THE_FIGHT and not who.has("surprised")
+
+    def decides_death(self, options: Options) -> bool:
+        return options.death == "at_ten"
+
+    def felled(self, before: Combatant, after: Combatant, options: Options) -> bool:
+        return critical_damage(after) > critical_damage(before)
+
+    def revived_state(self, who: Combatant, options: Options) -> State:
+        if not self.decides_death(options):
+            return who.state
+        return replace(who.state, lost=min(who.state.lost, who.sheet.wounds + DEADLY - 1))
+
+    def points_in_words(self, points: int) -> str:
+        return f"critical {-points}" if points < 0 else str(points)
+
+    def health_in_brief(self, who: Combatant, options: Options) -> str:
+        if critical := critical_damage(who):
+            return f"0 / {who.sheet.wounds}, critical {critical}"
+        return super().health_in_brief(who, options)
 
     def health(self, who: Combatant, options: Options) -> tuple[int, int]:
         return health(who)
@@ -65,6 +88,8 @@ class DegreesOfSuccess(Rules[Sheet, State, Options]):
 
     def restore_health(self, step: Step, who: str, amount: int, by_spell: bool) -> None:
         update_state(step, who, lost=max(0, step[who].state.lost - amount))
+        if not critical_damage(step[who]):
+            update_state(step, who, critical_location=None, critical_type=None)
 
     def logged_values(self, who: Combatant, options: Options) -> dict[str, int]:
         return {explained.label: explained.value for explained in explain_all(who)}
@@ -73,7 +98,9 @@ class DegreesOfSuccess(Rules[Sheet, State, Options]):
         return "Agility bonus", bonus(who.sheet, "agility").value
 
     def state_for_next_fight(self, who: Combatant, options: Options, rested: bool) -> State:
-        return State(who.state.lost)
+        return State(
+            who.state.lost, critical_location=who.state.critical_location, critical_type=who.state.critical_type
+        )
 
     def end_round(self, step: Step) -> None:
         for who in step.fight.everyone():

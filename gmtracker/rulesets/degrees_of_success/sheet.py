@@ -1,31 +1,43 @@
 """What is stored for Degrees of Success, and the scores derived from it."""
 
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from msgspec.structs import force_setattr, replace
 
 from gmtracker.core.engine.conditions import with_changes
 from gmtracker.core.engine.step import EncounterOf, StepOf, state_updater
-from gmtracker.core.model.effects import Tags
+from gmtracker.core.model.effects import DamageTags, Inflicts, Tags, fold_tags
 from gmtracker.core.model.encounter import CombatantOf
 from gmtracker.core.model.explained import Explained, explain
 from gmtracker.core.model.fields import LISTED, about, between
 from gmtracker.core.model.limits import MAX_LISTED, MAX_NAME, MAX_SCORE, Count, Modifier, Name, Record, Refused
-from gmtracker.core.model.powers import Counter, SharedPower
+from gmtracker.core.model.powers import Counter, Power, SharedPower
 from gmtracker.core.model.sheets import BaseSheet, BaseWeapon, find_named
-from gmtracker.core.model.status import CRITICAL, DEAD, UP, Status
+from gmtracker.core.model.status import CRITICAL, DEAD, DOWN, UP, Status
 from gmtracker.core.text.notation import quote, write_details
 from gmtracker.rulesets.degrees_of_success.damage_code import parse_code
 
 Location = Literal["head", "right_arm", "left_arm", "body", "right_leg", "left_leg"]
 Zone = Literal["point_blank", "immediate", "short_a", "short_b", "long", "extreme"]
+Characteristic = Literal[
+    "weapon_skill",
+    "ballistic_skill",
+    "strength",
+    "toughness",
+    "agility",
+    "intelligence",
+    "perception",
+    "willpower",
+    "fellowship",
+]
 DamageType = Literal["energy", "explosive", "impact", "rending"]
 Score = Annotated[int, between(0, MAX_SCORE)]
 ZONE_BONUS = 10
+DEADLY = 10  # critical damage
 Rate = Annotated[int, between(1, 99)]
 
 SCORES = {"weapon_skill": "Weapon Skill", "ballistic_skill": "Ballistic Skill", "dodge": "Dodge"}
-CHARACTERISTICS = {
+CHARACTERISTICS: dict[Characteristic, str] = {
     "weapon_skill": "Weapon Skill",
     "ballistic_skill": "Ballistic Skill",
     "strength": "Strength",
@@ -104,7 +116,23 @@ class Weapon(BaseWeapon, frozen=True):
         return f"{quote(self.name)} ({', '.join(parts)}) {kind}"
 
 
-class Sheet(BaseSheet[SharedPower], frozen=True):
+class BlastPower(Power, frozen=True, tag="blast"):
+    title: ClassVar[str] = "Blast"
+    damage: Annotated[Name, about("Damage", kind="code", hint="4 DoS+2, or the old 2d10+2.", span=2)] = "0"
+    penetration: Annotated[Score, about("Penetration", "pen")] = 0
+    test: Annotated[
+        Characteristic | None,
+        about("Test", names=CHARACTERISTICS, blank="No test", hint="It gives the degrees.", span=3),
+    ] = "ballistic_skill"
+    tags: DamageTags = ()
+    inflicts: Inflicts = None
+
+    def __post_init__(self) -> None:
+        parse_code(self.damage)
+        fold_tags(self, "tags")
+
+
+class Sheet(BaseSheet[SharedPower | BlastPower], frozen=True):
     changeable = CHANGEABLE
     weapon_skill: Annotated[Score, about("Weapon Skill", "WS")] = 30
     ballistic_skill: Annotated[Score, about("Ballistic Skill", "BS")] = 30
@@ -151,6 +179,9 @@ class State(Record, frozen=True, omit_defaults=True):
     attacked_from: tuple[Literal["left", "right"], ...] = ()  # in this round
     struck_unseen: bool = False  # has attacked since becoming invisible
     jammed: tuple[Name, ...] = ()
+    # Of the last hit that did critical damage.
+    critical_location: Location | None = None
+    critical_type: DamageType | None = None
 
 
 _TIME = {
@@ -163,6 +194,17 @@ _BURST = {
 }
 
 
+_DROP = {
+    "foes": "Critical damage puts down anyone who is neither on the party's side nor notable.",
+    "nobody": "Everyone fights on through critical damage.",
+}
+_DEATH = {"at_ten": "10 critical damage kills.", "gm": "Nobody dies until you declare it."}
+_FLAT_FOOTED = {
+    "advantage": "Before their first turn they get no reaction, and attacks on them have Advantage.",
+    "no_reaction": "Before their first turn they get no reaction, and that is all.",
+}
+
+
 class Options(Record, frozen=True):
     time: Annotated[
         Literal["structured", "narrative"],
@@ -172,6 +214,20 @@ class Options(Record, frozen=True):
         Literal["every_hit", "first_hit"],
         about("Burst damage", names={"every_hit": "Every hit", "first_hit": "First hit"}, meanings=_BURST),
     ] = "every_hit"
+    drop: Annotated[
+        Literal["foes", "nobody"],
+        about("Critical damage drops", names={"foes": "Ordinary foes", "nobody": "Nobody"}, meanings=_DROP),
+    ] = "foes"
+    death: Annotated[
+        Literal["at_ten", "gm"],
+        about("Death", names={"at_ten": "At 10 critical damage", "gm": "The GM's call"}, meanings=_DEATH),
+    ] = "at_ten"
+    flat_footed: Annotated[
+        Literal["advantage", "no_reaction"],
+        about(
+            "Flat-footed", names={"advantage": "Advantage", "no_reaction": "No reaction only"}, meanings=_FLAT_FOOTED
+        ),
+    ] = "advantage"
 
 
 Combatant = CombatantOf[Sheet, State]
@@ -209,10 +265,19 @@ def wounds(who: Combatant) -> Explained:
     return left.plus(("Counted as critical damage", critical_damage(who)))
 
 
-def status(who: Combatant) -> Status:
+def drops_at_critical(who: Combatant, options: Options) -> bool:
+    return options.drop == "foes" and who.side != "party" and not who.sheet.notable
+
+
+def status(who: Combatant, options: Options) -> Status:
     if who.killed:
         return DEAD
-    return CRITICAL if who.state.lost > who.sheet.wounds else UP
+    critical = who.state.lost - who.sheet.wounds
+    if critical <= 0:
+        return UP
+    if critical >= DEADLY and options.death == "at_ten":
+        return DEAD
+    return DOWN if drops_at_critical(who, options) else CRITICAL
 
 
 update_state = state_updater(State)

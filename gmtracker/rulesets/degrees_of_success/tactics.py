@@ -2,12 +2,10 @@
 
 from collections.abc import Iterator
 
-from gmtracker.core.actions.powers import Spend
-from gmtracker.core.engine import counters
 from gmtracker.core.engine.action import Action
-from gmtracker.core.model.sheets import find_named
 from gmtracker.core.ruleset import Tactics
-from gmtracker.rulesets.degrees_of_success.actions.attack import Attack, ClearJam, Mode
+from gmtracker.rulesets.degrees_of_success.actions.attack import Attack, Mode
+from gmtracker.rulesets.degrees_of_success.actions.guns import ClearJam, Reload, reloadable, rounds_in
 from gmtracker.rulesets.degrees_of_success.sheet import Combatant, Encounter, Options, Sheet, State, Weapon
 
 
@@ -29,7 +27,6 @@ class DegreesOfSuccessTactics(Tactics[Sheet, State, Options]):
     def last_resorts(self, fight: Encounter, who: Combatant, target: str) -> Iterator[Action]:
         if who.state.jammed:
             yield ClearJam(who.id)
-        for gun in who.sheet.weapons:
-            clip = find_named(who.sheet.counters, gun.uses)
-            if gun.ranged and clip and clip.refills == "never" and counters.if_too_few(who, clip.name):
-                yield Spend(who.id, clip.name, -clip.full)
+        for gun in reloadable(who):
+            if not rounds_in(who, gun)[0]:
+                yield Reload(who.id, gun.name)

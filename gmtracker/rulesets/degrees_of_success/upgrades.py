@@ -31,6 +31,9 @@ _FACTS_OF_VERSION_1: OldFacts = {
 
 
 class DegreesOfSuccessUpgrades(Upgrades):
+    def options(self, raw: RawData, version: int) -> None:
+        raw.update(drop="nobody", death="gm")  # in version 1 critical damage neither dropped nor killed anyone
+
     def fact(self, raw: RawData, version: int) -> None:
         rename_fact_fields(raw, _FACTS_OF_VERSION_1)
         if "result" in raw:  # version 1 stored it in words, which name the roll that was kept if there were two

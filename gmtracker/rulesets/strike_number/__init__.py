@@ -1,11 +1,13 @@
 """Strike Number: a small fan-written d20 method."""
 
+from gmtracker.core.actions.powers import SHARED_POWERS
 from gmtracker.core.model.facts import facts_in
 from gmtracker.core.ruleset import Ruleset
-from gmtracker.rulesets.strike_number import facts
+from gmtracker.rulesets.strike_number import blast, facts
 from gmtracker.rulesets.strike_number.display import StrikeNumberDisplay
 from gmtracker.rulesets.strike_number.forms import FORMS
 from gmtracker.rulesets.strike_number.rules import StrikeNumber
+from gmtracker.rulesets.strike_number.sheet import BlastPower
 from gmtracker.rulesets.strike_number.tactics import StrikeNumberTactics
 from gmtracker.rulesets.strike_number.upgrades import StrikeNumberUpgrades
 
@@ -15,6 +17,7 @@ RULESET = Ruleset(
     display=StrikeNumberDisplay(),
     forms=FORMS,
     tactics=StrikeNumberTactics(),
+    powers={**SHARED_POWERS, BlastPower: blast.from_power},
     upgrades=StrikeNumberUpgrades(),
     telltales=(("strike_number",), ("protective_rating",), ("hit_points",), ("initiative_bonus",)),
 )

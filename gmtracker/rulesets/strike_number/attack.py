@@ -30,6 +30,10 @@ def read_face(face: int, chance: int) -> type[HitRolled]:
     return HitMade if face <= chance else HitFailed
 
 
+def succeeds(face: int, chance: int) -> bool:
+    return read_face(face, chance) in (HitMade, AlwaysHits)
+
+
 class Attack(AttackAction, frozen=True):
     def damage_chance(self, fight: Encounter) -> Explained:
         skill, protection = score(fight[self.actor], "strike_number"), score(fight[self.target], "protective_rating")
@@ -45,7 +49,7 @@ class Attack(AttackAction, frozen=True):
         roll = step.roll("hit", D20, self.actor, self.target, lambda face: read_face(face, chance.value), chance.value)
         kind = read_face(roll.total, chance.value)
         step.emit(kind(self.actor, self.target, chance.terms, (roll,)))
-        return kind in (HitMade, AlwaysHits)
+        return succeeds(roll.total, chance.value)
 
     def _blow(self, step: Step) -> tuple[bool, int]:
         weapon = self.weapon_of(step[self.actor])

@@ -1,7 +1,8 @@
 """How a Strike Number combatant is shown."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+from gmtracker.core.engine.initiative import FOR_A_NEW_ROUND
 from gmtracker.core.model.explained import Explained
 from gmtracker.core.model.status import DEAD, DOWN
 from gmtracker.core.text.display import (
@@ -15,6 +16,7 @@ from gmtracker.core.text.display import (
     score_cell,
 )
 from gmtracker.rulesets.strike_number.sheet import (
+    DEAD_AT,
     SCORES,
     Combatant,
     Encounter,
@@ -28,16 +30,25 @@ from gmtracker.rulesets.strike_number.sheet import (
 )
 
 _COLUMNS = (
-    Column("Initiative", "number", 10),
-    Column("Hit points", "gauge", 16),
-    Column("Strike Number", "number", 14),
-    Column("Protective Rating", "number", 16),
-    Column("Conditions", "chips", 20),
+    Column("Init", "number", 5, "Initiative"),
+    Column("Hit points", "gauge", 14),
+    Column("Strike", "number", 7, "Strike Number"),
+    Column("Protection", "number", 10, "Protective Rating"),
+    Column("Save", "number", 6),
+    Column("Morale", "number", 7.5),
+    Column("Conditions", "chips", 24),
 )
-_STATUSES = {DOWN: "At 0 hit points or less: no turn. Whether they are dead is your call.", DEAD: "Declared dead."}
+_STATUSES = {DOWN: "At 0 hit points or less: no turn.", DEAD: "Dead: no turn."}
 
 
 class StrikeNumberDisplay(Display[Sheet, State, Options]):
+    dice_labels: Mapping[str, str] = {FOR_A_NEW_ROUND: "Initiative", "save": "Save", "check": "Check"}
+
+    def describe(self, sheet: Sheet) -> str:
+        return " · ".join(
+            filter(None, (f"Level {sheet.level} {sheet.caste}" if sheet.caste else "", super().describe(sheet)))
+        )
+
     def health_label(self, options: Options) -> str:
         return "Hit points"
 
@@ -59,4 +70,8 @@ class StrikeNumberDisplay(Display[Sheet, State, Options]):
         return explain_all(who)
 
     def coming_up(self, fight: Encounter, who: Combatant) -> list[Upcoming]:
-        return [] if fight.is_down(who) else [Upcoming(f"{health(who)[0]} more damage puts them down.")]
+        current, dead_at = health(who)[0], DEAD_AT.get(fight.options.death)
+        lines = [f"{current} more damage puts them down."] if current > 0 and dead_at != 0 else []
+        if dead_at is not None:
+            lines.append(f"{current - dead_at} more damage kills them.")
+        return [Upcoming(line) for line in lines]

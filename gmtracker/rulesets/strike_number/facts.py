@@ -1,7 +1,7 @@
 """What can happen under Strike Number, each with its wording."""
 
-from gmtracker.core.model.facts import SAME, AboutTwo, AttackOutcome, Fact, Rolls, Terms, Who, Wording
-from gmtracker.core.model.limits import Amount
+from gmtracker.core.model.facts import SAME, AboutOne, AboutTwo, AttackOutcome, Fact, Rolls, Terms, Who, Wording
+from gmtracker.core.model.limits import Amount, Label
 
 
 class HitRolled(Fact, frozen=True):
@@ -66,3 +66,58 @@ class DidDamage(AttackOutcome, frozen=True, tag="hit"):
         public="{attacker} damages {target}.",
         tally="hit",
     )
+
+
+class CheckRolled(Fact, frozen=True):
+    who: Who
+    terms: Terms
+    rolls: Rolls
+
+    def extra_words(self) -> dict[str, str]:
+        return {"face": {20: ", and a 20 always passes", 1: ", and a 1 never passes"}.get(self.rolls[0].total, "")}
+
+
+_CHECK = "{who} needed {total} or less ({sum}), rolled {roll}{face}."
+
+
+class Saved(CheckRolled, frozen=True, tag="saved"):
+    wording = Wording("{who} saves.", _CHECK, "Saved{face}.", "good", SAME)
+
+
+class FailedToSave(CheckRolled, frozen=True, tag="not_saved"):
+    wording = Wording("{who} fails to save.", _CHECK, "Failed{face}.", "warn", SAME)
+
+
+class MoraleHeld(CheckRolled, frozen=True, tag="morale_held"):
+    wording = Wording("{who} stands firm.", _CHECK, "Stands firm{face}.", "good", SAME, "{who} stand firm.")
+
+
+class MoraleBroke(CheckRolled, frozen=True, tag="morale_broke"):
+    wording = Wording("{who} loses heart.", _CHECK, "Loses heart{face}.", "warn", SAME, "{who} lose heart.")
+
+
+class CouldNotSave(Fact, frozen=True, tag="no_save"):
+    who: Who
+    reason: Label
+    wording = Wording("{who} is {reason}, and gets no save.", tone="warn", public="{who} gets no save.")
+
+
+class BlastRolled(Fact, frozen=True, tag="blast"):
+    actor: Who
+    amount: Amount
+    rolls: Rolls
+    wording = Wording("The blast does {amount}.", "Damage roll {roll}.", "{amount} damage, for all.")
+
+
+class Blasted(Fact, frozen=True, tag="blasted"):
+    target: Who
+    amount: Amount
+    wording = Wording("{target} takes {amount} damage.", tone="bad", public="{target} is caught in a blast.")
+
+
+class BlastMade(AboutOne, frozen=True, tag="blast_made"):
+    wording = Wording("{who} lets loose a blast.", public=SAME)
+
+
+class RaisedToZero(AboutOne, frozen=True, tag="from_zero"):
+    wording = Wording(detail="Healing first brings {who} up to 0 hit points.")

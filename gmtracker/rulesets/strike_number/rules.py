@@ -1,11 +1,13 @@
 """Health, status and initiative under Strike Number."""
 
-from gmtracker.core.engine.step import Rules
+from gmtracker.core.engine.step import InitiativeMethod, Rules
 from gmtracker.core.model.dice import D20
 from gmtracker.core.model.explained import Term
 from gmtracker.core.model.status import DEAD, DOWN, UP, Status
+from gmtracker.rulesets.strike_number.facts import RaisedToZero
 from gmtracker.rulesets.strike_number.sheet import (
     CHANGEABLE,
+    DEAD_AT,
     Combatant,
     Options,
     Sheet,
@@ -33,7 +35,26 @@ class StrikeNumber(Rules[Sheet, State, Options]):
     def status(self, who: Combatant, options: Options) -> Status:
         if who.killed:
             return DEAD
-        return DOWN if health(who)[0] <= 0 else UP
+        current = health(who)[0]
+        if current > 0:
+            return UP
+        return DEAD if options.death in DEAD_AT and current <= DEAD_AT[options.death] else DOWN
+
+    def decides_death(self, options: Options) -> bool:
+        return options.death in DEAD_AT
+
+    def revived_state(self, who: Combatant, options: Options) -> State:
+        if options.death not in DEAD_AT:
+            return who.state
+        return State(min(who.state.lost, who.sheet.hit_points - DEAD_AT[options.death] - 1))
+
+    def before_healing(self, step: Step, who: str) -> None:
+        if step.fight.options.healing == "from_zero" and health(step[who])[0] < 0:
+            update_state(step, who, lost=step[who].sheet.hit_points)
+            step.emit(RaisedToZero(who))
+
+    def initiative_method(self, options: Options) -> InitiativeMethod:
+        return options.initiative
 
     def health(self, who: Combatant, options: Options) -> tuple[int, int]:
         return health(who)

@@ -1,20 +1,28 @@
 """What is stored for Strike Number, and the scores derived from it."""
 
-from typing import Annotated
+from typing import Annotated, ClassVar, Literal
 
 from gmtracker.core.engine.conditions import with_changes
-from gmtracker.core.engine.step import EncounterOf, StepOf, state_updater
+from gmtracker.core.engine.step import EncounterOf, InitiativeMethod, StepOf, state_updater
 from gmtracker.core.model.dice import parse_dice
+from gmtracker.core.model.effects import DamageTags, Inflicts, fold_tags
 from gmtracker.core.model.encounter import CombatantOf
 from gmtracker.core.model.explained import Explained, explain
 from gmtracker.core.model.fields import LISTED, SHORT, about, between
 from gmtracker.core.model.formatting import signed
 from gmtracker.core.model.limits import MAX_SCORE, Count, Modifier, Name, Record
-from gmtracker.core.model.powers import SharedPower
+from gmtracker.core.model.powers import Power, SharedPower
 from gmtracker.core.model.sheets import BaseSheet, BaseWeapon
 from gmtracker.core.text.notation import quote, write_extras
 
-SCORES = {"strike_number": "Strike Number", "protective_rating": "Protective Rating"}
+SCORES = {
+    "strike_number": "Strike Number",
+    "protective_rating": "Protective Rating",
+    "save": "Save",
+    "morale": "Morale",
+}
+Save = Literal["half", "negates"]
+SAVES: dict[Save, str] = {"half": "Half", "negates": "Negates"}
 CHANGEABLE = {**SCORES, "damage": "Damage"}
 
 
@@ -31,7 +39,20 @@ class Weapon(BaseWeapon, frozen=True):
         return f"{quote(self.name)} ({', '.join([self.damage, *to_hit, *write_extras(self)])})"
 
 
-class Sheet(BaseSheet[SharedPower], frozen=True):
+class BlastPower(Power, frozen=True, tag="blast"):
+    title: ClassVar[str] = "Blast"
+    damage: Annotated[Name, about("Damage", kind="code", hint="Rolled once for all.", span=2)] = "0"
+    save: Annotated[Save | None, about("Save", names=SAVES, blank="No save", span=2)] = None
+    modifier: Annotated[Modifier, about("Save modifier", span=2)] = 0
+    tags: DamageTags = ()
+    inflicts: Inflicts = None
+
+    def __post_init__(self) -> None:
+        parse_dice(self.damage)
+        fold_tags(self, "tags")
+
+
+class Sheet(BaseSheet[SharedPower | BlastPower], frozen=True):
     changeable = CHANGEABLE
     # Plain hit points count: it is the nearest of our rulesets to any other game that has them.
     strike_number: Annotated[Modifier, about("Strike Number", "SN", "strike", hint="A novice has 10.")] = 10
@@ -55,8 +76,34 @@ class State(Record, frozen=True, omit_defaults=True):
     lost: Count = 0
 
 
+_INITIATIVE = {
+    "once": "A d20 and their bonus, as each enters the fight.",
+    "each_round": "Everyone rolls a d20 anew as each round begins.",
+    "by_side": "Each side rolls a d6 as each round begins, and again on a tie.",
+}
+_HEALING = {
+    "from_negative": "Healing counts up from where their hit points are.",
+    "from_zero": "Healing first brings negative hit points up to 0, for nothing.",
+}
+_DEATH = {
+    "gm": "At 0 hit points or less they are down, until you declare them dead.",
+    "at_zero": "They die at 0 hit points or less.",
+    "at_minus_ten": "They are down at 0 hit points, and die at −10.",
+}
+_INITIATIVE_NAMES = {"once": "Once", "each_round": "Each round", "by_side": "By side"}
+_HEALING_NAMES = {"from_negative": "From below zero", "from_zero": "From zero"}
+_DEATH_NAMES = {"gm": "The GM's call", "at_zero": "At 0", "at_minus_ten": "At −10"}
+DEAD_AT = {"at_zero": 0, "at_minus_ten": -10}
+
+
 class Options(Record, frozen=True):
-    """The method has none."""
+    initiative: Annotated[InitiativeMethod, about("Initiative", names=_INITIATIVE_NAMES, meanings=_INITIATIVE)] = "once"
+    healing: Annotated[
+        Literal["from_negative", "from_zero"], about("Healing", names=_HEALING_NAMES, meanings=_HEALING)
+    ] = "from_negative"
+    death: Annotated[Literal["gm", "at_zero", "at_minus_ten"], about("Death", names=_DEATH_NAMES, meanings=_DEATH)] = (
+        "gm"
+    )
 
 
 Combatant = CombatantOf[Sheet, State]

@@ -50,8 +50,15 @@ class ActionRunner:
             selected = self._selection.ids()
         subject = subject or self._selection.right_clicked
         dialog = ActionDialog(self._dialogs.host, self._session, form, selected, subject, follow_ups=follow_ups)
+        if form.follow_up:
+            dialog.accepted.connect(partial(self._offer_follow_up, form))
         self._dialogs.open(dialog)
         return dialog
+
+    def _offer_follow_up(self, form: Form) -> None:
+        assert form.follow_up
+        if offered := form.follow_up(self._session.fight, self._session.history.done[-1].facts):
+            self.open_form(offered)
 
     def _open_again(self, form: Form, applied: Action) -> None:
         self._messages.catch_refusal(partial(self.open_form, form, subject=getattr(applied, "actor", None)))

@@ -10,11 +10,11 @@ from gmtracker.core.model.explained import Explained, Term, arithmetic, explain
 from gmtracker.core.model.formatting import minus
 from gmtracker.rulesets.degrees_of_success.degrees import grade
 from gmtracker.rulesets.degrees_of_success.facts import RollFailed, RollSucceeded, SkillFailed, SkillPassed
-from gmtracker.rulesets.degrees_of_success.sheet import SCORES, Combatant, Encounter, Step, score
+from gmtracker.rulesets.degrees_of_success.sheet import CHARACTERISTICS, SCORES, Combatant, Encounter, Step, score
 
 Edge = Literal["none", "advantage", "disadvantage"]
 MODIFIER_LIMIT = 60
-TESTABLE = (*SCORES, "strength", "toughness", "agility")
+TESTABLE = {**{str(key): label for key, label in CHARACTERISTICS.items()}, **SCORES}
 
 
 class Result(NamedTuple):
@@ -53,29 +53,33 @@ def tested_score(who: Combatant, key: str) -> int:
 
 class SkillTest(FreeAction, frozen=True):
     verb: ClassVar[str] = "makes a test"
-    score: int
+    score: int | str  # a number, or one of TESTABLE, which is read from the sheet
     modifier: int = 0
     edge: Edge = "none"
-    skill: str = ""
+    skill: str = ""  # the GM's name for it
 
-    def needed(self) -> Explained:
-        return modified((self.skill or "score", self.score), ("modifier", self.modifier))
+    def _name(self) -> str:
+        return self.skill or TESTABLE.get(str(self.score), "")
 
-    def _roll(self, step: Step) -> tuple[bool, int]:
-        needed = self.needed()
-        result = roll_test(step, "test", self.actor, needed.value, self.edge)
+    def needed(self, fight: Encounter) -> Explained:
+        number = self.score if isinstance(self.score, int) else tested_score(fight[self.actor], self.score)
+        return modified((self._name() or "score", number), ("modifier", self.modifier))
+
+    def roll(self, step: Step) -> Result:
+        needed = self.needed(step.fight)
+        result = roll_test(step, "test", self.actor, needed.value, self.edge, lambda face: grade(face, needed.value))
         kind = SkillPassed if result.success else SkillFailed
-        step.emit(kind(who=self.actor, skill=self.skill or "skill"))
+        step.emit(kind(who=self.actor, skill=self._name() or "skill"))
         roll_kind = RollSucceeded if result.success else RollFailed
         step.emit(roll_kind(self.actor, "", result.kept, needed.terms, result.rolls))
-
-        return result.success, 0
+        return result
 
     def run(self, step: Step) -> None:
-        self._roll(step)
+        self.roll(step)
 
     def preview(self, fight: Encounter) -> Preview:
-        return Preview(f"Needs {minus(self.needed().value)} or less", f"{arithmetic(self.needed().terms)}.")
+        needed = self.needed(fight)
+        return Preview(f"Needs {minus(needed.value)} or less", f"{arithmetic(needed.terms)}.")
 
     def odds_queries(self, fight: Encounter) -> list[OddsQuery]:
-        return [OddsQuery("to pass", self.actor, self._roll)]
+        return [OddsQuery("to pass", self.actor, lambda step: (self.roll(step).success, 0))]

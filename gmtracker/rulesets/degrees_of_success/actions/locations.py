@@ -20,9 +20,13 @@ _SEQUENCE = {
 }
 
 
-def locations(roll: int, hits: int) -> list[Location]:
+def first_location(roll: int) -> Location:
     tens, units = divmod(roll % 100, 10)
     swapped = 10 * units + tens or 100
-    side, _, part = next(location for highest, location in _UP_TO if swapped <= highest).rpartition("_")
+    return next(location for highest, location in _UP_TO if swapped <= highest)
+
+
+def locations(first: Location, hits: int) -> list[Location]:
+    side, _, part = first.rpartition("_")
     parts = (_SEQUENCE[part][min(hit, 5)] for hit in range(hits))
     return [cast(Location, f"{side or 'right'}_{each}" if each in ("arm", "leg") else each) for each in parts]

@@ -1,9 +1,7 @@
 """Range modifiers, by zone in structured time and by metres in narrative time."""
 
-import re
-
 from gmtracker.core.model.explained import Term
-from gmtracker.rulesets.degrees_of_success.sheet import ZONES, Combatant, Options, Step, Weapon, Zone
+from gmtracker.rulesets.degrees_of_success.sheet import ZONES, Options, Weapon, Zone
 
 _BOXES: dict[Zone, tuple[int, float]] = {
     "point_blank": (1, 1),
@@ -45,18 +43,3 @@ def describe_zone(gun: Weapon, boxes: int | None) -> str:
         if gun.zone in zones_at(boxes)
         else f"In {here}. {own}: no bonus."
     )
-
-
-def last_distance(one: Combatant, other: Combatant, unit: str) -> int | None:
-    remembered = one.habits.get(f"{unit} to {other.id}", "")
-    return int(remembered) if re.fullmatch(r"[1-9][0-9]{0,5}", remembered) else None
-
-
-def remember_distance(step: Step, actor: str, target: str, boxes: int | None, metres: float | None) -> None:
-    """A distance belongs to the pair. An attack that gives none, such as one in melee, forgets it."""
-    for one, other in ((actor, target), (target, actor)):
-        distances = {f"boxes to {other}": boxes, f"metres to {other}": metres}
-        habits = {key: value for key, value in step[one].habits.items() if key not in distances}
-        habits |= {key: f"{distance:g}" for key, distance in distances.items() if distance}
-        if habits != step[one].habits:
-            step.update_combatant(one, habits=habits)

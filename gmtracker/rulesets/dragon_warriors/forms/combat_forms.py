@@ -153,7 +153,7 @@ def _drop(ask: Asker) -> Action:
     return hazards.Drop(who.id, items, shield)
 
 
-ATTACK_FORM = Form("attack", "Attack", _attack, "act", "A", toolbar=True, takes_turn=True)
+ATTACK_FORM = Form("attack", "Attack", _attack, "act", "A", toolbar=True, takes_turn=True, in_group=("range",))
 COMBAT_FORMS = (
     Form("cast", "Cast", _cast, "act", "C", toolbar=True, in_aftermath=True, takes_turn=True),
     Form("bandage", "Bandage", _bandage, "act", "B", toolbar=True, takes_turn=True, offered=wounds_need_care),

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
 from gmtracker import rulesets
 from gmtracker.core.engine.step import Encounter
-from gmtracker.core.engine.table_dice import RollKey, TableDice, read_faces
+from gmtracker.core.engine.table_dice import DECLINE, RollKey, TableDice, read_faces
 from gmtracker.core.model.dice import ROLLED_ON_JOINING, Dice, Roll, RollRequest
 from gmtracker.core.model.effect_facts import BlowBegun
 from gmtracker.core.model.facts import Fact
@@ -26,6 +26,8 @@ _MAX_APP_ROLLS = 8
 
 def _how_to(request: RollRequest) -> str:
     needs = "" if request.at_most is None else f"Needs {minus(request.at_most)} or less. "
+    if request.offer:
+        return f"{request.offer} {needs}Type it, press Enter to roll, or type {DECLINE} to take the hit."
     return f"{needs}Type {'the total or the faces' if request.dice.count > 1 else 'it'}, or press Enter to roll."
 
 
@@ -117,7 +119,7 @@ class DiceRows(QWidget):
 
     def _edited(self, die: DieRow) -> None:
         slot = next(slot for slot, each in self.rows.items() if each is die)
-        if faces := die.typed()[0]:
+        if (faces := die.typed()[0]) is not None:
             self._dice.faces[slot] = faces
         else:
             self._dice.faces.pop(slot, None)
@@ -175,8 +177,10 @@ class DiceRows(QWidget):
         if fact:
             wording = fact.wording
             die.verdict.show_text(narration.fill(wording.verdict, fact, names) or " ", wording.tone)
+        elif roll:
+            die.verdict.show_text(" " if roll.faces else "Declined.", "faint")
         else:
-            die.verdict.show_text(" " if roll else _how_to(die.request), "faint")
+            die.verdict.show_text(_how_to(die.request), "warn" if die.request.offer else "faint")
 
     def pending(self) -> DieRow | None:
         return next((self.rows.get(slot) for slot, (_, roll) in self._dice.asked.items() if roll is None), None)

@@ -8,9 +8,8 @@ from PySide6.QtWidgets import QCheckBox
 from gmtracker import rulesets
 from gmtracker.core.engine.step import AnyRules
 from gmtracker.core.model.encounter import Combatant
-from gmtracker.core.model.formatting import minus
 from gmtracker.core.model.limits import MAX_COMBATANTS, Refused
-from gmtracker.core.model.status import UP
+from gmtracker.core.model.status import CRITICAL, UP
 from gmtracker.library import quick_add
 from gmtracker.library.quick_add import Offer
 from gmtracker.session.session import Session
@@ -25,12 +24,13 @@ def summary_line(rules: AnyRules, options: Any, combatants: Sequence[Combatant])
     who = combatants[0]
     current, full = rules.health(who, options)
     status = rules.status(who, options)
-    health = f"{rulesets.of(rules).display.health_label(options)} {minus(current)}"
+    label = rulesets.of(rules).display.health_label(options)
+    health = f"{label} {full}"
     if who.health_dice and not who.member:
-        health = f"{rulesets.of(rules).display.health_label(options)} {who.health_dice}"
+        health = f"{label} {who.health_dice}"
     elif current != full:
-        health += f" / {full}"
-    if status is not UP:
+        health = f"{label} {rules.health_in_brief(who, options)}"
+    if status not in (UP, CRITICAL):
         health += f", {status}"
     return " · ".join(filter(None, (health, rulesets.of(rules).display.describe(who.sheet))))
 
