@@ -1,15 +1,11 @@
 """Boarders on deck nine: a firefight with cover, full automatic fire, a grenade and a psyker."""
 
 from examples.table import Table
-from gmtracker.core.actions.turn_order import NextTurn, SetInitiative
+from gmtracker.core.actions.turn_order import NextTurn
 
 
 def play() -> Table:
     table = Table("degrees-of-success", "Boarders on deck nine", 3)
-    pirates = {f"void-pirate-{number}": 9 for number in range(1, 6)}
-    table.do(
-        SetInitiative({"pirate-captain": 12, **pirates, "sergeant-okoro": 8, "captain-ysolde": 7, "seer-anselm": 5})
-    )
     table.type_dice(hit=[58, 37])
     table.fill("attack", target="captain-ysolde", boxes=8, cover=2)
     table.do(NextTurn())

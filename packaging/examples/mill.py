@@ -2,13 +2,11 @@
 
 from examples.table import Table
 from gmtracker.core.actions.scene import Withdraw
-from gmtracker.core.actions.turn_order import EndRound, NextTurn, SetInitiative
+from gmtracker.core.actions.turn_order import EndRound, NextTurn
 
 
 def play() -> Table:
     table = Table("strike-number", "Goblins at the mill", 11)
-    goblins = {f"goblin-{number}": 6 for number in range(1, 8)}
-    table.do(SetInitiative({"old-perrin": 17, "tamsin": 14, "hob": 11, "troll": 9, **goblins}))
     table.type_dice(save=[12, 15, 4])
     table.fill("use_power", ["Goblin 1", "Goblin 2", "Goblin 3"], power="sleep")
     table.do(NextTurn())

@@ -50,6 +50,7 @@ class Field(Struct, frozen=True):
     item_type: Any = None  # of "items" or a "record". For powers it is the union of their kinds.
     scope: str = ""  # an answer holds only while this stays the same
     span: int = 1  # its share of a row of six
+    pattern: str = ""  # of a code that is not dice, in lower case: notation knows it by this without its name
     takes_dice: bool = False  # a number that may be typed as dice instead
 
     def show(self, value: Any) -> str:

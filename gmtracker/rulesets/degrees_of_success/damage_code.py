@@ -8,7 +8,7 @@ from gmtracker.core.model.dice import plain_signs
 from gmtracker.core.model.explained import Explained, explain
 from gmtracker.core.model.limits import MAX_DICE, MAX_SCORE, Refused
 
-_CODE = re.compile(r"(\d{0,9}) ?(dos|d10|d5)(?: ?([+-]) ?(\d{1,9}))?|([+-]?\d{1,9})", re.ASCII)
+CODE = re.compile(r"(\d{0,9}) ?(dos|d10|d5)(?: ?([+-]) ?(\d{1,9}))?|([+-]?\d{1,9})", re.ASCII)
 
 
 class DamageCode(NamedTuple):
@@ -28,7 +28,7 @@ class DamageCode(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def parse_code(text: str) -> DamageCode:
-    match = _CODE.fullmatch(plain_signs(text))
+    match = CODE.fullmatch(plain_signs(text))
     if not match:
         raise Refused(f"“{text[:40]}” is not a damage code: write it like 2 DoS+3, 1d10+3 or 1d5")
     count, unit, sign, flat, plain = match.groups()

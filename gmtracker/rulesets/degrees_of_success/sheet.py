@@ -15,7 +15,7 @@ from gmtracker.core.model.powers import Counter, Power, SharedPower
 from gmtracker.core.model.sheets import BaseSheet, BaseWeapon, find_named
 from gmtracker.core.model.status import CRITICAL, DEAD, DOWN, UP, Status
 from gmtracker.core.text.notation import quote, write_details
-from gmtracker.rulesets.degrees_of_success.damage_code import parse_code
+from gmtracker.rulesets.degrees_of_success.damage_code import CODE, parse_code
 
 Location = Literal["head", "right_arm", "left_arm", "body", "right_leg", "left_leg"]
 Zone = Literal["point_blank", "immediate", "short_a", "short_b", "long", "extreme"]
@@ -118,7 +118,9 @@ class Weapon(BaseWeapon, frozen=True):
 
 class BlastPower(Power, frozen=True, tag="blast"):
     title: ClassVar[str] = "Blast"
-    damage: Annotated[Name, about("Damage", kind="code", hint="4 DoS+2, or the old 2d10+2.", span=2)] = "0"
+    damage: Annotated[
+        Name, about("Damage", kind="code", pattern=CODE.pattern, hint="4 DoS+2, or the old 2d10+2.", span=2)
+    ] = "0"
     penetration: Annotated[Score, about("Penetration", "pen")] = 0
     test: Annotated[
         Characteristic | None,

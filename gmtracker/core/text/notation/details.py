@@ -40,7 +40,7 @@ def _leading_detail(fields: Sequence[Field], words: list[str]) -> tuple[Field, A
                 if found := read(field, words[:length], words[length:]):
                     return field, found[0], length + found[1]
     dice_fields = [field for field in fields if field.kind == "code" and "." not in field.name]
-    if dice_fields and _DICE.fullmatch(plain_signs(" ".join(words))):
+    if dice_fields and re.fullmatch(dice_fields[0].pattern or _DICE, plain_signs(" ".join(words))):
         return dice_fields[0], " ".join(words), len(words)
     for field in fields:
         if field.kind == "table" and not field.choices and len(words) > 1 and _NUMBER.fullmatch(words[-1]):
