@@ -53,10 +53,10 @@ def test_a_past_round_shows_everyone_as_it_left_them(played):
 
 def test_the_after_action_report(played):
     do(played, Remove(("Orc",)))
-    assert [tuple(record) for record in summarise(played, "all").leaves[0].content.records] == [
-        ("Balin", "Party", 2, 1, 1, 8, 4, [(15, 15), (11, 15), (11, 15)]),
-        ("Orc", "Foes", 1, 1, 0, 4, 10, [(17, 17), (9, 17), None]),
-    ]
+    balin, orc = summarise(played, "all").leaves[0].content.records
+    assert (balin[:-1], orc[:-1]) == (("Balin", "Party", 2, 1, 1, 8, 4), ("Orc", "Foes", 1, 1, 0, 4, 10))
+    assert balin.health == [(1, "15", False), (11 / 15, "11", False), (11 / 15, "11", False)]
+    assert orc.health == [(1, "17", False), (9 / 17, "9", False), None]
 
 
 def test_text_stays_text(played):

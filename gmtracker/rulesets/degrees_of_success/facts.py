@@ -157,7 +157,9 @@ class HitInPassing(Fact, frozen=True, tag="spread_hit"):
     target: Who
     amount: Amount
     hits: Amount
-    wording = Wording("The burst also hits {target}, {times}, for {amount}.", tone="bad", public="{attacker} hits {target}.")
+    wording = Wording(
+        "The burst also hits {target}, {times}, for {amount}.", tone="bad", public="{attacker} hits {target}."
+    )
 
     def extra_words(self) -> dict[str, str]:
         return {"times": "once" if self.hits == 1 else f"{self.hits} times"}
