@@ -19,14 +19,14 @@ def in_sight(who: Combatant) -> bool:
     return not who.hidden and who.presence != "reserve"
 
 
-def _hidden_has_turn(fight: Encounter) -> bool:
+def hidden_has_turn(fight: Encounter) -> bool:
     return fight.phase != "ended" and fight.turn is not None and fight[fight.turn].hidden
 
 
 def _past_hidden_turns(fight: Encounter) -> tuple[Encounter, list[Fact]]:
     """As it will be when the turn reaches someone in sight in this round, and what ends on the way."""
     step = StepOf(fight, DiceSource())
-    while _hidden_has_turn(step.fight):
+    while hidden_has_turn(step.fight):
         assert step.fight.turn
         if not turns.offer_turn(step, fight.order.index(step.fight.turn) + 1):
             step.update_fight(turn=None)
@@ -44,13 +44,13 @@ def _changes_what_is_seen(before: Encounter, after: Encounter) -> bool:
 def as_players_see(history: History) -> Encounter:
     """The fight with no sign of a hidden turn: the turn before it goes on, or else the one after it has begun."""
     fight = history.fight
-    if not _hidden_has_turn(fight):
+    if not hidden_has_turn(fight):
         return fight
     changed_since = False
     for _, before, after in history.rewind():
         if before.round != fight.round or before.phase == "setup":
             break
-        if before.turn and not _hidden_has_turn(before):
+        if before.turn and not hidden_has_turn(before):
             if turn_moved(before, after) and not changed_since:
                 return before
             if before.order == fight.order and in_sight(fight[before.turn]):
@@ -91,7 +91,7 @@ def scenes(history: History, first: int) -> dict[int, Scene]:
                 waiting = index
             elif _changes_what_is_seen(scene.before, scene.after) or scene.before.phase != scene.after.phase:
                 waiting = None
-        if not _hidden_has_turn(scene.after) or scene.after.phase == "setup":
+        if not hidden_has_turn(scene.after) or scene.after.phase == "setup":
             waiting = None
     if waiting is not None and found[waiting].before.round != history.fight.round:
         after, facts = _past_hidden_turns(history.fight)

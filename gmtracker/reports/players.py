@@ -12,7 +12,7 @@ from gmtracker.core.model.encounter import Combatant, Side
 from gmtracker.core.model.entry import STATUS, ValueChange
 from gmtracker.core.model.facts import SAME, Fact
 from gmtracker.core.text import narration
-from gmtracker.core.text.display import Chip
+from gmtracker.core.text.display import Cell, Chip
 from gmtracker.core.text.narration import Paragraph
 from gmtracker.reports.hidden_turns import Scene, in_sight
 from gmtracker.reports.hidden_turns import as_players_see as as_players_see
@@ -24,11 +24,17 @@ class PlayerRow(NamedTuple):
     name: str
     side: Side
     health: str  # a number for the party, and a word for others
-    numbers: str
+    bar: Cell | None  # of the party's health
+    scores: tuple[tuple[str, str], ...]  # the party's other numbers, each with its title
     chips: tuple[Chip, ...]
     down: bool
+    away: bool  # fled, surrendered or retired
     has_turn: bool
     is_next: bool
+
+    @property
+    def numbers(self) -> str:
+        return " · ".join(f"{title} {figure}" for title, figure in self.scores)
 
 
 def visible(then: Encounter, cast: Cast) -> dict[str, Combatant]:
@@ -62,13 +68,14 @@ def rows(fight: Encounter, cast: Cast) -> list[PlayerRow]:
         if who.side == "party":
             bar = display.health_cell(who, fight.options)
             health = f"{display.health_label(fight.options)} {bar.plain()}"
-            numbers = " · ".join(f"{column.title} {cell.text}" for column, cell in cells if cell.text and cell != bar)
+            scores = tuple((column.title, cell.text) for column, cell in cells if cell.text and cell != bar)
+            bar = Cell(bar.text, bar.suffix, gauge=bar.gauge)
             shown = tuple(chip._replace(meaning="") for chip in chips)
         else:
-            health, numbers = _health_in_words(fight, who), ""
+            health, bar, scores = _health_in_words(fight, who), None, ()
             shown = tuple(Chip(chip.public, chip.tone) for chip in chips if chip.public)
-        marks = (fight.is_down(who), who.id == turn, who.id == following)
-        found.append(PlayerRow(cast[who.id].name, who.side, health, numbers, shown, *marks))
+        marks = (fight.is_down(who), who.presence != "present", who.id == turn, who.id == following)
+        found.append(PlayerRow(cast[who.id].name, who.side, health, bar, scores, shown, *marks))
     return found
 
 

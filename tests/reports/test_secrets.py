@@ -20,7 +20,8 @@ from gmtracker.core.forms.asker import Asker
 from gmtracker.core.forms.late_correction import amend_form
 from gmtracker.core.model.dice import RandomDice
 from gmtracker.core.model.effects import Condition
-from gmtracker.reports import players, render
+from gmtracker.reports import render
+from gmtracker.reports.players_view import view_of
 from gmtracker.reports.recap import recap
 from gmtracker.reports.sheets import character_sheets, party_in_sight
 from gmtracker.reports.summary import summarise
@@ -28,9 +29,9 @@ from tests.helpers import DW, KNIGHT, ORC, RULESET_IDS, do, entry_for, fight_of,
 
 
 def seen(history):
-    fight = players.as_players_see(history)
     summary = render.as_markdown(summarise(history, "all", for_players=True))
-    return fight.round, players.rows(fight, fight.combatants), summary + render.as_markdown(recap([history]))
+    view = view_of(history)
+    return view.heading, view, summary + render.as_markdown(recap([history]))
 
 
 def open_action(fight, random):
@@ -95,9 +96,9 @@ def test_screen_summary_and_recap_are_the_same_with_and_without_hidden_onlookers
 def test_a_new_round_that_someone_hidden_opens_shows_the_first_turn_in_sight():
     played = fight_of(DW, Lurker={"reflexes": 18, "hidden": True}, A={"reflexes": 12}, B={})
     do(played, EndRound())
-    number, rows, _ = seen(played)
-    assert (number, [(row.name, row.has_turn, row.is_next) for row in rows]) == (
-        2,
+    heading, view, _ = seen(played)
+    assert (heading, [(row.name, row.has_turn, row.is_next) for row in view.rows]) == (
+        "Round 2",
         [("A", True, False), ("B", False, True)],
     )
 
@@ -124,3 +125,25 @@ def test_players_are_told_of_a_correction():
     summary = seen(played)[2]
     assert "Correction: a blow to Orc in round 1 is taken back. It struck Troll instead." in summary
     assert "Correction: the 4 damage to Balin in round 1 is taken back." in summary and "Spy" not in summary
+
+
+def test_the_last_thing_that_happened_has_no_foes_number_and_nothing_of_the_hidden():
+    played = fight_of(DW, Balin=KNIGHT, Orc=ORC, Spy=ORC | {"hidden": True})
+    assert view_of(played).latest == ""
+    do(played, DealDamage("Balin", 4))
+    assert view_of(played).latest.endswith("Balin takes 4 damage.")
+    do(played, DealDamage("Orc", 3))
+    for _ in range(40):
+        do(played, AddCondition("Spy", Condition(f"lurking {len(played.done)}")))
+    do(played, DealDamage("Spy", 1))
+    assert view_of(played).latest == "Orc is hurt."
+
+
+def test_the_last_deed_outlasts_the_end_of_its_round_but_not_of_the_next():
+    played = fight_of(DW, Balin=KNIGHT, Orc=ORC)
+    do(played, Start())
+    do(played, DealDamage("Orc", 1))
+    do(played, EndRound())
+    assert view_of(played).latest == "Orc is hurt."
+    do(played, EndRound())
+    assert view_of(played).latest == ""

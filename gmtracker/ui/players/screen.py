@@ -70,9 +70,6 @@ class PlayersScreen(QObject):
 
     def follow(self) -> None:
         if self.window and self.is_open:
-            from gmtracker.reports import players
+            from gmtracker.reports.players_view import view_of
 
-            fight = players.as_players_see(self._session.history_for_players)
-            headings = {"setup": "Get ready", "ended": "The fight is over", "camp": f"Day {fight.day}"}
-            heading = headings.get(fight.phase, f"Round {fight.round}")
-            self.window.present(heading, players.rows(fight, fight.combatants))
+            self.window.present(view_of(self._session.history_for_players))

@@ -3,6 +3,7 @@
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 
+from gmtracker.ui.players.board import fallen_line
 from tests.helpers import DW, KNIGHT, ORC
 
 
@@ -18,5 +19,23 @@ def test_the_players_screen_follows_the_fight_and_keeps_secrets(fight):
     gm.roll(1, 8)
     gm.press("N")
     assert screen.accessibleDescription().startswith("Round 1. Orc's turn. Balin Strength 15 / 15")
-    assert screen.accessibleDescription().strip().endswith("Orc hurt")
+    assert (
+        screen.accessibleDescription().endswith(f"Orc hurt. {screen.view.latest}")
+        and "wounds Orc" in screen.view.latest
+    )
     assert not screen.grab().isNull() and not screen.findChildren(QWidget)
+
+
+def test_the_fallen_share_a_line_and_camp_shows_the_party(fight):
+    gm = fight(DW, Balin=KNIGHT, **{f"Orc {n}": ORC for n in range(1, 7)})
+    gm.press("F8")
+    screen = gm.window.players.window
+    gm.window.activateWindow()
+    assert QTest.qWaitForWindowActive(gm.window)
+    gm.select(*(f"Orc {n}" for n in range(1, 7)))
+    gm.menu("kill")
+    gm.press("Return")
+    assert fallen_line(screen.view.rows) == "Dead: Orc 1, Orc 2, Orc 3, Orc 4 and 2 more"
+    gm.press("Ctrl+E", "F2")
+    assert screen.view.heading == "Day 1" and [row.name for row in screen.view.rows] == ["Balin"]
+    assert not screen.grab().isNull()
