@@ -42,7 +42,7 @@ def copy(source: sqlite3.Connection, target: Path) -> None:
     try:
         with closing(sqlite3.connect(spare)) as duplicate:
             source.backup(duplicate)
-        spare.replace(target)
+        files.swap(spare, target)
     finally:
         spare.unlink(missing_ok=True)
 

@@ -228,7 +228,7 @@ class CampaignStore:
                 db.executescript(f"BEGIN; {'; '.join(_SCHEMA)}; COMMIT")
                 self._write(db, header)
                 db.execute("PRAGMA journal_mode=WAL")
-            spare.replace(self.file)
+            files.swap(spare, self.file)
         finally:
             spare.unlink(missing_ok=True)
         self._is_new = False
@@ -239,7 +239,7 @@ class CampaignStore:
             rescued = self.file.with_name(f".{new_id()}.tmp")
             backups.copy(self._db, rescued)
             self._disconnect()
-            rescued.replace(self.file)
+            files.swap(rescued, self.file)
 
     def _back_up(self, target: Path) -> None:
         """A damaged campaign is not copied."""

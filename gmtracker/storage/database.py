@@ -123,7 +123,7 @@ def _create() -> None:
             path.hardlink_to(spare)
         except OSError:  # another window was first, or this file system has no links
             if not path.exists():
-                spare.replace(path)
+                files.swap(spare, path)
     finally:
         spare.unlink(missing_ok=True)
 

@@ -1,7 +1,9 @@
 """Reading within the size limit, and writing so that a failure leaves the old file whole."""
 
+import errno
 import os
 import shutil
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,6 +12,11 @@ from gmtracker.core.model.encounter import new_id
 from gmtracker.core.model.limits import MAX_FILE_BYTES, Refused
 
 TOO_BIG = f"past the limit of {MAX_FILE_BYTES // 1_000_000} MB"
+
+
+# Windows will not replace a file that another program has open: access denied, a sharing or a lock violation.
+_HELD_ON_WINDOWS = (5, 32, 33)
+_PAUSES = (0.01, 0.03, 0.06, 0.1, 0.2, 0.4)  # seconds
 
 
 def cause(error: OSError) -> str:
@@ -35,6 +42,27 @@ def read_file(path: Path) -> bytes:
         raise Refused(cause(error)) from None
 
 
+def _swapped(source: Path, target: Path) -> bool:
+    """False if another program holds either."""
+    try:
+        source.replace(target)
+    except OSError as error:
+        if error.errno == errno.EBUSY or getattr(error, "winerror", None) in _HELD_ON_WINDOWS:
+            return False
+        raise
+    return True
+
+
+def swap(source: Path, target: Path) -> None:
+    """Moves a file over another. A sync client or a virus scanner usually lets go within a moment."""
+    for pause in _PAUSES:
+        if _swapped(source, target):
+            return
+        time.sleep(pause)
+    if not _swapped(source, target):
+        raise OSError(errno.EBUSY, "it is open in another program, such as a sync client or a virus scanner")
+
+
 def write_file(path: Path, data: bytes) -> None:
     """Write beside the file and swap. A symbolic link is followed, and permissions are kept."""
     target = real(path)
@@ -50,7 +78,7 @@ def write_file(path: Path, data: bytes) -> None:
             stream.write(data)
             stream.flush()
             os.fsync(stream.fileno())
-        spare.replace(target)
+        swap(spare, target)
     except OSError as error:
         with suppress(OSError):
             spare.unlink()

@@ -7,6 +7,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from gmtracker.core.model.encounter import new_id
+from gmtracker.storage import files
 
 
 def data_folder() -> Path:
@@ -21,5 +22,5 @@ def set_aside(path: Path) -> Path:
     for ending in ("", "-journal", "-wal", "-shm"):
         part = path.with_name(path.name + ending)
         if part.exists():
-            part.replace(folder / f"{prefix}-{part.name}")
+            files.swap(part, folder / f"{prefix}-{part.name}")
     return folder / f"{prefix}-{path.name}"
