@@ -13,7 +13,6 @@ from types import TracebackType
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication
 
 from gmtracker import __version__
 from gmtracker.core.bundled import bundled
@@ -21,6 +20,7 @@ from gmtracker.session import opening
 from gmtracker.session.session import Session
 from gmtracker.storage import folders, news, settings
 from gmtracker.ui import notices
+from gmtracker.ui.application import Application
 from gmtracker.ui.window import MainWindow
 
 _WARM_UP_MS = 200
@@ -50,6 +50,12 @@ def open_window(file: Path | None) -> MainWindow:
     return window
 
 
+def start(app: Application, file: Path | None) -> MainWindow:
+    window = open_window(file or app.file_to_start_with())
+    app.open_files_with(window.open_from_outside)
+    return window
+
+
 def warm_up() -> None:
     """Loads what the first attack needs while the GM is still reading the screen."""
     import_module("gmtracker.ui.dialogs.actions.action")
@@ -61,9 +67,8 @@ def run(file: Path | None) -> int:
         print("gmtracker: there is no display for the window; see --help for commands that need none", file=sys.stderr)
         return 1
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # the working copy makes stopping at any moment safe
-    app = QApplication(["gmtracker"])
-    app.setDesktopFileName("gmtracker")
-    window = open_window(file)
+    app = Application()
+    window = start(app, file)
 
     def on_failure(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         report_failure(window, error)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 from gmtracker.core.bundled import bundled
 from gmtracker.importing import spreadsheets
 from gmtracker.session.session import Session
+from gmtracker.storage.files import real
 from gmtracker.ui.commands.action_runner import ActionRunner
 from gmtracker.ui.commands.bindings import keymap_of
 from gmtracker.ui.commands.campaign import CampaignCommands
@@ -21,6 +22,7 @@ from gmtracker.ui.commands.files import FileCommands
 from gmtracker.ui.commands.messages import Messages
 from gmtracker.ui.commands.roster import RosterCommands
 from gmtracker.ui.commands.view import ViewCommands
+from gmtracker.ui.dialogs.modality import DialogHost
 from gmtracker.ui.dialogs.stack import DialogStack
 from gmtracker.ui.keyboard.keys import keys
 from gmtracker.ui.keyboard.router import Handler, KeyRouter
@@ -38,12 +40,15 @@ from gmtracker.ui.players.screen import PlayersScreen
 from gmtracker.ui.widgets.basic import column
 from gmtracker.ui.widgets.theme import theme
 
+_COLOUR_SCHEMES = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
+
 
 class MainWindow(QMainWindow):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
         self._quit_without_saving = False
+        self._files_waiting: list[Path] = []
         self._apply_theme()
         self.setWindowIcon(QIcon(str(bundled("icons", "gmtracker.svg"))))
         self.setAcceptDrops(True)
@@ -60,6 +65,7 @@ class MainWindow(QMainWindow):
         self.log.doubleClicked.connect(self._amend_selected_entry)
         self.log.customContextMenuRequested.connect(self._show_log_menu)
         self.dialogs.changed.connect(self._refresh_commands)
+        self.dialogs.changed.connect(self._open_waiting_file_soon)
         QApplication.styleHints().colorSchemeChanged.connect(self._apply_appearance)
         session.listeners.append(self._follow)
         self._follow()
@@ -75,7 +81,7 @@ class MainWindow(QMainWindow):
         self._layout = column(self.banners, self.workspace.widget, self.footer, spacing=0.35)
         self._layout.setContentsMargins(theme.px(0.7), theme.px(0.25), theme.px(0.7), theme.px(0.3))
         self._layout.setStretch(1, 1)
-        host, content = QWidget(), QWidget()
+        host, content = DialogHost(), QWidget()
         content.setLayout(self._layout)
         host.setLayout(column(content))
         self.setCentralWidget(host)
@@ -179,6 +185,8 @@ class MainWindow(QMainWindow):
     def _apply_theme(self) -> None:
         app = QApplication.instance()
         assert isinstance(app, QApplication)
+        # So that the title bar and the system's own dialogs match. Unknown gives the choice back to the system.
+        app.styleHints().setColorScheme(_COLOUR_SCHEMES.get(self.session.settings.theme, Qt.ColorScheme.Unknown))
         theme.apply(app, self.session.settings.theme, self.session.settings.text_size)
 
     def _apply_appearance(self) -> None:
@@ -218,6 +226,23 @@ class MainWindow(QMainWindow):
             self._run_safely(partial(self.roster.import_roster, path))
         else:
             self._run_safely(partial(self.files.open, path))
+
+    def open_from_outside(self, path: Path) -> None:
+        """For a file that the system hands over. It waits for an open dialog, whose answers are for this fight."""
+        if self.session.opened.path is None or real(path) != real(self.session.opened.path):
+            self._files_waiting.append(path)
+            if self.dialogs.top:
+                self.dialogs.top.show_problem(f"{path.name} opens once this dialog is closed")
+            self._open_waiting_file_soon()
+
+    def _open_waiting_file_soon(self) -> None:
+        if self._files_waiting:
+            QTimer.singleShot(0, self, self._open_waiting_file)
+
+    def _open_waiting_file(self) -> None:
+        if self._files_waiting and not self.dialogs.top:
+            self._run_safely(partial(self.files.open, self._files_waiting.pop(0)))
+            self._open_waiting_file_soon()
 
     def _quit_anyway(self) -> None:
         self._quit_without_saving = True

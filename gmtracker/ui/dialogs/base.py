@@ -12,6 +12,7 @@ from gmtracker.core.model.limits import Refused
 from gmtracker.ui.command import always
 from gmtracker.ui.keyboard.keys import keys
 from gmtracker.ui.keyboard.router import Handler
+from gmtracker.ui.widgets import speech
 from gmtracker.ui.widgets.basic import STRETCH, Button, ElidedLabel, Label, column, row
 from gmtracker.ui.widgets.inputs import NumberBox
 from gmtracker.ui.widgets.theme import theme
@@ -141,7 +142,10 @@ class Dialog(QDialog):
             self.show_problem(str(refusal))
 
     def show_problem(self, problem: str) -> None:
-        self.problem.show_text(problem.rstrip(".") + "." if problem else "")
+        sentence = problem.rstrip(".") + "." if problem else ""
+        if sentence and sentence != self.problem.text():
+            speech.announce(self, sentence)
+        self.problem.show_text(sentence)
 
     def take_focus(self) -> None:
         first = next(_tab_stops(self._page), None) or self.default or self.cancel

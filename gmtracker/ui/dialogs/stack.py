@@ -12,6 +12,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QRegion
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
+from gmtracker.ui.dialogs import modality
 from gmtracker.ui.dialogs.base import Dialog
 
 _SHADOW = 12
@@ -76,6 +77,7 @@ class DialogStack(QObject):
         dialog.raise_()
         dialog.show()
         dialog.fit()  # again, now that its fields have their sizes
+        modality.tell_of(dialog, is_open=True)
         dialog.take_focus()
         self._route_mouse_to_top()
 
@@ -90,6 +92,7 @@ class DialogStack(QObject):
         for layer in [layer for layer in self._layers if layer.dialog is dialog]:
             was_top = dialog is self.top
             self._layers.remove(layer)
+            modality.tell_of(dialog, is_open=False)
             for widget in (dialog, layer.backdrop):
                 widget.hide()
                 widget.deleteLater()

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
+from gmtracker.ui.widgets import speech
 from gmtracker.ui.widgets.basic import Button, Label, Tinted, column, row
 from gmtracker.ui.widgets.theme import theme
 
@@ -38,6 +39,7 @@ class Banners(QWidget):
             self.messages[key], self._boxes[key] = message, Tinted(layout, tone)
             self._layout.addWidget(self._boxes[key])
             self.show()
+            speech.announce(self, message, is_urgent=tone == "bad")
 
     def announce(self, key: str, message: str, tone: str = "info", choices: Choices = ()) -> None:
         """As `post`, for news that is shown even if the same words were dismissed before."""

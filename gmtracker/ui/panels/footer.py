@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from gmtracker.campaign.open_scene import OpenScene
+from gmtracker.core.model.formatting import isolated
 from gmtracker.session import notice_texts
 from gmtracker.session.opening import Opened
 from gmtracker.ui.keyboard.keys import keys
@@ -17,7 +18,7 @@ _LINKS = {"camp": "Camp", "print": "Print", "palette": "Find a command", "help":
 
 def _file_name(opened: Opened) -> str:
     if opened.own_path:
-        return opened.own_path.name
+        return isolated(opened.own_path.name)
     if isinstance(opened, OpenScene):
         return "kept as you go"
     return "an example" if opened.path else "not saved yet"
@@ -44,5 +45,10 @@ class Footer(QWidget):
     def follow(self, opened: Opened) -> None:
         fight = opened.history.fight
         changed = " (changed)" if opened.modified else ""
-        parts = (fight.title, notice_texts.place_in_campaign(opened), fight.rules.title, _file_name(opened) + changed)
+        parts = (
+            isolated(fight.title),
+            notice_texts.place_in_campaign(opened),
+            fight.rules.title,
+            _file_name(opened) + changed,
+        )
         self.status.show_text("  ·  ".join(parts), "faint")

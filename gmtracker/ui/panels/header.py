@@ -23,7 +23,7 @@ def button_for(action: QAction, primary: bool = False) -> Button:
 
 def _whose_turn(fight: Encounter) -> str:
     if fight.phase == "camp":
-        return fight.party
+        return isolated(fight.party)
     if fight.phase == "ended":
         return "The fight is over"
     if fight.turn:
