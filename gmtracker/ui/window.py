@@ -22,7 +22,6 @@ from gmtracker.ui.commands.files import FileCommands
 from gmtracker.ui.commands.messages import Messages
 from gmtracker.ui.commands.roster import RosterCommands
 from gmtracker.ui.commands.view import ViewCommands
-from gmtracker.ui.dialogs.modality import DialogHost
 from gmtracker.ui.dialogs.stack import DialogStack
 from gmtracker.ui.keyboard.keys import keys
 from gmtracker.ui.keyboard.router import Handler, KeyRouter
@@ -81,7 +80,7 @@ class MainWindow(QMainWindow):
         self._layout = column(self.banners, self.workspace.widget, self.footer, spacing=0.35)
         self._layout.setContentsMargins(theme.px(0.7), theme.px(0.25), theme.px(0.7), theme.px(0.3))
         self._layout.setStretch(1, 1)
-        host, content = DialogHost(), QWidget()
+        host, content = QWidget(), QWidget()
         content.setLayout(self._layout)
         host.setLayout(column(content))
         self.setCentralWidget(host)

@@ -64,15 +64,19 @@ def within_reach(interface):
             yield from within_reach(interface.child(place))
 
 
-def test_to_a_screen_reader_a_dialog_is_modal_and_hides_the_fight(fight):
+def test_to_a_screen_reader_a_dialog_is_modal_and_hides_the_fight(fight, monkeypatch):
+    monkeypatch.setattr(QAccessible, "isActive", lambda: True)
     gm = fight(DW, Balin=KNIGHT, Orc=ORC)
-    window = QAccessible.queryAccessibleInterface(gm.window.centralWidget())
+
+    def window():
+        return QAccessible.queryAccessibleInterface(gm.window.centralWidget())
+
     for _ in range(2):
-        assert "Initiative list" in within_reach(window)
+        assert "Initiative list" in within_reach(window())
         gm.press("A")
-        dialog = window.child(0)
+        dialog = window().child(0)
         assert (dialog.role(), bool(dialog.state().modal)) == (QAccessible.Role.Dialog, True)
-        assert "Balin attacks" in within_reach(window) and "Initiative list" not in within_reach(window)
+        assert "Balin attacks" in within_reach(window()) and "Initiative list" not in within_reach(window())
         gm.press("Esc")
 
 

@@ -1,19 +1,18 @@
 """Makes a dialog inside the window modal to screen readers: it says that it is, and what it covers is out of reach."""
 
-from PySide6.QtCore import QObject
-from PySide6.QtGui import QAccessible, QAccessibleEvent, QAccessibleInterface
+from PySide6.QtGui import QAccessible, QAccessibleInterface
 from PySide6.QtWidgets import QAccessibleWidget, QWidget
+from shiboken6 import isValid
 
 from gmtracker.ui.dialogs.base import Dialog
 
+_registered: list[QAccessibleWidget] = []  # Qt deletes each with its widget, and Python must not do so first
 
-class DialogHost(QWidget):
-    """Holds the window's contents, and the dialogs over them."""
 
-    def reachable(self) -> list[QWidget]:
-        shown = [child for child in self.children() if isinstance(child, QWidget) and not child.isHidden()]
-        dialogs: list[QWidget] = [child for child in shown if isinstance(child, Dialog)]
-        return dialogs[-1:] or shown
+def _register(interface: QAccessibleWidget, widget: QWidget) -> None:
+    QAccessible.deleteAccessibleInterface(QAccessible.uniqueId(QAccessible.queryAccessibleInterface(widget)))
+    QAccessible.registerAccessibleInterface(interface)
+    _registered[:] = [*filter(isValid, _registered), interface]
 
 
 class _AccessibleDialog(QAccessibleWidget):
@@ -25,8 +24,9 @@ class _AccessibleDialog(QAccessibleWidget):
 
 class _AccessibleHost(QAccessibleWidget):
     def _reachable(self) -> list[QWidget]:
-        host = self.object()
-        return host.reachable() if isinstance(host, DialogHost) else []
+        shown = [child for child in self.object().children() if isinstance(child, QWidget) and not child.isHidden()]
+        dialogs: list[QWidget] = [child for child in shown if isinstance(child, Dialog)]
+        return dialogs[-1:] or shown
 
     def childCount(self) -> int:
         return len(self._reachable())
@@ -39,16 +39,11 @@ class _AccessibleHost(QAccessibleWidget):
         return next((place for place, each in enumerate(self._reachable()) if child and each is child.object()), -1)
 
 
-def _interface_for(class_name: str, target: QObject) -> QAccessibleInterface | None:
-    if isinstance(target, Dialog):
-        return _AccessibleDialog(target, QAccessible.Role.Dialog)
-    return _AccessibleHost(target) if isinstance(target, DialogHost) else None
-
-
-def tell_of(dialog: Dialog, is_open: bool) -> None:
-    if QAccessible.isActive():
-        kind = QAccessible.Event.DialogStart if is_open else QAccessible.Event.DialogEnd
-        QAccessible.updateAccessibility(QAccessibleEvent(dialog, kind))
-
-
-QAccessible.installFactory(_interface_for)
+def opening(dialog: Dialog) -> None:
+    """Before it is shown."""
+    if not QAccessible.isActive():
+        return
+    host = dialog.parentWidget()
+    if host and not isinstance(QAccessible.queryAccessibleInterface(host), _AccessibleHost):
+        _register(_AccessibleHost(host), host)
+    _register(_AccessibleDialog(dialog, QAccessible.Role.Dialog), dialog)

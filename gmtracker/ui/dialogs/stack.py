@@ -69,6 +69,7 @@ class DialogStack(QObject):
         self._layers.append(_Layer(dialog, backdrop, self.host.window().focusWidget()))
         if dialog.parentWidget() is not self.host:
             dialog.setParent(self.host, Qt.WindowType.Widget)
+        modality.opening(dialog)
         dialog.open_another = self.open
         dialog.finished.connect(lambda: self._closed(dialog))
         dialog.fitted.connect(backdrop.fit)
@@ -77,7 +78,6 @@ class DialogStack(QObject):
         dialog.raise_()
         dialog.show()
         dialog.fit()  # again, now that its fields have their sizes
-        modality.tell_of(dialog, is_open=True)
         dialog.take_focus()
         self._route_mouse_to_top()
 
@@ -92,7 +92,6 @@ class DialogStack(QObject):
         for layer in [layer for layer in self._layers if layer.dialog is dialog]:
             was_top = dialog is self.top
             self._layers.remove(layer)
-            modality.tell_of(dialog, is_open=False)
             for widget in (dialog, layer.backdrop):
                 widget.hide()
                 widget.deleteLater()
