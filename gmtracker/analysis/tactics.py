@@ -89,7 +89,8 @@ class Tactician:
 
     def _attack(self, fight: Encounter, who: Combatant, target: str) -> AttackAction | None:
         victim, attacks = fight.combatants[target], self._own.attacks
-        if who.id in self._plain and not (who.conditions or victim.effects()) and fight.status(who) is UP:
+        no_effects = not (who.conditions or victim.conditions or victim.sheet.traits)
+        if no_effects and who.id in self._plain and fight.status(who) is UP:
             return next(iter(attacks(fight, who, target, who.sheet.weapons[0])))
         if routine := self._routines[who.id]:
             useful = (weapon for weapon in routine if _can_harm(weapon, victim))

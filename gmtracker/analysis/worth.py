@@ -13,8 +13,7 @@ _LINGERING_HARM = 3  # what a dose, or a condition that costs no turn, counts as
 
 def _damage(step: Step, target: str, full: int) -> int:
     lost = sum(fact.amount for fact in step.facts if isinstance(fact, HealthLost) and fact.target == target)
-    died_unhurt = not lost and step.fight.is_dead(step[target])  # as of fright
-    return full if died_unhurt else min(lost, full)
+    return full if step[target].killed else min(lost, full)  # fright and deadly poison kill outright
 
 
 def _hampering(step: Step, target: str, full: int) -> float:

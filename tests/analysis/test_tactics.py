@@ -123,3 +123,16 @@ def test_the_rules_never_object_to_what_is_chosen(ruleset):
                 chosen += 1
                 assert not action.objections(fight)
     assert chosen > 50
+
+
+@pytest.mark.parametrize(("ruleset", "damage"), [(SN, "3d6"), (DOS, "4 DoS+12")])
+def test_a_blast_is_thrown_at_several(ruleset, damage):
+    blast = {"kind": "blast", "name": "boom", "damage": damage, "targets": 2}
+    fight = fight_of(ruleset, A=HERO | {"powers": [blast]}, X={}, Y={}, Z={}).fight
+    assert len(choice(fight, "A", ["X", "Y", "Z"]).action.targets) == 2
+
+
+@pytest.mark.parametrize(("points", "casts"), [(1, True), (0, False)])
+def test_a_caster_stops_when_their_magic_points_run_out(points, casts):
+    fight = fight_of(DW, {"magic": "magic_points"}, A=MAGE | {"magic_points": points}, Orc=ORC).fight
+    assert hasattr(choice(fight, "A", ["Orc"]), "spell") == casts

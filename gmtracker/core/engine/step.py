@@ -193,7 +193,9 @@ class EncounterOf(EncounterData[SheetT, StateT, OptionsT], frozen=True, kw_only=
         return self.rules.hindrance(who, self.options) or who.kept_from_acting()
 
     def takes_turn(self, who: CombatantOf[SheetT, StateT]) -> bool:
-        return self.rules.takes_turn(who, self.options) and not who.kept_from_acting()
+        if (who.conditions or who.sheet.traits) and who.kept_from_acting():
+            return False
+        return self.rules.takes_turn(who, self.options)
 
     def health(self, who: CombatantOf[SheetT, StateT]) -> tuple[int, int]:
         return self.rules.health(who, self.options)

@@ -5,7 +5,8 @@ from gmtracker.core.model.encounter import Combatant, Side
 
 
 def standing(fight: Encounter) -> list[Combatant]:
-    return [who for who in fight.present() if not fight.is_down(who)]
+    is_down, options = fight.rules.is_down, fight.options
+    return [who for who in fight.present() if not is_down(who, options)]
 
 
 def enemies_of(fight: Encounter, actor: Combatant) -> list[str]:

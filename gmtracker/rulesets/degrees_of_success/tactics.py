@@ -14,7 +14,7 @@ class DegreesOfSuccessTactics(Tactics[Sheet, State, Options]):
         "Guns fire the longest burst that they can, at one target, and targets dodge attacks when they can. "
         "With no other weapon left, a jam or an empty gun takes a turn to put right."
     )
-    remark = "Nobody aims, charges, takes cover or gets a range bonus."
+    remark = "Nobody aims, charges, takes cover, gets a range bonus, dodges a blast or spends Fate."
 
     def attacks(self, fight: Encounter, who: Combatant, target: str, weapon: Weapon) -> Iterator[Attack]:
         rates: dict[Mode, int | None] = {"full": weapon.full, "semi": weapon.semi, "single": 1}

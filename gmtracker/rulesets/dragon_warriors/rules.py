@@ -50,6 +50,9 @@ class DragonWarriors(Rules[Sheet, State, Options]):
     def status(self, who: Combatant, options: Options) -> Status:
         return scores.status(who, options)
 
+    def is_down(self, who: Combatant, options: Options) -> bool:
+        return scores.is_down(who, options)
+
     def hindrance(self, who: Combatant, options: Options) -> str:
         return scores.hindrance(who, options)
 

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from gmtracker.core.engine.conditions import with_changes
 from gmtracker.core.model.explained import Explained, Term, explain
-from gmtracker.core.model.status import DEAD, IMMOBILIZED, INCAPACITATED, OUT_OF_THE_FIGHT, UNCONSCIOUS, UP, Status
+from gmtracker.core.model.status import DEAD, IMMOBILIZED, INCAPACITATED, UNCONSCIOUS, UP, Status
 from gmtracker.rulesets.dragon_warriors.options import Options
 from gmtracker.rulesets.dragon_warriors.sheet import CHARACTERISTICS, HEALTH, SCORES, Combatant, Sheet
 
@@ -60,8 +60,9 @@ def fatigue(who: Combatant, options: Options) -> int:
     sheet = who.sheet
     if sheet.tireless or options.tiring == "nobody":
         return 0
-    load = _exhaustion(False, sheet.armour, sheet.items, sheet.shield, who.state.rounds_fought).value
-    limit = strength(who, options)
+    # As `exhaustion` and `strength` give them, but without the calls: this is the hottest sum of a forecast.
+    load = sheet.armour + sheet.items + SHIELD[sheet.shield] + who.state.rounds_fought
+    limit = sheet.strength - who.state.lost if options.health == "strength" else sheet.strength
     if load > 2 * limit:
         return 2
     return 1 if load > limit else 0
@@ -106,7 +107,8 @@ def characteristic(who: Combatant, options: Options, key: str) -> Explained:
     return _worn_down(CHARACTERISTICS[key], getattr(who.sheet, key), "Wounds", wounds)
 
 
-def status(who: Combatant, options: Options) -> Status:
+def _fallen(who: Combatant, options: Options) -> Status | None:
+    """Their status if they are down."""
     sheet, state = who.sheet, who.state
     if who.killed or state.spent > sheet.psychic_talent:
         return DEAD
@@ -118,19 +120,25 @@ def status(who: Combatant, options: Options) -> Status:
             return DEAD if left <= DEAD_AT["health_points"] else UNCONSCIOUS
     if state.spent and sheet.psychic_talent - state.spent <= HELPLESS_AT:
         return INCAPACITATED
+    return None
+
+
+def status(who: Combatant, options: Options) -> Status:
+    if fallen := _fallen(who, options):
+        return fallen
     tired = fatigue(who, options)
-    if tired and _reflexes(sheet.reflexes, tired).value <= min(HELPLESS_AT, sheet.reflexes - 1):
+    if tired and _reflexes(who.sheet.reflexes, tired).value <= min(HELPLESS_AT, who.sheet.reflexes - 1):
         return IMMOBILIZED
     return UP
 
 
 def is_down(who: Combatant, options: Options) -> bool:
-    return status(who, options) in OUT_OF_THE_FIGHT
+    return _fallen(who, options) is not None
 
 
 def hindrance(who: Combatant, options: Options) -> str:
-    if (now := status(who, options)) in OUT_OF_THE_FIGHT:
-        return now
+    if fallen := _fallen(who, options):
+        return fallen
     if not who.conditions:
         return ""
     return next((name for name in ("shocked", "surprised") if who.has(name)), "")

@@ -8,13 +8,14 @@ from gmtracker.core.ruleset import Tactics, Trick
 from gmtracker.rulesets.dragon_warriors.actions.activities import FreeWeapon
 from gmtracker.rulesets.dragon_warriors.actions.attack import Attack, last_range
 from gmtracker.rulesets.dragon_warriors.actions.magic import Cast
+from gmtracker.rulesets.dragon_warriors.actions.spell_costs import would_fell
 from gmtracker.rulesets.dragon_warriors.options import Options
 from gmtracker.rulesets.dragon_warriors.sheet import Combatant, Encounter, Sheet, Spell, State, Weapon
 
 
 def _as_trick(who: Combatant, spell: Spell) -> Trick:
     def spares_the_caster(fight: Encounter) -> bool:
-        return not Cast(who.id, spell).preview(fight).warning
+        return not would_fell(fight[who.id], fight.options, spell)
 
     trick = Trick(spell.name, "other", partial(Cast, who.id, spell), is_wise=spares_the_caster)
     if spell.effect == "heal" and spell.amount:
@@ -29,7 +30,7 @@ class DragonWarriorsTactics(Tactics[Sheet, State, Options]):
         "A spell has one target and no boost, and is never cast if paying for it would fell the caster. "
         "A shot is at its last range, or medium. With no weapon left, they free a stuck one or fight unarmed."
     )
-    remark = "Nobody bandages or drops a load."
+    remark = "Nobody goes berserk or drops gear."
     allows_plain_attacks = True
 
     def attacks(self, fight: Encounter, who: Combatant, target: str, weapon: Weapon) -> list[Attack]:
@@ -46,7 +47,7 @@ class DragonWarriorsTactics(Tactics[Sheet, State, Options]):
 
     def left_out(self, fight: Encounter, who: Combatant) -> list[str]:
         remarks = []
-        if who.sheet.magical_attack and not who.sheet.spells:
+        if (who.sheet.magical_attack or who.sheet.magic_points) and not who.sheet.spells:
             remarks.append(f"{who.name} has no spells on their sheet, and casts none")
         if who.sheet.profession == "assassin":
             remarks.append(f"{who.name} makes no shock attacks")

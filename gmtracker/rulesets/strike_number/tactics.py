@@ -6,6 +6,7 @@ from gmtracker.rulesets.strike_number.sheet import Combatant, Encounter, Options
 
 
 class StrikeNumberTactics(Tactics[Sheet, State, Options]):
+    remark = "Morale is never checked."
     allows_plain_attacks = True
 
     def attacks(self, fight: Encounter, who: Combatant, target: str, weapon: Weapon) -> list[Attack]:

@@ -1,5 +1,6 @@
 """The rolls that several rules share."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from gmtracker.core.model.dice import D20, Dice, Roll, RollRequest
@@ -38,10 +39,15 @@ def critical_face(options: Options) -> int:
     return 20 if options.hit_die == "twenty_is_zero" else 1
 
 
-def read_face(options: Options, face: int, to_hit: int) -> HitRoll:
-    counts_as, always_misses = (face % 20, 19) if options.hit_die == "twenty_is_zero" else (face, 20)
-    critical = face == critical_face(options)
+@lru_cache(maxsize=1024)
+def _read_face(critical_face: int, face: int, to_hit: int) -> HitRoll:
+    counts_as, always_misses = (face % 20, 19) if critical_face == 20 else (face, 20)
+    critical = face == critical_face
     return HitRoll(critical or (face != always_misses and face <= to_hit), critical, max(0, to_hit - counts_as))
+
+
+def read_face(options: Options, face: int, to_hit: int) -> HitRoll:
+    return _read_face(critical_face(options), face, to_hit)
 
 
 def _roll_d20(step: Step, purpose: str, roller: str, target: str, to_hit: int) -> tuple[Roll, HitRoll]:

@@ -13,21 +13,23 @@ from gmtracker.rulesets.dragon_warriors.facts import Recovered
 from gmtracker.rulesets.dragon_warriors.options import Options
 from gmtracker.rulesets.dragon_warriors.sheet import Combatant, State, Step
 
+_AT_REST = (IMMOBILIZED, INCAPACITATED, UNCONSCIOUS)
+
 
 def is_resting(who: Combatant, options: Options) -> bool:
-    return who.state.activity == "resting" or scores.status(who, options) in (IMMOBILIZED, INCAPACITATED, UNCONSCIOUS)
+    return who.state.activity == "resting" or scores.status(who, options) in _AT_REST
 
 
 def after_round(who: Combatant, options: Options) -> State:
     """Their state once this round has tired or rested them."""
-    state = who.state
+    state, status = who.state, scores.status(who, options)
     fought, rested = state.rounds_fought, 0
     if who.presence != "present":
         pass
-    elif is_resting(who, options):
+    elif state.activity == "resting" or status in _AT_REST:
         rested = min(RESTING_ROUNDS, state.rounds_rested + 1)
         fought = 0 if rested == RESTING_ROUNDS else fought
-    elif options.tiring != "nobody" and scores.status(who, options) is not DEAD:
+    elif options.tiring != "nobody" and status is not DEAD:
         only_if_fought = options.tiring == "fighters" or who.helpless()
         tired = state.fought if only_if_fought else state.activity not in ("bandaging", "picking")
         if tired:
