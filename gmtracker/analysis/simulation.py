@@ -122,9 +122,11 @@ class Simulation:
         if action is None:
             return standing
         _play(step, action)
-        if isinstance(action, AttackAction) and not step.fight.is_down(step.combatants[action.target]):
-            return standing
-        return _standing(step.fight)
+        if not isinstance(action, AttackAction):
+            return _standing(step.fight)
+        if step.fight.is_down(step.combatants[action.target]):
+            standing[_ENEMY[who.side]].remove(action.target)
+        return standing
 
     def tally(self, seed: int, numbers: Iterable[int]) -> Tally:
         """Each fight's dice depend only on the seed and its number, never on which process plays it."""

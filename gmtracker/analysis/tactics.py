@@ -66,6 +66,7 @@ class Tactician:
         self._tricks = {who.id: tricks_of(who, own, actions) for who in start.everyone()}
         self._routines = {who.id: routine_of(who.sheet) for who in start.everyone()}
         self._plain = {who.id for who in start.everyone() if own.allows_plain_attacks and _is_plain(who)}
+        self._plain_attacks: dict[tuple[str, str], AttackAction] = {}
         self._harm_of_attacks: dict[Action, float] = {}
         self._harm_of_tricks: dict[tuple[Trick, str], tuple[float, float]] = {}
 
@@ -91,7 +92,9 @@ class Tactician:
         victim, attacks = fight.combatants[target], self._own.attacks
         no_effects = not (who.conditions or victim.conditions or victim.sheet.traits)
         if no_effects and who.id in self._plain and fight.status(who) is UP:
-            return next(iter(attacks(fight, who, target, who.sheet.weapons[0])))
+            if (who.id, target) not in self._plain_attacks:
+                self._plain_attacks[who.id, target] = next(iter(attacks(fight, who, target, who.sheet.weapons[0])))
+            return self._plain_attacks[who.id, target]
         if routine := self._routines[who.id]:
             useful = (weapon for weapon in routine if _can_harm(weapon, victim))
             blows = (_first_allowed(fight, attacks(fight, who, target, weapon)) for weapon in useful)

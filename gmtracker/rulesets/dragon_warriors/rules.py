@@ -51,7 +51,10 @@ class DragonWarriors(Rules[Sheet, State, Options]):
         return scores.status(who, options)
 
     def is_down(self, who: Combatant, options: Options) -> bool:
-        return scores.is_down(who, options)
+        return scores.fallen_status(who, options) is not None
+
+    def takes_turn(self, who: Combatant, options: Options) -> bool:
+        return not scores.hindrance(who, options)
 
     def hindrance(self, who: Combatant, options: Options) -> str:
         return scores.hindrance(who, options)

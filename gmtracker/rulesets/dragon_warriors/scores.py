@@ -107,7 +107,7 @@ def characteristic(who: Combatant, options: Options, key: str) -> Explained:
     return _worn_down(CHARACTERISTICS[key], getattr(who.sheet, key), "Wounds", wounds)
 
 
-def _fallen(who: Combatant, options: Options) -> Status | None:
+def fallen_status(who: Combatant, options: Options) -> Status | None:
     """Their status if they are down."""
     sheet, state = who.sheet, who.state
     if who.killed or state.spent > sheet.psychic_talent:
@@ -124,7 +124,7 @@ def _fallen(who: Combatant, options: Options) -> Status | None:
 
 
 def status(who: Combatant, options: Options) -> Status:
-    if fallen := _fallen(who, options):
+    if fallen := fallen_status(who, options):
         return fallen
     tired = fatigue(who, options)
     if tired and _reflexes(who.sheet.reflexes, tired).value <= min(HELPLESS_AT, who.sheet.reflexes - 1):
@@ -133,11 +133,11 @@ def status(who: Combatant, options: Options) -> Status:
 
 
 def is_down(who: Combatant, options: Options) -> bool:
-    return _fallen(who, options) is not None
+    return fallen_status(who, options) is not None
 
 
 def hindrance(who: Combatant, options: Options) -> str:
-    if fallen := _fallen(who, options):
+    if fallen := fallen_status(who, options):
         return fallen
     if not who.conditions:
         return ""
