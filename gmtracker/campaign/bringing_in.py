@@ -22,6 +22,7 @@ from gmtracker.storage import encounter_file
 from gmtracker.storage.campaign_file import Contents
 from gmtracker.storage.campaign_store import SceneInfo
 
+_BESIDE_THE_SHEET = ("name", "notes", "conditions", "counters", "presence", "hidden")
 _USERS_TEXT = ("name", "title", "party", "notes", "text")
 
 
@@ -75,15 +76,19 @@ def _fitted(history: History, chapter: Encounter) -> History:
 
 def _differences(now: Encounter, then: Encounter) -> list[str]:
     """Of two camps."""
-    lines = narration.narrate_changes(changes := make_entry("", now, then, ()).changes, History(then).names())
-    lines += filter(None, [narration.narrate_statuses(changes, History(then).names())])
+    changes, names = make_entry("", now, then, ()).changes, History(then).names()
+    lines = narration.narrate_changes(changes, names)
+    if statuses := narration.narrate_statuses(changes, names):
+        lines.append(statuses)
     for new in then.members():
         old = now.combatants.get(new.id, new)
         changed = edits.differences(old.sheet, new.sheet)
-        changed += [name for name in ("name", "notes", "conditions", "presence") if _differs(old, new, name)]
+        changed += [name for name in _BESIDE_THE_SHEET if _differs(old, new, name)]
         if changed:
             lines.append(f"On {isolated(old.name)}'s sheet: {', '.join(changed)}.")
 
+    if now.day != then.day:
+        lines.append(f"The campaign goes from day {now.day} to day {then.day}.")
     if now.options != then.options:
         lines.append("The campaign takes this fight's rule options.")
     return lines
@@ -99,6 +104,8 @@ def what_would_change(campaign: Campaign, history: History) -> list[str]:
     members, theirs = party.members_after(chapter, rested=True), party.members_after(fight, rested=True)
     lines = [f"{isolated(who.name)} joins the party." for who in theirs.values() if who.id not in members]
     if fight.phase == "setup":
+        if fight.options != chapter.options:
+            lines.append("It takes the campaign's rule options, which differ from its own.")
         replaced = ", in place of the campaign's version" if campaign.is_prepared(fight.id) else ""
         return [f"It becomes a prepared encounter{replaced}, with the party as they are now.", *lines]
     lines += _differences(party.camp_with(members, chapter), party.camp_with(theirs, fight))
@@ -153,6 +160,7 @@ def start_from(history: History, link: SceneInfo | None = None) -> tuple[Campaig
     if fight.phase == "setup":
         campaign = shelf.start(party.members_of(fight, rested=True), fight)
         return campaign, campaign.prepare(_linked(fight, link), history)
-    campaign = Campaign.create(Contents([(_linked(fight, link), history)], []))
+    info = replace(_linked(fight, link), day=history.earliest().day)
+    campaign = Campaign.create(Contents([(info, history)], []))
     campaign.commit(campaign.last)
     return campaign, campaign.last

@@ -80,8 +80,9 @@ class Campaign(Scenes):
         if old == new and all(getattr(before, name) == getattr(after, name) for name in party.CAMPAIGN_FIELDS):
             return
         last = self.last
-        twin = next((each for each in last.history.done[-1:] if is_undo and each.title == entry.title), None)
-        if twin and party.shows_party_of(after, backwards(last.fight, twin), rested):
+        latest = last.history.done[-1] if last.history.done else None
+        twin = latest if latest and latest.title == entry.title else None  # the same change, as it was made there
+        if is_undo and twin and party.shows_party_of(after, backwards(last.fight, twin), rested):
             self._record(last, "undo")
             if last.fight.phase == "camp" and last.info.ended_previous and not last.history.done:
                 self._break_camp()
@@ -122,7 +123,7 @@ class Campaign(Scenes):
         info.ended_previous = party.is_unfinished(previous.fight)
         if info.ended_previous:
             self._record(previous, "add", party.cutting_short(previous.fight))
-        info.previous, info.day, info.staged = previous.id, scene.fight.day, False
+        info.previous, info.day, info.staged = previous.id, scene.history.earliest().day, False
         self.store.put_info(info)
         self.header.prepared = tuple(each for each in self.header.prepared if each != scene.id)
         self.header.last = scene.id
@@ -161,10 +162,10 @@ class Campaign(Scenes):
 
     def scene_after(self, scene: Scene) -> str | None:
         """Where redo goes next, if it leaves this scene."""
-        for way in self.header.ahead[-1:]:
-            if (way.source, way.entries) == (scene.id, len(scene.history.done)):
-                return way.target
-        return None
+        if not self.header.ahead:
+            return None
+        way = self.header.ahead[-1]
+        return way.target if way.source == scene.id and way.entries == len(scene.history.done) else None
 
     def _forget_redo(self) -> None:
         for way in self.header.ahead:
@@ -182,10 +183,10 @@ class Campaign(Scenes):
         self._begin_travel(scene)
         if scene.history.done:
             if scene.info.previous and scene.info.first_action == len(scene.history.done) - 1:
-                self._scene(scene.info.previous)  # read now, so that damage there stops the undo before it begins
+                self.load(scene.info.previous)  # read now, so that damage there stops the undo before it begins
             self._move(scene, "undo")
         elif earlier := self.scene_before(scene):
-            left, scene = scene, self._scene(earlier)
+            left, scene = scene, self.load(earlier)
             self.header.last = scene.id
             self.header.ahead += (WayForward(scene.id, len(scene.history.done), left.id),)
         self.commit(scene)
@@ -195,7 +196,7 @@ class Campaign(Scenes):
         self._begin_travel(scene)
         if later := self.scene_after(scene):
             if not self.is_prepared(later):
-                self.header.last = self._scene(later).id
+                self.header.last = self.load(later).id
             scene = self.look_at(later)
             self.header.ahead = self.header.ahead[:-1]
         elif scene.history.undone:
@@ -232,14 +233,14 @@ class Campaign(Scenes):
         if info.title != DEFAULT_TITLE or info.path:
             return False
         try:
-            scene = self._scene(info.id)
+            scene = self.load(info.id)
         except Damaged:
             return False
         only_party = all(who.member for who in scene.fight.combatants.values())
         return only_party and not (scene.fight.notes or scene.history.undone or self._bare(scene).done)
 
     def copy_prepared(self, scene_id: str) -> Scene:
-        original = self._scene(scene_id)
+        original = self.load(scene_id)
         (title,) = numbered(original.fight.title, 1, [info.title for info in self.prepared()])
         bare = party.without_characters(original.fight)
         copy = replace(party.with_new_ids(bare), id=new_id(), title=title)

@@ -169,9 +169,11 @@ def _change_member(step: Step, old: Combatant, new: Combatant) -> None:
         passing = tuple(held for held in who.conditions if not held.lasting and not new.has(held.name))
         changes["conditions"] = new.conditions + passing
     step.update_combatant(new.id, **changes)
-    if old.presence != new.presence == "retired":
+    if old.presence == new.presence:
+        return
+    if new.presence == "retired":
         Withdraw((new.id,), "retired").run(step)
-    elif old.presence != new.presence:
+    else:
         step.update_combatant(new.id, presence=_presence_on_joining(step, new))
 
 

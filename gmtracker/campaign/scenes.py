@@ -68,7 +68,7 @@ class Scenes:
 
     @property
     def last(self) -> Scene:
-        return self._scene(self.header.last)
+        return self.load(self.header.last)
 
     def info(self, scene_id: str) -> SceneInfo:
         if scene_id not in self._infos:
@@ -95,7 +95,8 @@ class Scenes:
     def is_prepared(self, scene_id: str) -> bool:
         return scene_id in self.header.prepared
 
-    def _scene(self, scene_id: str) -> Scene:
+    def load(self, scene_id: str) -> Scene:
+        """As it is stored, and kept in memory from now on."""
         if scene_id not in self._scenes:
             self._scenes[scene_id] = Scene(self.info(scene_id), self.store.history(scene_id))
         return self._scenes[scene_id]
@@ -104,9 +105,9 @@ class Scenes:
         """A prepared encounter comes with the party as they are now. Nothing is written."""
         if not self.is_prepared(scene_id):
             if scene_id in self._scenes or scene_id == self.header.last:
-                return self._scene(scene_id)
+                return self.load(scene_id)
             return Scene(self.info(scene_id), self.store.history(scene_id))
-        scene = self._scene(scene_id)
+        scene = self.load(scene_id)
         chapter, rested = self.last.fight, scene.info.rested
         if scene.stored and party.shows_party_of(scene.stored.fight, chapter, rested):
             scene.history, scene.stored = scene.stored, None
@@ -119,7 +120,7 @@ class Scenes:
     def portable(self, scene_id: str) -> WholeScene:
         """A copy for an export, in which a prepared encounter has no characters."""
         if self.is_prepared(scene_id):
-            return replace(self.info(scene_id), staged=False), self._bare(self._scene(scene_id))
+            return replace(self.info(scene_id), staged=False), self._bare(self.load(scene_id))
         return replace(self.info(scene_id)), self.look_at(scene_id).history
 
     def why_read_only(self, scene: Scene) -> str:
@@ -183,4 +184,4 @@ class Scenes:
         for info in self.prepared():
             if info.staged and info.id != except_for.id:
                 info.staged, info.saved_entries = False, -1
-                self._insert(info, self._bare(self._scene(info.id)))
+                self._insert(info, self._bare(self.load(info.id)))

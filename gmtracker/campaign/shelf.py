@@ -12,13 +12,13 @@ from gmtracker import rulesets
 from gmtracker.campaign import exporting, party
 from gmtracker.campaign.campaign import Campaign
 from gmtracker.campaign.scenes import info_of
-from gmtracker.core.engine.history import History, make_entry
+from gmtracker.core.engine.history import History
 from gmtracker.core.engine.step import AnyRules, Encounter
 from gmtracker.core.model.encounter import new_id
+from gmtracker.core.model.entry import Patch
 from gmtracker.core.model.formatting import isolated
 from gmtracker.core.model.limits import Refused
 from gmtracker.core.model.naming import numbered
-from gmtracker.core.model.shared_facts import PartyNamed
 from gmtracker.storage import backups, campaign_file, campaign_store, encounter_file, files, folders, news
 from gmtracker.storage.campaign_file import Contents
 from gmtracker.storage.campaign_store import CampaignStore, Header
@@ -28,14 +28,12 @@ ResultT = TypeVar("ResultT")
 
 
 def _load(store: CampaignStore, is_locked_out: bool = False) -> Campaign:
-    """Reads all that playing on needs, so that damage there is found now."""
+    """Reads all that playing on needs, so that damage there is found now. No rule runs: its fault is not damage."""
     with store.reading():
         campaign = Campaign(store, store.header(), is_locked_out)
-        campaign.look_at(campaign.header.last)
-        for info in campaign.prepared():
-            if info.staged:  # the next action rewrites it
-                campaign.look_at(info.id)
-        campaign.look_at(campaign.header.bookmark)
+        staged = [info.id for info in campaign.prepared() if info.staged]  # the next action rewrites them
+        for scene_id in (campaign.header.last, campaign.header.bookmark, *staged):
+            campaign.load(scene_id)
     return campaign
 
 
@@ -138,17 +136,28 @@ def unused_name(rules: AnyRules, name: str) -> str:
     return numbered(name, 1, taken)[0] if name.casefold() in map(str.casefold, taken) else name
 
 
+def _rename_throughout(history: History, old: str, new: str) -> None:
+    def renamed(patch: Patch) -> Patch:
+        return replace(patch, party=new) if patch.party == old else patch
+
+    if history.fight.party == old:
+        history.fight = replace(history.fight, party=new)
+    for entries in (history.done, history.undone):
+        entries[:] = [replace(entry, before=renamed(entry.before), after=renamed(entry.after)) for entry in entries]
+
+
 def import_file(path: Path) -> Campaign:
-    """It never replaces a campaign. Where its name is taken it gets a number, which its log records."""
+    """It never replaces a campaign. Where its name is taken it gets a number, which no undo takes away."""
     contents = campaign_file.read(path)
-    last = contents.chapters[-1][1]
-    name = unused_name(last.fight.rules, last.fight.party)
-    if name != last.fight.party:
+    last = contents.chapters[-1][1].fight
+    name = unused_name(last.rules, last.party)
+    if name != last.party:
+        for _, history in (*contents.chapters, *contents.prepared):
+            _rename_throughout(history, last.party, name)
         news.report(
-            f"{isolated(last.fight.party)} is already here, and stays as it is. "
+            f"{isolated(last.party)} is already here, and stays as it is. "
             f"{isolated(path.name)} was imported beside it, as {isolated(name)}."
         )
-        last.add(make_entry("Rename the party", last.fight, replace(last.fight, party=name), [PartyNamed(name)]))
     campaign = Campaign.create(contents)
     campaign.commit(campaign.last)
     return campaign

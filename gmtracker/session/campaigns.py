@@ -87,7 +87,7 @@ def start(session: Session, rules: AnyRules, name: str, keep_old: bool = False, 
 
 def switch(session: Session, campaign_id: str, keep_old: bool = False) -> None:
     campaign = opening.campaign_for(campaign_id, session.campaign)
-    session.switch_to(opening.visit(campaign, campaign.header.bookmark), keep_old)
+    session.switch_to(opening.visit(campaign, opening.where_the_gm_was(campaign).id), keep_old)
 
 
 def show(session: Session, scene_id: str | None = None, is_browsed: bool = False) -> None:

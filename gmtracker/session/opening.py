@@ -79,6 +79,14 @@ def open_file(path: Path, current: Campaign | None) -> Opened:
     return OpenScene(*bringing_in.start_from(history, link))
 
 
+def where_the_gm_was(campaign: Campaign) -> Scene:
+    try:
+        return campaign.look_at(campaign.header.bookmark)
+    except Refused as refusal:
+        news.report(str(refusal))
+        return campaign.last
+
+
 def last_used_campaign(since: float = -1) -> OpenScene | None:
     for campaign_id, header in shelf.headers().items():
         if header.touched > since:
@@ -87,7 +95,7 @@ def last_used_campaign(since: float = -1) -> OpenScene | None:
             except Refused as refusal:
                 news.report(str(refusal))
                 continue
-            opened = OpenScene(campaign, campaign.look_at(campaign.header.bookmark))
+            opened = OpenScene(campaign, where_the_gm_was(campaign))
             opened.recovered = opened.modified and not campaign.is_prepared(opened.scene.id)
             return opened
     return None

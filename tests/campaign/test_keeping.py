@@ -6,9 +6,10 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from msgspec.structs import replace
 
 from gmtracker import cli
-from gmtracker.campaign import exporting, shelf
+from gmtracker.campaign import exporting, party, shelf
 from gmtracker.core.actions import edits
 from gmtracker.core.actions.downtime import Experience
 from gmtracker.core.actions.health import DealDamage, Kill
@@ -84,9 +85,11 @@ def test_an_export_imports_whole_under_a_name_of_its_own(table, tmp_path):
     original = exporting.contents(table.campaign)
     table.open(path)
     assert table.fight.party == "The party 2" and table.titles() == (["Camp", "First"], ["Second"])
-    table.session.undo()
     for before, after in zip(original.chapters, exporting.contents(table.campaign).chapters, strict=True):
-        assert (before[1].fight, before[1].done) == (after[1].fight, after[1].done)
+        assert (replace(before[1].fight, party="The party 2"), before[1].done) == (after[1].fight, after[1].done)
+    while table.session.opened.undo_title:
+        table.session.undo()
+    assert sorted(shelf.names(table.rules).values()) == ["The party", "The party 2"]
 
 
 def test_deleting_keeps_a_copy_and_is_not_taken_for_damage(table):
@@ -186,3 +189,20 @@ def test_a_copy_that_the_gm_made_of_a_campaigns_file_is_left_alone(table):
         shutil.copy(file, file.with_stem(file.stem + ending))
     with news.collected() as messages:
         assert len(shelf.headers()) == 1 and not messages
+
+
+def test_a_fault_in_the_rules_is_not_taken_for_damage(table, monkeypatch, data_folder):
+    table.session.close()
+    monkeypatch.setattr(party, "shows_party_of", lambda *_: {}["fault"])
+    assert len(stored_party().members()) == 2 and not (data_folder / "damaged").exists()
+
+
+def test_a_set_up_that_cannot_be_shown_does_not_lock_the_gm_out(table, monkeypatch):
+    first, second = table.fight.id, table.prepare("Second", Wolf=ORC, Bear=ORC)
+    table.show(first)
+    table.do(DealDamage("Ann", 3))
+    table.show(second)
+    monkeypatch.setattr(party, "MAX_COMBATANTS", 3)
+    with news.collected() as messages:
+        table.restart()
+    assert table.fight.id == first and "would hold more than 3" in messages[0]

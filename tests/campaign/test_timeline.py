@@ -12,9 +12,11 @@ from gmtracker.core.actions.downtime import Night
 from gmtracker.core.actions.health import DealDamage, Heal, Kill
 from gmtracker.core.actions.scene import Add, Withdraw
 from gmtracker.core.actions.turn_order import EndFight, Start
-from gmtracker.core.engine.action import as_one_action
+from gmtracker.core.engine import counters
+from gmtracker.core.engine.action import Action, as_one_action
 from gmtracker.core.model.encounter import Condition
 from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.powers import Counter
 from gmtracker.reports.recap import recap
 from gmtracker.rulesets.dragon_warriors.actions.hazards import GivePoison
 from gmtracker.session import campaigns, notice_texts, roster_changes
@@ -238,3 +240,22 @@ def test_a_roster_with_members_in_it_adds_the_rest_and_says_so(table):
     assert note == "Already in the party, and kept as they are: Ann, Maud."
     with pytest.raises(Refused, match="nobody to add"):
         roster_changes.imported(table.session.history, rows[:3])
+
+
+class DrinkPotion(Action, frozen=True):
+    def run(self, step):
+        counters.spend(step, "Ann", "potions")
+
+    def title(self, fight):
+        return "Drink"
+
+
+def test_bringing_in_names_the_days_and_counters_that_change_and_dates_the_fight_by_its_start(table, tmp_path):
+    table.edit("Ann", sheet=replace(table.fight["Ann"].sheet, counters=(Counter("potions", 2),)))
+    table.do(Start(), EndFight())
+    campaigns.replay(table.session, table.fight.id)
+    table.do(Start(), DrinkPotion(), EndFight(), Night(), Night())
+    changes = campaigns.what_bringing_in_changes(table.session)
+    assert "On Ann's sheet: counters." in changes and "The campaign goes from day 1 to day 3." in changes
+    campaigns.bring_in(table.session)
+    assert (table.campaign.last.info.day, table.fight.day) == (1, 3)

@@ -1,5 +1,7 @@
 """Character sheets and the GM's page."""
 
+import re
+
 import pytest
 from markupsafe import escape
 from msgspec.structs import replace
@@ -10,6 +12,7 @@ from gmtracker.core.actions.condition_actions import AddCondition
 from gmtracker.core.actions.health import DealDamage
 from gmtracker.core.actions.scene import TimeReserves, Withdraw
 from gmtracker.core.actions.turn_order import Start
+from gmtracker.core.engine.catalogue import catalogue_of
 from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.fields import fields_of
 from gmtracker.core.model.limits import Refused
@@ -17,7 +20,7 @@ from gmtracker.reports import render
 from gmtracker.reports.gm_page import gm_page
 from gmtracker.reports.recap import recap
 from gmtracker.reports.sheets import character_sheets
-from tests.helpers import DW, EXAMPLES, KNIGHT, NASTY, ORC, do, example, fight_of
+from tests.helpers import DW, EXAMPLES, KNIGHT, NASTY, ORC, RULESET_IDS, do, example, fight_of
 
 
 def test_a_sheet_shows_a_character_as_they_are_now():
@@ -99,3 +102,12 @@ def test_a_charmed_member_has_a_sheet_and_a_retired_one_has_none():
     do(played, Withdraw(("Maud",), "retired"))
     assert [leaf.content.name for leaf in character_sheets(played.fight).leaves] == ["Balin"]
     assert "Maud" not in render.as_markdown(gm_page(played.fight))
+
+
+@pytest.mark.parametrize("ruleset", RULESET_IDS)
+def test_no_meaning_on_a_players_sheet_tells_the_gm_what_to_do(ruleset):
+    history = fight_of(ruleset, Ann={"side": "party"})
+    do(history, DealDamage("Ann", history.fight.health(history.fight["Ann"])[0] + 1))
+    (leaf,) = character_sheets(history.fight).leaves
+    meanings = [each.meaning for each in (*leaf[1].conditions, *catalogue_of(history.fight.rules).conditions)]
+    assert not [each for each in meanings if re.search(r"\b(your?|clear it|say when|change their)\b", each, re.I)]

@@ -1,8 +1,16 @@
 """A campaign in the window, by keys and clicks."""
 
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextDocument
+
+from gmtracker import rulesets
 from gmtracker.campaign import shelf
+from gmtracker.core.model.formatting import isolated
+from gmtracker.storage import encounter_file
+from gmtracker.ui.widgets.basic import Button
 from tests.campaign.table import stored_party
-from tests.helpers import DW, KNIGHT, ORC, SN
+from tests.helpers import DW, KNIGHT, ORC, RULESET_IDS, SN
 
 
 def quick_add(gm, text):
@@ -162,3 +170,61 @@ def test_a_days_recap_and_a_prepared_encounters_page_are_printed_from_camp(fight
         gm.click("Save as PDF")
         assert words in page.read_text(encoding="utf-8")
         gm.window.dialogs.close_all()
+
+
+@pytest.mark.parametrize("ruleset", RULESET_IDS)
+def test_a_new_campaign_begins_in_camp_and_refuses_a_name_that_is_taken(start, ruleset):
+    gm = start()
+    gm.menu("new_campaign")
+    gm.fill(ruleset=rulesets.find(ruleset).title, party="The Crows")
+    gm.press("Return", "Shift+Q")
+    gm.type("Ann")
+    gm.press("Return")
+    assert gm.fight.phase == "camp" and [who.name for who in stored_party("The Crows", ruleset).members()] == ["Ann"]
+    gm.menu("new_campaign")
+    gm.fill(party="the crows")
+    gm.press("Return")
+    assert "already a campaign" in gm.shown() and len(shelf.headers()) == 1
+
+
+def test_deleting_a_prepared_encounter_asks_and_keeps_a_copy(fight, data_folder):
+    gm = fight(DW, Ann=KNIGHT)
+    gm.press("Ctrl+E", "Esc")
+    prepare(gm, "The crypt", "2 wolf")
+    gm.press("F3", "Del", "Return")
+    assert gm.dialog is None and "The crypt" in listed(gm)
+    gm.press("F3", "Del")
+    gm.click("Delete")
+    (kept,) = (data_folder / "deleted").iterdir()
+    assert (
+        "The crypt" not in listed(gm) and gm.names() == ["Ann"] and len(encounter_file.read(kept)[0].fight.order) == 3
+    )
+
+
+@pytest.mark.parametrize("ruleset", RULESET_IDS)
+@pytest.mark.parametrize("width", [1366, 900])
+def test_the_aftermath_fits_its_dialog(fight, ruleset, width):
+    gm = fight(ruleset, Ann={"side": "party"})
+    gm.window.resize(width, 768)
+    gm.press("Ctrl+E")
+    page = gm.dialog.scroller.widget()
+    assert page.width() <= gm.dialog.scroller.viewport().width()
+    buttons = page.findChildren(Button)
+    assert buttons and all(button.parentWidget().rect().contains(button.geometry()) for button in buttons)
+
+
+def test_a_right_to_left_name_turns_no_line_round(fight):
+    name = "דבורה"
+    gm = fight(DW, **{name: KNIGHT, "Orc": ORC})
+    gm.select(name)
+    gm.menu("time_reserves")
+    gm.press("Return", "Shift+N")
+    assert f"Due to enter: {isolated(name)}." in gm.banners()
+    gm.press("Ctrl+E")
+    assert gm.dialog.advice.text().startswith(f"{isolated(name)}: ")
+
+
+def test_a_right_to_left_name_does_not_turn_rich_text_round(qapp):
+    document = QTextDocument()
+    document.setHtml(f"<p>{isolated('דבורה')} regains 1 Strength.</p>")
+    assert document.firstBlock().textDirection() == Qt.LayoutDirection.LeftToRight

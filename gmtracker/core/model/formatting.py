@@ -9,7 +9,8 @@ def isolated(text: str) -> str:
     """Keeps a right-to-left name from turning round the numbers beside it. Other text is left bare, to be searched."""
     if text.isascii() or _RIGHT_TO_LEFT.isdisjoint(map(bidirectional, text)):
         return text
-    return f"\N{FIRST STRONG ISOLATE}{text}\N{POP DIRECTIONAL ISOLATE}"
+    # Rich text takes a paragraph's direction from its first letter, even an isolated one, so the mark comes first.
+    return f"\N{LEFT-TO-RIGHT MARK}\N{FIRST STRONG ISOLATE}{text}\N{POP DIRECTIONAL ISOLATE}"
 
 
 def capital(text: str) -> str:
