@@ -18,6 +18,7 @@ from gmtracker.core.engine.step import new_encounter
 from gmtracker.core.forms.asker import Asker
 from gmtracker.core.forms.late_correction import amend_form
 from gmtracker.core.model.dice import RandomDice
+from gmtracker.core.model.fields import fields_of
 from gmtracker.core.model.limits import Refused
 from gmtracker.core.shared_forms import forms_of
 from gmtracker.library import library
@@ -40,6 +41,9 @@ BOW = {"name": "bow", "bypass": "d6", "damage": 4, "type": "piercing", "missile"
 KNIGHT = {"side": "party", "profession": "knight", "strength": 15, "reflexes": 14, "attack": 13, "defence": 7}
 KNIGHT |= {"weapons": [SWORD, SPEAR, BOW]}
 ORC = {"strength": 12, "attack": 12, "defence": 5, "evasion": 3, "armour": 2, "weapons": [SPEAR]}
+
+
+AS_PUBLISHED = dict(rulesets.find(DW).presets[1].values)
 
 
 def example(ruleset):
@@ -117,6 +121,16 @@ def with_random_powers(rules, sheet, random):
     )
 
 
+def random_options(rules, random):
+    """A preset, or any mixture of the switches."""
+    if rules.presets and random.random() < 0.3:
+        return random.choice(rules.presets).applied_to(rules.options_type())
+    switches = [field for field in fields_of(rules.options_type) if field.kind in ("choice", "flag")]
+    return rules.options_type(
+        **{field.name: random.choice(list(dict(field.choices)) or [True, False]) for field in switches}
+    )
+
+
 def random_adjustments(fight, random):
     adjustments = Adjustments()
     if fight.roster:
@@ -148,6 +162,12 @@ def _from_form(form, fight, random):
     return action
 
 
+def _flee(fight, random):
+    if not (form := rulesets.of(fight.rules).forms.flee):
+        raise Refused("fleeing draws no blows")
+    return _from_form(form, fight, random)
+
+
 def _break_tie(fight, who):
     if not (other := tied_with(fight, who, earlier=True)):
         raise Refused("no tie")
@@ -164,6 +184,8 @@ def random_action(history, random):
         NextTurn: 30,
         EndRound: 3,
         EndFight: 1,
+        (lambda: edits.SetOptions(random_options(rules, random))): 2,
+        (lambda: _flee(fight, random)): 2,
         (lambda: _from_form(forms[0], fight, random)): 20,
         (lambda: _from_form(random.choice(forms), fight, random)): 40,
         (lambda: _from_form(next(form for form in forms if form.key == "use_power"), fight, random)): 6,

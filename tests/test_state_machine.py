@@ -5,7 +5,15 @@ from random import Random
 import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
+from msgspec.structs import replace
 
 from gmtracker import rulesets
 from gmtracker.core.actions.scene import Remove, TimeReserves, Withdraw
@@ -17,8 +25,9 @@ from gmtracker.core.model.limits import Refused
 from gmtracker.core.text import display, narration
 from gmtracker.reports import render
 from gmtracker.reports.summary import summarise
+from gmtracker.rulesets.dragon_warriors.actions.manoeuvres import Flee
 from gmtracker.storage import encounter_file
-from tests.helpers import RULESET_IDS, entry_for, random_action, random_adjustments, same_history
+from tests.helpers import RULESET_IDS, entry_for, random_action, random_adjustments, random_options, same_history
 
 MOVES_THE_TURN = (
     NextTurn,
@@ -26,6 +35,7 @@ MOVES_THE_TURN = (
     Delay,
     Remove,
     Withdraw,
+    Flee,
     TimeReserves,
 )
 
@@ -35,6 +45,12 @@ class Fight(RuleBasedStateMachine):
         super().__init__()
         self.history = History(new_encounter(rulesets.find(ruleset)))
         # For each point in the history: the fight, and who has used up their turn in its round.
+        self.timeline = [(self.history.fight, frozenset())]
+
+    @initialize(seed=st.integers(0, 10**9))
+    def mix_the_options(self, seed):
+        fight = self.history.fight
+        self.history = History(replace(fight, options=random_options(fight.rules, Random(seed))))
         self.timeline = [(self.history.fight, frozenset())]
 
     @rule(seed=st.integers(0, 10**9))

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from gmtracker.core.actions import edits
 from gmtracker.core.engine.action import Action
 from gmtracker.core.forms.asker import Asker
-from gmtracker.core.model.fields import fields_of
+from gmtracker.core.model.fields import Field, fields_of
 from gmtracker.core.model.limits import MAX_NOTES
 from gmtracker.core.model.presets import preset_of
 from gmtracker.core.text import rule_options
@@ -32,24 +32,26 @@ def _as_answered(ask: Asker) -> tuple[Any, str]:
     return options, scope
 
 
-def _ask_preset(ask: Asker, options: Any, scope: str) -> None:
+def _ask_preset(ask: Asker, options: Any, scope: str) -> str:
+    """Returns a line on what the options come to."""
     rules = ask.fight.rules
     titles, preset = {each.key: each.title for each in rules.presets}, preset_of(rules.presets, options)
     if preset:
-        ask.choice("preset", "Preset", titles, preset.key, hint=preset.meaning, scope=scope, span=6)
-    else:
-        nearest, *others = rule_options.options_in_brief(rules, options)
-        hint = f"{nearest}, but for these. {'; '.join(others)}."
-        ask.choice("preset", "Preset", {"": rule_options.CUSTOM, **titles}, hint=hint, scope=scope, span=6)
+        ask.choice("preset", "Preset", titles, preset.key, scope=scope)
+        return preset.meaning
+    ask.choice("preset", "Preset", {"": rule_options.CUSTOM, **titles}, scope=scope)
+    nearest, *others = rule_options.options_in_brief(rules, options)
+    return f"{nearest}, but for these. {'; '.join(others)}."
 
 
 def options_form(ask: Asker) -> Action:
     fight, chosen = ask.fight, {}
     options, scope = _as_answered(ask)
-    if fight.rules.presets:
-        _ask_preset(ask, options, scope)
-    if warning := rule_options.whom_it_would_alter(fight, options):
-        ask.warning("altered", warning)
+    summary = _ask_preset(ask, options, scope) if fight.rules.presets else ""
+    warning = rule_options.whom_it_would_alter(fight, options)
+    if warning or summary:  # beside the preset, so that the switches stay where they are
+        ask.ask(Field("summary", warning or summary, "warning" if warning else "remark", span=4 if summary else 6))
+
     for heading, fields in rule_options.grouped_fields(fight.rules).items():
         if heading:
             ask.heading(heading)

@@ -1,5 +1,6 @@
 """The rule options, in words."""
 
+import re
 from typing import Any
 
 from msgspec.structs import replace
@@ -58,3 +59,16 @@ def options_as_markdown(rules: AnyRules, options: Any) -> str:
             value = getattr(options, field.name)
             lines.append(f"- {field.label}: **{field.show(value)}.** {field.meanings.get(value, field.hint)}")
     return "\n".join(lines) + "\n\n"
+
+
+def page_under(markdown: str, options: Any) -> str:
+    """A ruleset's page of the manual, without the passages that these options turn off.
+
+    A passage lies between `<!-- if NAME is VALUE or VALUE -->` and `<!-- end -->`. `if never` is for the manual alone.
+    """
+
+    def kept(passage: re.Match[str]) -> str:
+        name, _, values = passage[1].partition(" is ")
+        return passage[2] if values and str(getattr(options, name)).lower() in values.split(" or ") else ""
+
+    return re.sub(r"<!-- if (.*?) -->(.*?)<!-- end -->", kept, markdown, flags=re.DOTALL)

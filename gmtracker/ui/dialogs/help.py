@@ -1,11 +1,13 @@
 """F1: the keys, and the rules that apply."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from itertools import groupby
 
+from gmtracker import rulesets
 from gmtracker.core.bundled import rules_page
 from gmtracker.core.engine.step import Encounter
-from gmtracker.core.text.rule_options import options_as_markdown
+from gmtracker.core.shared_forms import forms_of
+from gmtracker.core.text.rule_options import options_as_markdown, page_under
 from gmtracker.session.usual_keys import Binding
 from gmtracker.ui.dialogs.base import Dialog
 from gmtracker.ui.keyboard.keys import keys
@@ -21,8 +23,9 @@ def _table(title: str, bindings: Iterable[Binding]) -> str:
     return f'<h3>{html(title)}</h3><table width="100%" cellpadding="1">{rows}</table>'
 
 
-def _keys_page(ruleset_title: str) -> str:
+def _keys_page(ruleset_title: str, not_offered: Container[str]) -> str:
     keyed = [binding for binding in keys.keymap.in_ruleset(ruleset_title) if keys.keymap.keys(binding.command)]
+    keyed = [binding for binding in keyed if binding.command not in not_offered]
     return "".join(_table(group, bindings) for group, bindings in groupby(keyed, lambda binding: binding.group))
 
 
@@ -33,13 +36,12 @@ class Help(Dialog):
     def __init__(self, fight: Encounter, change_keys: Callable[[], None]) -> None:
         super().__init__("Keys and rules")
         self.keys, self.rules = reader("Keys"), reader("Rules")
-        self.keys.setHtml(_keys_page(fight.rules.title))
+        not_offered = [form.key for form in forms_of(rulesets.of(fight.rules)) if not form.offered(fight.options)]
+        self.keys.setHtml(_keys_page(fight.rules.title, not_offered))
+        path = rules_page(fight.rules.id)
+        page = page_under(path.read_text(encoding="utf-8") if path.exists() else "", fight.options)
+        self.rules.setMarkdown(options_as_markdown(fight.rules, fight.options) + keys.respell(page, fight.rules.title))
 
-        page, options = rules_page(fight.rules.id), options_as_markdown(fight.rules, fight.options)
-
-        self.rules.setMarkdown(
-            options + keys.respell(page.read_text(encoding="utf-8") if page.exists() else "", fight.rules.title)
-        )
         layout = row(self.keys, self.rules)
         self.body.addLayout(layout)
 

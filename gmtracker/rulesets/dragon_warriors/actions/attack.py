@@ -250,7 +250,7 @@ class Attack(AttackAction, frozen=True):
         needed, face = self.to_hit(fight, self.weapon_of(fight[self.actor])), rolls.critical_face(fight.options)
         reason = f"{arithmetic(needed.terms)}. A {face} is a critical."
         if self._meets_shield(fight):
-            reason += " Their shield stops a hit on a 1."
+            reason += " Their shield gets a roll."
         return Preview(f"Needs {minus(needed.value)} or less", reason)
 
     def odds_queries(self, fight: Encounter) -> list[OddsQuery]:

@@ -68,7 +68,9 @@ def objections(caster: Combatant, options: Options, spell: Spell, boost: int) ->
         return []
     found = [f"{caster.name} is fatigued, and can cast no more today."] if caster.has("fatigued") else []
     cost, left = cost_of(caster, options, spell, boost).value, scores.magic_points(caster).value
-    if cost > left:
+    if cost and not caster.sheet.magic_points:
+        found.append(f"{caster.name} has no Magic Points. Edit their sheet to give them some.")
+    elif cost > left:
         found.append(f"{caster.name} has {left} left of their Magic Points, and this takes {cost}.")
     return found
 
