@@ -171,3 +171,41 @@ def test_surprise_is_one_command_for_a_side(fight, ruleset):
     gm.press("Shift+S", "Return")
     assert {who.name for who in gm.fight.everyone() if who.conditions} == {"Orc", "Gob"}
     assert gm.fight.turn == "Ann"
+
+
+def healths(gm, name):
+    return gm.who(name).sheet.strength, gm.who(name).sheet.health_points
+
+
+@pytest.mark.parametrize(("options", "field"), [({}, "strength"), (AS_PUBLISHED, "health_points")])
+def test_one_health_typed_in_the_editor_is_right_under_both_presets(fight, options, field):
+    gm = fight(DW, options, Balin=KNIGHT)
+    for name, health in (("Ogre", 24), ("Troll", "d2+30")):
+        gm.menu("add")
+        gm.fill(name=name, **{field: health})
+        gm.click("OK")
+    assert healths(gm, "Ogre") == (24, 24) and healths(gm, "Troll") in ((31, 31), (32, 32))
+    gm.select("Ogre")
+    gm.press("E")
+    gm.fill(**{field: 26})
+    gm.click("OK")
+    assert healths(gm, "Ogre") == (26, 26)
+
+
+def test_the_editor_keeps_two_healths_apart_and_keeps_what_it_hides(fight):
+    gm = fight(DW, AS_PUBLISHED, Balin=KNIGHT | {"items": 4, "magic_points": 3})
+    gm.press("E")
+    gm.fill(health_points="d2+20")
+    gm.click("OK")
+    strength, points = healths(gm, "Balin")
+    assert strength == 15 and points in (21, 22)
+    gm.press("Ctrl+,")
+    gm.fill(preset="House rules")
+    gm.click("Apply")
+    gm.press("E")
+    assert "Health Points" not in gm.shown() and "Magic Points" not in gm.shown()
+    gm.fill(strength=16)
+    gm.click("OK")
+    balin = gm.who("Balin")
+    assert (*healths(gm, "Balin"), balin.sheet.items, balin.sheet.magic_points) == (16, points, 4, 3)
+    assert balin.health_dice == "d2+20" and gm.fight.rules.rolled_fields(balin.sheet) == ("health_points",)

@@ -32,14 +32,13 @@ class EndFight(Action, frozen=True):
     kind: ClassVar[ActionKind] = ActionKind.EVENT
 
     left_behind: tuple[str, ...] = ()  # who do not pick up what they dropped
-    cut_short: bool = False  # by the next fight: it ends as it stands, with no dice
 
     def run(self, step: Step) -> None:
         if step.fight.phase == "camp":
             raise Refused("The party is in camp, and there is no fight to end.")
         step.update_fight(phase="ended")
         step.emit(FightEnded())
-        step.fight.rules.end_fight(step, self.cut_short, set(self.left_behind))
+        step.fight.rules.end_fight(step, set(self.left_behind))
         step.emit(PARAGRAPH)
         for who in step.fight.members():
             conditions.end_all_but_lasting(step, who.id)

@@ -146,11 +146,8 @@ class Rules(ABC, Generic[SheetT, StateT, OptionsT]):
         """The nearest state that is not dead by wounds."""
         return who.state
 
-    def end_fight(self, step: "StepOf[SheetT, StateT, OptionsT]", cut_short: bool, left_behind: Set[str]) -> None:
-        """Lets poison and the like run out, and has all but `left_behind` pick up what they dropped.
-
-        A fight that is `cut_short` by the next one ends as it stands, and must roll no dice.
-        """
+    def end_fight(self, step: "StepOf[SheetT, StateT, OptionsT]", left_behind: Set[str]) -> None:
+        """Lets poison and the like run out, and has all but `left_behind` pick up what they dropped."""
 
     def dropped_gear(self, who: CombatantOf[SheetT, StateT]) -> str:
         """What they dropped in this fight, in words."""

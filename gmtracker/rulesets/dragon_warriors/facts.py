@@ -392,7 +392,9 @@ class SpellCast(Fact, frozen=True, tag="cast"):
     spell: Label
     cost: Amount
     terms: Terms
-    wording = Wording("{caster} casts {spell}.", detail="Cost {cost} ({sum}).", public="{caster} casts a spell.")
+    wording = Wording(
+        "{caster} casts {spell}.", detail="Cost {cost} ({sum}).", public="{caster} casts a spell.", feat="spell"
+    )
 
 
 class _FatigueRolled(Fact, frozen=True):

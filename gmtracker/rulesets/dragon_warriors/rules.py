@@ -95,8 +95,8 @@ class DragonWarriors(Rules[Sheet, State, Options]):
     def move_remnant(self, step: Step, name: str, victim: str, other: str | None) -> None:
         poison.move(step, name, victim, other)
 
-    def end_fight(self, step: Step, cut_short: bool, left_behind: Set[str]) -> None:
-        aftermath.end_fight(step, cut_short, left_behind)
+    def end_fight(self, step: Step, left_behind: Set[str]) -> None:
+        aftermath.end_fight(step, left_behind)
 
     def dropped_gear(self, who: Combatant) -> str:
         return aftermath.dropped_gear(who)

@@ -173,6 +173,9 @@ class Sheet(BaseSheet[SharedPower | EvadePower | FrightPower | PoisonPower], fro
     intelligence: Annotated[Score, about("Intelligence", "INT")] = 10
     psychic_talent: Annotated[Score, about("Psychic Talent", "PT", "PSY", "psychic")] = 10
     looks: Annotated[Score, about("Looks", "LKS")] = 10
+    health_points: Annotated[
+        Positive, about("Health Points", "HP", stand_ins=("health", "hit points", "max HP"), default=_AVERAGE)
+    ] = _NOT_GIVEN
     attack: Annotated[Score, about("ATTACK", "ATT", "ATK", new_row=True)] = 0
     defence: Annotated[Score, about("DEFENCE", "DEF", "defense", hint="Without a shield.")] = 0
     magical_attack: Annotated[Score, about("MAGICAL ATTACK", "MA", "MATT", "mag att", "magic attack")] = 0
@@ -180,16 +183,13 @@ class Sheet(BaseSheet[SharedPower | EvadePower | FrightPower | PoisonPower], fro
         Score, about("MAGICAL DEFENCE", "MD", "MDEF", "mag def", "magical defense", "magic defence", "magic defense")
     ] = 0
     evasion: Annotated[Score, about("EVASION", "EV", "EVA")] = 0
+    magic_points: Annotated[Score, about("Magic Points", "MP")] = 0
     armour: Annotated[Score, about("Armour worn", "AF", "armor", "armour factor", "armor factor", new_row=True)] = 0
     natural_armour: Annotated[Score, about("Natural armour", "natural armor", "natural AF", "hide")] = 0
     shield: Annotated[
         Literal["none", "small", "large"], about("Shield", names={"none": "None", "small": "Small", "large": "Large"})
     ] = "none"
     items: Annotated[Score, about("Items carried", "Items", "encumbrance", hint="Not the shield.")] = 0
-    health_points: Annotated[
-        Positive, about("Health Points", "HP", stand_ins=("health", "hit points", "max HP"), default=_AVERAGE)
-    ] = _NOT_GIVEN
-    magic_points: Annotated[Score, about("Magic Points", "MP")] = 0
     unrolled: Annotated[Health | None, BOOKKEEPING] = None  # given as a number, beside health dice for the other
     weapons: Annotated[tuple[Weapon, ...], LISTED, about("Weapons", "weapon", hint="bite (d4, 4) piercing")] = ()
     spells: Annotated[

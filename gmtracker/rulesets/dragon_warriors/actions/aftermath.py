@@ -84,9 +84,9 @@ def _settle_gear(step: Step, who: Combatant, picks_up: bool) -> None:
     update_state(step, who.id, dropped_items=0, dropped_shield=None)
 
 
-def end_fight(step: Step, cut_short: bool, left_behind: Set[str]) -> None:
+def end_fight(step: Step, left_behind: Set[str]) -> None:
     for who in step.fight.roster:
-        if step[who].state.doses and not cut_short:
+        if step[who].state.doses:
             step.emit(PARAGRAPH)
             poison.run_out(step, who)
     step.emit(PARAGRAPH)

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QWidget
 
 from gmtracker import rulesets
 from gmtracker.core.engine.step import AnyRules
+from gmtracker.core.forms.health_entry import HealthEntry
 from gmtracker.core.model.encounter import SIDES, Combatant
 from gmtracker.core.model.fields import Field, fields_of
-from gmtracker.core.model.health_dice import average_health, read_health_dice
 from gmtracker.core.model.limits import MAX_NAME, MAX_NOTES, Refused
 from gmtracker.core.model.sheets import loose_ends
 from gmtracker.core.text import notation
@@ -47,18 +47,18 @@ class SheetForm(QWidget):
         in_fight: bool = False,
     ) -> None:
         super().__init__()
-        self._dialog, self._rules, self._who, self._in_fight = dialog, rules, who, in_fight
+        self._dialog, self._rules, self._who = dialog, rules, who
+        self._health = HealthEntry(rules, who, options, in_fight)
         self._display = rulesets.of(rules).display
         unused = () if options is None else self._display.unused_fields(options)
         scores = [
-            replace(field, takes_dice=True, hint="Or dice: 2d6+4.") if field.name == rules.health_field else field
+            self._health.described(field)
             for field in fields_of(rules.sheet_type)
             if field.kind != "items" and field.name != "routine"
         ]
         self._score_names, self._extra_names = [field.name for field in scores], [field.name for field in extra]
         values = asdict(who.sheet) | {"name": who.name, "side": who.side, "hidden": who.hidden}
-        if who.health_dice and not in_fight:
-            values[rules.health_field] = who.health_dice
+        values |= self._health.first_values(unused)
         fields = [_NAME, _SIDE, *extra, replace(scores[0], new_row=True), *scores[1:]]
         self.grid = FieldSet(fields, values, lambda _: unused)
         own_weapons = library.weapons_at_hand(rules)
@@ -78,19 +78,19 @@ class SheetForm(QWidget):
         """As edited, or a refusal with the cursor on the fault."""
         values = self.grid.checked()
         self.tabbed.add_typed()
-        return replace(
+        edited = replace(
             self._who,
             name=" ".join(values["name"].split()),
             side=values["side"],
             hidden=values.get("hidden", self._who.hidden),
             sheet=self._sheet(**self.tabbed.values()),
             notes=self._notes.checked()["notes"],
-            health_dice=self._health_dice(),
         )
+        return self._health.applied(values, edited)
 
     def extra_values(self) -> dict[str, Any]:
         """Of the `extra` fields. "rolls_health" says that the health field holds dice."""
-        return self.grid.checked(self._extra_names) | {"rolls_health": bool(self._typed_health_dice())}
+        return self.grid.checked(self._extra_names) | {"rolls_health": bool(self._health.typed_dice(self.grid.values))}
 
     def has_changes(self) -> bool:
         return (
@@ -124,18 +124,8 @@ class SheetForm(QWidget):
 
     def _sheet(self, **lists: Any) -> Any:
         scores = self.grid.checked(self._score_names, focus_on_fault=False)
-        if dice := self._typed_health_dice():
-            scores[self._rules.health_field] = average_health(dice)
+        scores |= self._health.numbers(scores)
         return notation.build(self._rules.sheet_type, asdict(self._who.sheet) | scores | lists)
-
-    def _typed_health_dice(self) -> str:
-        typed = self.grid.values[self._rules.health_field]
-        return read_health_dice(typed) if isinstance(typed, str) else ""
-
-    def _health_dice(self) -> str:
-        """A number typed over a rolled one ends the rolling, also for later copies."""
-        as_rolled = self.grid.values[self._rules.health_field] == getattr(self._who.sheet, self._rules.health_field)
-        return self._who.health_dice if self._in_fight and as_rolled else self._typed_health_dice()
 
     def _read(self, field: Field, text: str) -> Any:
         return self._reader.read(field, text, self._sheet())
