@@ -182,7 +182,7 @@ def test_one_health_typed_in_the_editor_is_right_under_both_presets(fight, optio
     gm = fight(DW, options, Balin=KNIGHT)
     for name, health in (("Ogre", 24), ("Troll", "d2+30")):
         gm.menu("add")
-        gm.fill(name=name, **{field: health})
+        gm.fill(name=name, side="Foes", **{field: health})
         gm.click("OK")
     assert healths(gm, "Ogre") == (24, 24) and healths(gm, "Troll") in ((31, 31), (32, 32))
     gm.select("Ogre")
