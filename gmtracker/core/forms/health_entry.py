@@ -30,7 +30,9 @@ class HealthEntry:
         if field.name == self._main.name:
             return replace(field, takes_dice=True, hint="Or dice: 2d6+4.")
         if field.name in self._names:
-            return replace(field, takes_dice=True, optional=True, blank="the same", hint=f"Or as {self._main.label}.")
+            return replace(
+                field, takes_dice=True, optional=True, blank="the same", hint=f"Empty: as {self._main.label}."
+            )
         return field
 
     def first_values(self, hidden: Container[str]) -> dict[str, Any]:

@@ -647,8 +647,7 @@ class Mended(Fact, frozen=True, tag="mends"):
 
 class NotMendingYet(Fact, frozen=True, tag="not_mending"):
     who: Who
-    nights: Amount
-    wording = Wording(detail="{who} mends from the fifth night: this was night {nights}.")
+    wording = Wording(detail="{who} will mend from the fifth night on.")
 
 
 class CharacteristicRose(Fact, frozen=True, tag="gain"):

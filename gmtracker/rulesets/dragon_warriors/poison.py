@@ -7,7 +7,7 @@ from gmtracker.core.model.dice import D6, Dice
 from gmtracker.core.model.effect_facts import WasImmune
 from gmtracker.core.model.shared_facts import RemnantLeft
 from gmtracker.core.model.status import DEAD
-from gmtracker.rulesets.dragon_warriors import scores
+from gmtracker.rulesets.dragon_warriors import scores, wounds
 from gmtracker.rulesets.dragon_warriors.facts import (
     DiedOfPoison,
     Poisoned,
@@ -15,7 +15,7 @@ from gmtracker.rulesets.dragon_warriors.facts import (
     PoisonWorked,
     SurvivedPoison,
 )
-from gmtracker.rulesets.dragon_warriors.sheet import HEALTH, Combatant, Dose, Poison, Step, update_state
+from gmtracker.rulesets.dragon_warriors.sheet import Combatant, Dose, Poison, Step, update_state
 
 POISON_DICE: dict[Poison, tuple[Dice | None, ...]] = {
     "weak": (None, D6, D6),
@@ -103,7 +103,7 @@ def work_dose(step: Step, who: str, place: int) -> bool:
     update_state(step, who, doses=(*doses[:place], *left, *doses[place + 1 :]))
     if dice and scores.status(step[who], step.fight.options) is not DEAD:
         roll = step.roll("poison", dice, who)
-        pool = HEALTH[step.fight.options.health]
+        pool = wounds.unit_of(roll.total, step.fight.options)
         step.emit(PoisonWorked(who=who, poison=dose.poison, amount=roll.total, rolls=(roll,), pool=pool))
         deal(step, who, Damage(roll.total, tags=("poison",), remnant=_label(dose)))
     return bool(left)

@@ -6,9 +6,14 @@ from gmtracker.core.model.status import UNCONSCIOUS
 from gmtracker.rulesets.dragon_warriors import scores
 from gmtracker.rulesets.dragon_warriors.facts import CameRound, StayedUnconscious
 from gmtracker.rulesets.dragon_warriors.options import Options
-from gmtracker.rulesets.dragon_warriors.sheet import Combatant, Step, Wounds, update_state
+from gmtracker.rulesets.dragon_warriors.sheet import HEALTH, Combatant, Step, Wounds, update_state
 
 WAKING_ROUNDS = 10
+
+
+def unit_of(amount: int, options: Options) -> str:
+    """As in "1 Health Point" and "3 Strength"."""
+    return HEALTH[options.health].removesuffix("s") if amount == 1 else HEALTH[options.health]
 
 
 def kind_of(who: Combatant, options: Options) -> Wounds:

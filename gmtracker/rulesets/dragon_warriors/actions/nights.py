@@ -21,7 +21,6 @@ from gmtracker.rulesets.dragon_warriors.facts import (
 )
 from gmtracker.rulesets.dragon_warriors.sheet import (
     CHARACTERISTICS,
-    HEALTH,
     Combatant,
     Encounter,
     State,
@@ -63,7 +62,8 @@ def _afflict(step: Step, who: str) -> None:
 def _mend(step: Step, who: str, most: int) -> None:
     if regained := min(step[who].state.lost, most):
         wounds.regain_health(step, who, regained, stabilizes=False)
-        step.emit(Mended(who, regained, step.fight.health(step[who])[0], HEALTH[step.fight.options.health]))
+        pool = wounds.unit_of(regained, step.fight.options)
+        step.emit(Mended(who, regained, step.fight.health(step[who])[0], pool))
 
 
 def _recover_naturally(step: Step, who: str) -> None:
@@ -71,8 +71,8 @@ def _recover_naturally(step: Step, who: str) -> None:
     update_state(step, who, nights_hurt=nights)
     if nights >= FIRST_MENDING_NIGHT:
         _mend(step, who, step[who].sheet.rank)
-    else:
-        step.emit(NotMendingYet(who, nights))
+    elif nights == 1:
+        step.emit(NotMendingYet(who))
 
 
 def pass_night(step: Step, who: str, rested: bool) -> bool:
