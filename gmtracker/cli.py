@@ -55,11 +55,11 @@ def _command_parser() -> _Parser:
     summary.set_defaults(run=_summary)
 
     roster = commands.add_parser(
-        "import", description="Make an encounter from a CSV, TSV, Markdown, xlsx or ods roster."
+        "import", description="Make an encounter from a CSV, TSV, Markdown, xlsx or ods roster, or from stat blocks."
     )
     roster.add_argument("roster", metavar="ROSTER", type=Path)
     roster.add_argument("-o", "--output", metavar="FILE", type=Path, required=True, help="the .encounter file to write")
-    roster.add_argument("--ruleset", metavar="ID", help="by default, it is guessed from the columns")
+    roster.add_argument("--ruleset", metavar="ID", help="by default, it is guessed from the columns or labels")
     roster.add_argument("--preset", metavar="NAME", help="for Dragon Warriors: house (the default) or published")
     roster.set_defaults(run=_import)
 

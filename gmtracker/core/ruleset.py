@@ -18,6 +18,7 @@ from gmtracker.core.model.fields import fields_of
 from gmtracker.core.model.sheets import BaseSheet, BaseWeapon
 from gmtracker.core.model.upgrades import Upgrades
 from gmtracker.core.text import notation
+from gmtracker.core.text.block_format import BlockFormat
 from gmtracker.core.text.display import Display
 
 
@@ -100,6 +101,7 @@ class Ruleset(Generic[SheetT, StateT, OptionsT]):
     equipment: Equipment[SheetT] = field(default_factory=Equipment)
     powers: PowerActions = field(default_factory=lambda: SHARED_POWERS)  # for each kind that its sheet can hold
     upgrades: Upgrades = field(default_factory=Upgrades)
+    stat_blocks: BlockFormat = field(default_factory=BlockFormat)
     telltales: Sequence[tuple[str, ...]] = ()  # groups of sheet fields whose columns mark a roster as this game's
 
     def check(self) -> None:

@@ -1,4 +1,4 @@
-"""A whole encounter file from a roster, for `gmtracker import`."""
+"""A whole encounter file from a roster or stat blocks, for `gmtracker import`."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -6,20 +6,29 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from gmtracker import rulesets
 from gmtracker.core.actions.scene import Add
+from gmtracker.core.engine.action import Action
 from gmtracker.core.engine.history import History, make_entry
 from gmtracker.core.engine.resolution import resolve
 from gmtracker.core.engine.step import AnyRules, Encounter, new_encounter
 from gmtracker.core.model.dice import RandomDice
-from gmtracker.core.model.encounter import DEFAULT_TITLE
+from gmtracker.core.model.encounter import DEFAULT_TITLE, Combatant
 from gmtracker.core.model.limits import MAX_NAME, Refused
-from gmtracker.importing import roster, spreadsheets, tables
+from gmtracker.importing import roster, sources, tables
+from gmtracker.importing.stat_blocks import reader
 from gmtracker.storage import encounter_file
+
+
+class _Import(NamedTuple):
+    rules: AnyRules
+    combatants: list[Combatant]
+    action: Action  # adds them
+    warnings: list[str]
 
 
 def _digest(text: str) -> str:
@@ -46,6 +55,40 @@ def _refuse_to_lose(output: Path) -> None:
         raise Refused(f"{output.name} already holds other work: choose another name, or delete it first")
 
 
+def _identified(combatants: Sequence[Combatant]) -> list[Combatant]:
+    return [replace(who, id=_digest(who.name)) for who in combatants]
+
+
+def _from_roster(source: sources.Source, rules: AnyRules, own_weapons: Sequence[Any]) -> _Import:
+    found, warnings = roster.read(rules, source.grids, own_weapons)
+    combatants = _identified(found)
+    return _Import(rules, combatants, Add(tuple(combatants)), warnings)
+
+
+def _from_stat_blocks(source: sources.Source, finding: reader.Finding, own_weapons: Sequence[Any]) -> _Import:
+    rules = finding.rules
+    blocks = reader.read(finding, reader.dice_for(finding.text), own_weapons)
+    groups = [_identified(group) for group in reader.members(rules, blocks)]
+    warnings = [*source.warnings, *reader.left_out(source.findings, finding)]
+    warnings += [f"{block.who.name}: {flag.text}" for block in blocks for flag in block.flags]
+    return _Import(rules, [who for group in groups for who in group], reader.joining(rules, blocks, groups), warnings)
+
+
+def _read(path: Path, rules: AnyRules | None, own_weapons: Callable[[AnyRules], Sequence[Any]]) -> _Import:
+    guess = ""
+    try:
+        source = sources.from_file(path)
+        if source.findings:
+            finding = reader.choose(source.findings, rules)
+            return _from_stat_blocks(source, finding, own_weapons(finding.rules))
+        if rules is None:
+            rules = tables.guess_ruleset(rulesets.all_rules(), source.grids)
+            guess = f" as {rules.title} (a guess from its columns; --ruleset names another)"
+        return _from_roster(source, rules, own_weapons(rules))
+    except Refused as refusal:
+        raise Refused(f"{path.name} cannot be imported{guess}: {refusal}") from None
+
+
 def convert(
     source: Path,
     output: Path,
@@ -53,25 +96,17 @@ def convert(
     own_weapons: Callable[[AnyRules], Sequence[Any]],
     options: Callable[[AnyRules], Any] = lambda rules: rules.options_type(),
 ) -> tuple[Encounter, list[str]]:
-    """The same roster always gives the same encounter: ids, health and initiative are drawn from the names."""
+    """The same file always gives the same encounter: its ids and rolls are drawn from its names and text."""
     _refuse_to_lose(output)
-    guess = ""
-    try:
-        grids = spreadsheets.from_file(source)
-        if rules is None:
-            rules = tables.guess_ruleset(rulesets.all_rules(), grids)
-            guess = f" as {rules.title} (a guess from its columns; --ruleset names another)"
-        combatants, warnings = roster.read(rules, grids, own_weapons(rules))
-    except Refused as refusal:
-        raise Refused(f"{source.name} cannot be imported{guess}: {refusal}") from None
-    combatants = [replace(who, id=_digest(who.name)) for who in combatants]
+    rules, combatants, action, warnings = _read(source, rules, own_weapons)
     seed = _digest(" ".join(who.id for who in combatants))
+
     title = source.stem.encode(errors="replace").decode()[:MAX_NAME] or DEFAULT_TITLE
     empty = new_encounter(rules, id=_digest(seed + output.name), title=title, options=options(rules))
-    action = Add(tuple(combatants))
+
     added = resolve(empty, action, RandomDice(Random(seed)))
     history = History(added.fight)
-    if any(who.health_dice for who in combatants):  # the log shows what was rolled
+    if len(action.parts()) > 1 or any(who.health_dice for who in combatants):  # the log shows what was rolled
         history = History(added.fight, [make_entry(action.title(empty), empty, added.fight, added.facts)])
     encounter_file.write(output, history)
     return added.fight, warnings

@@ -12,6 +12,7 @@ EVERY_DIALOG = "In any dialog"
 ACTION = "In an action's dialog"
 QUICK_ADD = "In quick add"
 PREVIEW = "In the print preview"
+STAT_BLOCKS = "In the preview of stat blocks"
 PLAYERS = "On the players' screen"
 
 
@@ -46,6 +47,9 @@ DIALOG_KEYS = (
     Binding("into_reserve", "Into reserve, or not", ("Alt+R",), QUICK_ADD),
     Binding("next_page", "Next page", ("PgDown",), PREVIEW),
     Binding("previous_page", "Previous page", ("PgUp",), PREVIEW),
+    Binding("next_block", "Next stat block", ("Alt+Down",), STAT_BLOCKS),
+    Binding("previous_block", "Previous stat block", ("Alt+Up",), STAT_BLOCKS),
+    Binding("into_library", "Into the library", ("Ctrl+L",), STAT_BLOCKS),
     Binding("full_screen", "Fill the screen, or stop", ("F11",), PLAYERS),
 )
 

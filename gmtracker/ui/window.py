@@ -221,7 +221,7 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         path = Path(next(url for url in event.mimeData().urls() if url.isLocalFile()).toLocalFile())
         event.acceptProposedAction()
-        if path.suffix.lower() in spreadsheets.SUFFIXES:
+        if path.suffix.lower() in (*spreadsheets.SUFFIXES, ".pdf"):  # a PDF is told what is read instead
             self._run_safely(partial(self.roster.import_roster, path))
         else:
             self._run_safely(partial(self.files.open, path))

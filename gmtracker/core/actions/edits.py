@@ -9,6 +9,7 @@ from gmtracker.core.actions.membership import refuse_namesakes
 from gmtracker.core.engine import initiative
 from gmtracker.core.engine.action import Action, ActionKind
 from gmtracker.core.engine.step import Encounter, Step
+from gmtracker.core.model.dice import Roll
 from gmtracker.core.model.encounter import SIDES, Combatant, Side
 from gmtracker.core.model.fields import fields_of
 from gmtracker.core.model.limits import Refused
@@ -25,6 +26,7 @@ from gmtracker.core.model.shared_facts import (
     PartyNamed,
     Restarted,
     Retitled,
+    ScoreRolled,
 )
 from gmtracker.core.text.rule_options import preset_title
 
@@ -133,6 +135,20 @@ class Note(_Edit, frozen=True):
 
     def title(self, fight: Encounter) -> str:
         return "Note"
+
+
+class RecordRoll(_Edit, frozen=True):
+    """Log the roll behind a score that is already on their sheet."""
+
+    target: str
+    score: str
+    roll: Roll
+
+    def run(self, step: Step) -> None:
+        step.emit(ScoreRolled(who=self.target, score=self.score, dice=self.roll.dice, rolls=(self.roll,)))
+
+    def title(self, fight: Encounter) -> str:
+        return f"{self.score} of {fight[self.target].name}"
 
 
 class SetOptions(_Edit, frozen=True):

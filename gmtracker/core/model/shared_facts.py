@@ -180,6 +180,14 @@ class HealthRolled(Fact, frozen=True, tag="health_rolled"):
     wording = Wording(detail="Full health of {who} is {health}: {dice} rolled {roll}.")
 
 
+class ScoreRolled(Fact, frozen=True, tag="score_rolled"):
+    who: Who
+    score: Label
+    dice: Label
+    rolls: Rolls
+    wording = Wording(detail="{score} of {who} was not given: {dice} rolled {roll}.")
+
+
 class AmountRolled(Fact, frozen=True, tag="amount_roll"):
     roller: Who
     target: Who

@@ -10,6 +10,7 @@ from gmtracker.rulesets.degrees_of_success.equipment import DegreesOfSuccessEqui
 from gmtracker.rulesets.degrees_of_success.forms import FORMS
 from gmtracker.rulesets.degrees_of_success.rules import DegreesOfSuccess
 from gmtracker.rulesets.degrees_of_success.sheet import BlastPower
+from gmtracker.rulesets.degrees_of_success.stat_blocks import STAT_BLOCKS
 from gmtracker.rulesets.degrees_of_success.tactics import DegreesOfSuccessTactics
 from gmtracker.rulesets.degrees_of_success.upgrades import DegreesOfSuccessUpgrades
 
@@ -22,6 +23,7 @@ RULESET = Ruleset(
     equipment=DegreesOfSuccessEquipment(),
     powers={**SHARED_POWERS, BlastPower: blast.from_power},
     upgrades=DegreesOfSuccessUpgrades(),
+    stat_blocks=STAT_BLOCKS,
     telltales=(
         ("weapon_skill",),
         ("ballistic_skill",),

@@ -17,6 +17,7 @@ from gmtracker.rulesets.dragon_warriors.forms.hazard_forms import HAZARD_FORMS
 from gmtracker.rulesets.dragon_warriors.forms.manoeuvre_forms import FLEE_FORM, MANOEUVRE_FORMS
 from gmtracker.rulesets.dragon_warriors.powers import POWERS
 from gmtracker.rulesets.dragon_warriors.rules import DragonWarriors
+from gmtracker.rulesets.dragon_warriors.stat_blocks import STAT_BLOCKS
 from gmtracker.rulesets.dragon_warriors.tactics import DragonWarriorsTactics
 from gmtracker.rulesets.dragon_warriors.upgrades import DragonWarriorsUpgrades
 
@@ -37,6 +38,7 @@ RULESET = Ruleset(
     equipment=DragonWarriorsEquipment(),
     powers=POWERS,
     upgrades=DragonWarriorsUpgrades(),
+    stat_blocks=STAT_BLOCKS,
     telltales=(
         ("attack", "defence"),
         ("profession",),

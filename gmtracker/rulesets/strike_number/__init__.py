@@ -8,6 +8,7 @@ from gmtracker.rulesets.strike_number.display import StrikeNumberDisplay
 from gmtracker.rulesets.strike_number.forms import FORMS
 from gmtracker.rulesets.strike_number.rules import StrikeNumber
 from gmtracker.rulesets.strike_number.sheet import BlastPower
+from gmtracker.rulesets.strike_number.stat_blocks import STAT_BLOCKS
 from gmtracker.rulesets.strike_number.tactics import StrikeNumberTactics
 from gmtracker.rulesets.strike_number.upgrades import StrikeNumberUpgrades
 
@@ -19,5 +20,6 @@ RULESET = Ruleset(
     tactics=StrikeNumberTactics(),
     powers={**SHARED_POWERS, BlastPower: blast.from_power},
     upgrades=StrikeNumberUpgrades(),
+    stat_blocks=STAT_BLOCKS,
     telltales=(("strike_number",), ("protective_rating",), ("hit_points",), ("initiative_bonus",)),
 )

@@ -1,9 +1,9 @@
 """The commands that change who is in the encounter, and the library that they come from."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QApplication
 
@@ -14,14 +14,18 @@ from gmtracker.core.engine.step import new_combatant
 from gmtracker.core.forms.asker import Asker
 from gmtracker.core.model.encounter import NOT_IN_THE_FIGHT, Combatant, Presence, Side
 from gmtracker.core.model.limits import Refused
-from gmtracker.importing import exporting, roster, spreadsheets
-from gmtracker.importing.grid import Grid
+from gmtracker.importing import exporting, roster
 from gmtracker.library import library
 from gmtracker.session import roster_changes
 from gmtracker.ui.command import Command
 from gmtracker.ui.commands.context import CommandContext
 from gmtracker.ui.dialogs import file_choosers
+from gmtracker.ui.dialogs.base import Dialog
 from gmtracker.ui.dialogs.question import Question
+
+if TYPE_CHECKING:
+    from gmtracker.importing.sources import Source
+    from gmtracker.importing.stat_blocks.block import Block
 
 
 class RosterCommands:
@@ -120,24 +124,57 @@ class RosterCommands:
         )
         store_asking(self._dialogs.open, self._session.fight.rules, templates, done)
 
-    def _preview(self, source: str, grids: Callable[[], list[Grid]]) -> None:
-        from gmtracker.ui.dialogs.roster.roster_import import RosterPreview, refusal_text
+    def _roster_preview(self, name: str, source: "Source") -> Dialog:
+        from gmtracker.ui.dialogs.roster.roster_import import RosterPreview
 
         rules = self._session.fight.rules
-        try:
-            found = roster.read(rules, grids(), library.weapons_at_hand(rules))
-        except Refused as refusal:
-            self._dialogs.open(Question("Nothing was imported", refusal_text(source, refusal)))
-            return
+        found = roster.read(rules, source.grids, library.weapons_at_hand(rules))
 
         def to_fight() -> None:
-            self.add(roster.joining(self._session.history, found.combatants))
+            joining, note = roster_changes.imported(self._session.history, found.combatants)
+            self.add(joining)
+            if note:
+                self._messages.show_status(note)
 
-        self._dialogs.open(RosterPreview(rules, source, found, to_fight, partial(self._store, found.combatants)))
+        return RosterPreview(rules, name, found, to_fight, partial(self._store, found.combatants))
+
+    def _block_preview(self, name: str, source: "Source") -> Dialog:
+        from gmtracker.importing.stat_blocks import reader
+        from gmtracker.ui.dialogs.roster.block_preview import BlockPreview
+
+        fight = self._session.fight
+        finding = reader.choose(source.findings, fight.rules)
+        blocks = reader.read(finding, self._session.random, library.weapons_at_hand(fight.rules))
+
+        def to_fight(corrected: list["Block"]) -> None:
+            groups = reader.members(fight.rules, corrected, self._session.history.taken_names())
+            self._runner.perform(reader.joining(fight.rules, corrected, groups))
+            self._selection.scroll_to(groups[0][0].id)
+
+        def to_library(corrected: list["Block"]) -> None:
+            self._store([who for group in reader.members(fight.rules, corrected) for who in group])
+
+        warnings = [*source.warnings, *reader.left_out(source.findings, finding)]
+        return BlockPreview(fight, name, blocks, warnings, to_fight, to_library)
+
+    def _preview(self, origin: Path | str) -> None:
+        """Of a file, or of pasted text."""
+        from gmtracker.importing import sources
+        from gmtracker.ui.dialogs.roster.roster_import import refusal_text
+
+        name = origin.name if isinstance(origin, Path) else "the clipboard"
+        try:
+            source = sources.from_file(origin) if isinstance(origin, Path) else sources.from_text(origin)
+            preview = self._block_preview if source.findings else self._roster_preview
+            dialog = preview(name, source)
+        except Refused as refusal:
+            dialog = Question("Nothing was imported", refusal_text(name, refusal))
+        self._dialogs.open(dialog)
 
     def import_roster(self, path: Path | None = None) -> None:
-        if chosen := path or file_choosers.to_open(self._dialogs.host, "Import a roster", file_choosers.ROSTER):
-            self._preview(chosen.name, partial(spreadsheets.from_file, chosen))
+        title = "Import a roster or stat blocks"
+        if chosen := path or file_choosers.to_open(self._dialogs.host, title, file_choosers.ROSTER):
+            self._preview(chosen)
 
     def export_roster(self) -> None:
         fight = self._session.fight
@@ -160,7 +197,7 @@ class RosterCommands:
             return can_change() and bool(self._selection.ids())
 
         def paste() -> None:
-            self._preview("the clipboard", partial(spreadsheets.from_text, QApplication.clipboard().text()))
+            self._preview(QApplication.clipboard().text())
 
         return [
             Command("edit", "Edit…", "Combatant", self.edit, "E", can_edit),
@@ -226,13 +263,13 @@ class RosterCommands:
             ),
             Command(
                 "import_roster",
-                "Import a roster…",
+                "Import a roster or stat blocks…",
                 "Library",
                 self.import_roster,
                 "Ctrl+I",
                 can_change,
                 starts_group=True,
             ),
-            Command("paste_roster", "Paste a roster…", "Library", paste, "Ctrl+V", can_change),
+            Command("paste_roster", "Paste a roster or stat blocks…", "Library", paste, "Ctrl+V", can_change),
             Command("export_roster", "Export the roster…", "Library", self.export_roster, "", session.has_combatants),
         ]

@@ -15,7 +15,7 @@ from gmtracker.ui.dialogs.question import Question
 _ROSTERS = " ".join(f"*{suffix}" for suffix in spreadsheets.SUFFIXES)
 ENCOUNTER = "Encounters (*.encounter)"
 CAMPAIGN = "Campaigns (*.campaign)"
-ROSTER = f"Spreadsheets ({_ROSTERS})"
+ROSTER = f"Spreadsheets and text ({_ROSTERS})"
 ROSTER_OUT = "Comma-separated (*.csv);;Tab-separated (*.tsv)"
 LIBRARY_OR_ROSTER = f"Libraries and spreadsheets (*.json {_ROSTERS})"
 LIBRARY_OUT = f"Library, with weapons (*.json);;{ROSTER_OUT}"

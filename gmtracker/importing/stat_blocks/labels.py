@@ -1,0 +1,162 @@
+"""Finding a ruleset's labels wherever they stand, and the value that goes with each."""
+
+import re
+import string
+from collections.abc import Sequence
+from functools import cache
+from itertools import groupby, islice
+
+from gmtracker.core.model.limits import MAX_COMBATANTS, Refused
+from gmtracker.core.text.block_draft import DICE, Span
+from gmtracker.core.text.block_format import Label
+from gmtracker.importing.stat_blocks.hits import Hit
+from gmtracker.importing.stat_blocks.rows import read_row
+
+MAX_LABELS = 100 * MAX_COMBATANTS
+NAME = Label("name", ("title",), "section")
+_UP_TO_TENTH = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+ORDINALS = (*_UP_TO_TENTH, "eleventh", "twelfth")
+# One of a group: "Second REAVER"
+MEMBER = re.compile(
+    rf"\b(?:{'|'.join(ORDINALS)}|\d\d?(?:st|nd|rd|th))(?: [\w'’-]{{1,20}}){{0,3}}[:,\s-]{{1,3}}\Z", re.IGNORECASE
+)
+_SHORTEST_ROW = 3
+_LONGEST_ROW = 30
+_LOWER_CASE = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)  # str.lower can change the length
+
+# Between a label and its value: "ATTACK: 15", "Att. 15", "Wounds (W) = 15", "ATTACK - 15", "an ATTACK of 15".
+_LEAD = r"(?: \([A-Za-z]{1,3}\))?\)?[.*†]?(?:\s?[:=]{1,2}|[ \t]-(?=[ \t]\d)|-(?=\d)|(?: score)? (?:of|is))?\s{0,2}\"?"
+_WHOLE = r"\d{1,9}(?!\d| ?d ?\d)"
+_ORDINAL = rf"\d{{1,2}} ?(?:st|nd|rd|th)|{'|'.join(ORDINALS)}"
+_NO_SCORE = r"-{1,3}(?= ?[\n\t,;(]|\s?\Z)|(?:n/a|none|nil)\b"  # but not the dash of "Armour - thick hide"
+# One more in a list of health, but not the 2 of "HP 7, 2 claws".
+_LISTED = rf"(?:,\s?|,?\s(?:and|&)\s){_WHOLE}(?!(?-i: ?(?!and\b|each|resp)[a-z×])| \w{{1,20}} ?\(|['\"’])"
+_VALUES = {
+    "number": rf"{_WHOLE}|{_NO_SCORE}",
+    "signed": rf"[-+]?{_WHOLE}|{_NO_SCORE}",
+    "ordinal": rf"{_ORDINAL}|{_WHOLE}|{_NO_SCORE}",
+    "health": rf"(?! ){DICE}|{_WHOLE}(?:{_LISTED}){{0,200}}|{_NO_SCORE}",
+    "figure": r"[-+]?[\d¼-¾][\dd¼-¾/]{0,9}(?: ?[+-] ?\d{1,3})?",
+}
+_AFTER = {kind: re.compile(rf"{_LEAD}(?P<value>{value})", re.IGNORECASE) for kind, value in _VALUES.items()}
+_NUMBER_BEFORE = re.compile(rf"(?<![\w+/.-])(?P<value>(?! ){DICE}|\d{{1,3}}) ?\Z", re.IGNORECASE)
+_ORDINAL_BEFORE = re.compile(rf"\b(?P<value>{_ORDINAL})[-\s]{{0,2}}\Z", re.IGNORECASE)
+_ONLY_LEAD = re.compile(_LEAD)
+_SECTION_MARK = re.compile(r"(?:\(s\))?\.?(?: ?[:=]|\t| - )\s{0,2}")
+_SECTION_GAP = re.compile(r"\.?\s{1,2}|(?=\d)")
+_SECTION_MAY_START = re.compile(r"(?:\A|[\n\t]|[,;.\d)\]] )\Z")
+_BETWEEN_HEADS = re.compile(r"\)?(?::|\.(?=\t))?\s{0,2}\(?")
+
+
+def _letters(spelling: str) -> str:
+    return re.sub(r"[\s_-]", "", spelling)
+
+
+def _pattern_for(spelling: str) -> str:
+    """A long word may be split anywhere, as small capitals and line ends split it."""
+    words = [(r"(?:-?\s)?" if len(word) > 5 else "").join(map(re.escape, word)) for word in spelling.split()]
+    return r"[\s_-]{0,2}".join(words)
+
+
+@cache
+def _finder(labels: tuple[Label, ...]) -> tuple[re.Pattern[str], dict[str, Label]]:
+    spellings = {
+        spelling.lower(): label for label in labels for spelling in (label.key.replace("_", " "), *label.spellings)
+    }
+    # Sorted by first letter so that few are tried at each word, and with the longest first.
+    ordered = sorted(spellings, key=lambda spelling: (spelling[0], -len(spelling)))
+    branches = [
+        f"(?={re.escape(first)})(?:{'|'.join(map(_pattern_for, alike))})"
+        for first, alike in groupby(ordered, key=lambda spelling: spelling[0])
+    ]
+    pattern = re.compile(rf"(?<![^\W\d])(?<!\w['’])(?:{'|'.join(branches)})(?![^\W\d])")
+    return pattern, {_letters(spelling): label for spelling, label in spellings.items()}
+
+
+def restore_gaps(text: str, labels: Sequence[Label]) -> str:
+    """Lost line breaks and tabs can leave nothing between words: "WSBSSTAg", "HoundATTACK 17", "10mEVASION"."""
+    core = [label for label in labels if label.core]
+    heads = [label.spellings[0] for label in core if label.kind == "number"]
+    for count in range(len(heads), 4, -1):
+        text = text.replace("".join(heads[:count]), f" {' '.join(heads[:count])} ")
+    if len(heads) > 4:
+        text = re.sub(rf"{heads[0]}(?<=[a-z]{heads[0]})(?=\s{heads[1]})", f" {heads[0]}", text)
+    for word in {label.key.partition("_")[0].upper() for label in core}:
+        text = re.sub(rf"{word}(?:(?<=[a-z]{word})|(?<=[A-Z]{word})(?= \d))", f" {word}", text)
+    return re.sub(r"(?<=\d)(m|st|nd|rd|th)(?=[A-Z])", r"\1 ", text)
+
+
+def _section(text: str, label: Label, name: Span) -> Hit | None:
+    """Without a colon it must start a line or a clause, and have a capital."""
+    match = _SECTION_MARK.match(text, name.end)
+    starts_clause = _SECTION_MAY_START.search(text, max(0, name.start - 2), name.start)
+    if not match and starts_clause and label is not NAME and not text[name.start].islower():
+        match = _SECTION_GAP.match(text, name.end)
+    if not match or (label is NAME and not starts_clause):
+        return None
+    return Hit(label, name, Span(match.end(), match.end()))
+
+
+def _value_before(text: str, label: Label, name: Span, last_label_end: int) -> Hit | None:
+    if label.kind != "ordinal" and not label.may_follow:
+        return None
+    pattern = _ORDINAL_BEFORE if label.kind == "ordinal" else _NUMBER_BEFORE
+    match = pattern.search(text, max(0, name.start - 16), name.start)
+    if not match or (last_label_end and _ONLY_LEAD.fullmatch(text, last_label_end, match.start())):
+        return None
+    return Hit(label, name, Span(*match.span("value")), match["value"])
+
+
+def _hit(text: str, label: Label, name: Span, last_label_end: int, limit: int) -> Hit | None:
+    if label.kind == "section":
+        return _section(text, label, name)
+    after = _AFTER[label.kind].match(text, name.end, limit)
+    before = _value_before(text, label, name, last_label_end)
+    if not after:
+        return before
+    is_far = after["value"].startswith("-") or "\n" in text[name.end : after.start("value")]
+    if before and is_far and ":" not in after[0]:
+        return before
+    has_score = re.match(rf"(?i)[-+]?\d|d ?\d|{_ORDINAL}", after["value"]) or label.kind == "figure"
+    return Hit(label, name, Span(*after.span("value")), after["value"] if has_score else "-")
+
+
+def _runs(text: str, found: list[tuple[Label, Span]]) -> list[list[tuple[Label, Span]]]:
+    """Labels with nothing but space between them. A row may give its labels twice: in full, and then short."""
+    runs: list[list[tuple[Label, Span]]] = []
+    for label, span in found:
+        last = runs[-1][-1] if runs else None
+        if last and label.kind != "section" != last[0].kind and _BETWEEN_HEADS.fullmatch(text, last[1].end, span.start):
+            if label is last[0] and text[span.start - 1] == "(":
+                runs[-1][-1] = (label, Span(last[1].start, span.end))
+                continue
+            if label is not runs[-1][0][0] and len(runs[-1]) < _LONGEST_ROW:
+                runs[-1].append((label, span))
+                continue
+        runs.append([(label, span)])
+    return runs
+
+
+def find_hits(text: str, labels: Sequence[Label]) -> list[Hit]:
+    """In the order of the text."""
+    pattern, by_letters = _finder((*labels, NAME))
+    matches = list(islice(pattern.finditer(text.translate(_LOWER_CASE)), MAX_LABELS + 1))
+    if len(matches) > MAX_LABELS:
+        raise Refused(f"it has more than the limit of {MAX_LABELS:,} words that could label a score")
+    runs = _runs(text, [(by_letters[_letters(match[0])], Span(*match.span())) for match in matches])
+    hits: list[Hit] = []
+
+    # Backwards, so that a value stops short of the next: "HP 8, 19 Magic Points" is no list of health.
+    for index in reversed(range(len(runs))):
+        run = runs[index]
+        # "ATTACK DEFENCE 15 6" is a row too, and must not give DEFENCE 15.
+        row = read_row(text, run) if len(run) > 1 else []
+        if len(run) >= _SHORTEST_ROW or (row and row[0].number):
+            hits += reversed(row)
+        else:
+            for label, name in reversed(run):
+                limit = max(name.end, hits[-1].start) if hits else len(text)
+                if hit := _hit(text, label, name, runs[index - 1][-1][1].end if index else 0, limit):
+                    hits.append(hit)
+
+    return hits[::-1]

@@ -1,0 +1,122 @@
+"""From a text to its blocks, and from blocks to combatants."""
+
+from collections.abc import Iterable, Sequence
+from hashlib import sha256
+from random import Random
+from typing import Any, NamedTuple
+
+from msgspec.structs import asdict, replace
+
+from gmtracker import rulesets
+from gmtracker.core.actions.edits import RecordRoll
+from gmtracker.core.actions.scene import Add
+from gmtracker.core.engine.action import Action, as_one_action
+from gmtracker.core.engine.step import AnyRules
+from gmtracker.core.model.dice import DiceSource, RandomDice
+from gmtracker.core.model.encounter import Combatant, new_id
+from gmtracker.core.model.fields import fields_of
+from gmtracker.core.model.limits import MAX_COMBATANTS, Refused
+from gmtracker.core.model.naming import Namer
+from gmtracker.core.text import notation
+from gmtracker.importing.items import known_weapons
+from gmtracker.importing.stat_blocks.block import Block, health_values, read_block
+from gmtracker.importing.stat_blocks.cleaning import clean, with_plain_dashes
+from gmtracker.importing.stat_blocks.labels import find_hits, restore_gaps
+from gmtracker.importing.stat_blocks.setting import mark_settings
+from gmtracker.importing.stat_blocks.splitting import TOO_MANY, Cut, split
+
+
+class Finding(NamedTuple):
+    """Where one ruleset sees blocks in a text."""
+
+    rules: AnyRules
+    text: str
+    cuts: list[Cut]
+
+    def weight(self) -> int:
+        return sum(2 if label.core else 1 for cut in self.cuts for label in {hit.label for hit in cut.scores})
+
+
+def find(text: str) -> list[Finding]:
+    """For each ruleset that sees any, with the one that understands the most first."""
+    shown = clean(text)
+    for rules in rulesets.all_rules():
+        shown = restore_gaps(shown, rulesets.of(rules).stat_blocks.labels)
+    plain = with_plain_dashes(shown)
+    findings = []
+    for rules in rulesets.all_rules():
+        form = rulesets.of(rules).stat_blocks
+        hits = find_hits(plain, form.labels)
+        if len({hit.label.key for hit in hits if hit.label.core}) > 1:
+            mark_settings(plain, hits)
+            findings.append(Finding(rules, shown, split(plain, hits, form)))
+    return sorted((finding for finding in findings if finding.cuts), key=Finding.weight, reverse=True)
+
+
+def choose(findings: Sequence[Finding], rules: AnyRules | None) -> Finding:
+    """Games share a few labels, such as HP, so a text is another game's only if that one understands much more."""
+    best = findings[0]
+    own = next((finding for finding in findings if rules is None or finding.rules.id == rules.id), None)
+    if rules and (own is None or 3 * own.weight() <= 2 * best.weight()):
+        raise Refused(f"the stat block is one for {best.rules.title}, but this encounter is for {rules.title}")
+    return own or best
+
+
+def left_out(findings: Sequence[Finding], chosen: Finding) -> list[str]:
+    """Warnings of other games' blocks among those that were read."""
+    read = {hit.start for cut in chosen.cuts for hit in cut.scores}
+    return [
+        f"The text also has a block for {finding.rules.title}, which was not read as one."
+        for finding in findings
+        if any(len(cut.scores) > 3 and sum(hit.start in read for hit in cut.scores) < 2 for cut in finding.cuts)
+    ]
+
+
+def dice_for(text: str) -> DiceSource:
+    """With which the same text always gives the same rolls."""
+    return RandomDice(Random(sha256(text.encode(errors="replace")).hexdigest()))
+
+
+def read(finding: Finding, dice: DiceSource, own_weapons: Sequence[Any] = ()) -> list[Block]:
+    if len(finding.cuts) > MAX_COMBATANTS:
+        raise Refused(TOO_MANY)
+    known = known_weapons(finding.rules, own_weapons)
+    blocks = [read_block(finding.rules, finding.text, cut, known, dice) for cut in finding.cuts]
+    if sum(block.count for block in blocks) > MAX_COMBATANTS:
+        raise Refused(TOO_MANY)
+    return blocks
+
+
+def _with_health(rules: AnyRules, block: Block, health: int | str) -> Combatant:
+    """A field that only follows the first creature's health, as Strength can, follows this one's."""
+    values, dice = health_values(rules, health)
+    sheet = asdict(block.who.sheet)
+    if rules.health_field not in block.given:
+        del sheet[rules.health_field]
+    return replace(block.who, sheet=notation.build(rules.sheet_type, sheet | values), health_dice=dice)
+
+
+def members(rules: AnyRules, blocks: Sequence[Block], taken_names: Iterable[str] = ()) -> list[list[Combatant]]:
+    """The combatants of each block."""
+    namer = Namer(taken_names)
+    groups = []
+    for block in blocks:
+        kinds = [block.who, *(_with_health(rules, block, health) for health in block.other_healths)]
+        names = namer.take(block.who.name, block.count)
+        groups.append([replace(kinds[i % len(kinds)], id=new_id(), name=name) for i, name in enumerate(names)])
+    return groups
+
+
+def joining(rules: AnyRules, blocks: Sequence[Block], groups: Sequence[Sequence[Combatant]]) -> Action:
+    """Adds them, and logs the rolls that stand on their sheets."""
+    labels = {field.name: field.label for field in fields_of(rules.sheet_type)}
+    add = Add(tuple(who for group in groups for who in group))
+    rolls = [
+        RecordRoll(who.id, labels[key], roll)
+        for block, group in zip(blocks, groups, strict=True)
+        for key, roll in block.rolled.items()
+        for who in group
+        if getattr(who.sheet, key) == roll.total
+    ]
+    title = add.combatants[0].name if len(add.combatants) == 1 else f"{len(add.combatants)} combatants"
+    return as_one_action(f"Add {title}", [add, *rolls])

@@ -1,0 +1,123 @@
+"""Weapons as the books print them: `Scrap pistol (20m; S/2/–; 1d10+2 I; Pen 1; Clip 7; Unreliable)`."""
+
+import re
+from typing import Any
+
+from gmtracker.core.model.limits import Refused
+from gmtracker.core.text import notation
+from gmtracker.core.text.block_draft import Draft, Span, one_line
+from gmtracker.core.text.block_phrases import Attack, attack_at, set_routine
+from gmtracker.rulesets.degrees_of_success.sheet import Weapon
+
+# Brackets that hold dice, and perhaps brackets of their own: Blast (3).
+_BRACKETS = r"\((?=[^()]{0,120}?d\s?(?:10|5))((?:[^()\0]|\([^()]{0,30}\)){1,300})\)"
+_TYPES = {"e": "energy", "x": "explosive", "i": "impact", "r": "rending"}
+# The parts, in text on one line. Each is taken out as it is read, and what is left are the qualities.
+_DAMAGE = (
+    r"(?:(?:damage|dam|dmg):? ?)?(?<!\w)(?P<dice>\d{0,2} ?d ?(?:10|5))(?!\d)(?P<flat>(?: ?[+-] ?\d{1,2}(?![\dd])){0,3})"
+    r"(?P<plus_bonus> ?\+ ?SB\b)?(?P<mark>(?: ?(?:[†‡*]|\^?SB\^?|\^\d\^)){0,3})"
+    r"(?:[ ;,]{0,2}[(\[]?(?P<type>energy|explosive|impact|rending|[EXIR])\b[)\]]?)?(?P<late_mark>[†‡*]{0,3})"
+)
+_RANGE = r"(?:(?:range|rng):? ?)?(?<![\w(\[])(\d{1,3},\d{3}|\d{1,5}) ?m(?:et(?:re|er)s)?\b"
+_RATES = r"(?:rof:? ?)?(?<!\w)(?:S|-{1,2}) ?/ ?(\d{1,2}|-{1,2}) ?/ ?(\d{1,2}|-{1,2})"
+_PENETRATION = r"\b(?:pen(?:etration)?|AP)[.:]? ?(\d{1,2}|-)"
+_CLIP = r"\bclip:? ?(\d{1,3}|-{1,2}|n/a)"
+_CLASS = r"(?:class:? ?)?\b(melee|pistol|basic|heavy|thrown)\b(?= ?(?:[;,]|\Z))"
+_INCLUDED = (
+    r"\binclud\w{1,3}\s(?:\w{1,12}\s){0,3}(?:strength|SB)\b|\b(?:strength\sbonus|SB)\s(?:is\s)?(?:already\s)?included"
+)
+_NOT_INCLUDED = (
+    r"\b(?:not|n['’]t)\sinclud\w{1,3}\s(?:\w{1,12}\s){0,2}(?:strength|SB)\b|\b(?:bonus|SB)\s(?:is\s)?not\sincluded"
+)
+_GUN_NAME = r"(?i)pistol|gun\b|rifle|cannon|carbine|launcher|bolter|stubber|flamer|bow\b"
+
+
+class _Parts:
+    def __init__(self, text: str) -> None:
+        self.left = one_line(text)
+
+    def take(self, pattern: str) -> re.Match[str] | None:
+        match = re.search(pattern, self.left, re.IGNORECASE)
+        if match:
+            self.left = f"{self.left[: match.start()]};{self.left[match.end() :]}"
+        return match
+
+    def number(self, pattern: str) -> int | None:
+        match = self.take(pattern)
+        return _number(match[1]) if match else None
+
+
+def _number(text: str) -> int | None:
+    digits = text.replace(",", "")
+    return int(digits) or None if digits.isdecimal() else None
+
+
+def _without_strength(draft: Draft, name: str, damage: re.Match[str], flat: int) -> int:
+    """The rules add the Strength bonus to a blow. The books have added it already, whether they say so or not."""
+    bonus: int = draft.values.get("strength_bonus", draft.values.get("strength", 0) // 10)
+    whole = Span(0, len(draft.text))
+    if damage["plus_bonus"] or draft.find(_NOT_INCLUDED, whole) or not bonus:
+        return flat
+    if "SB" in damage["mark"].upper() or draft.find(_INCLUDED, whole):
+        is_marked = damage["mark"] or damage["late_mark"] or not re.search(r"\d ?[EXIR]?[†‡*]", draft.words("weapons"))
+        if is_marked:
+            return flat - bonus
+    if flat < bonus:
+        draft.flag("weapons", f"The damage of “{name}” is too low to include the Strength bonus, so that is added.")
+        return flat
+    draft.flag(
+        "weapons", f"The damage of “{name}” was taken to include the Strength bonus of {bonus}, as in the books."
+    )
+    return flat - bonus
+
+
+def _weapon(draft: Draft, name: str, inside: str) -> Weapon:
+    parts = _Parts(inside)
+    damage = parts.take(_DAMAGE)
+    if not damage:
+        raise Refused("it has no damage in d10 or d5")
+    values: dict[str, Any] = {"name": name, "penetration": parts.number(_PENETRATION) or 0}
+    values |= {"range": parts.number(_RANGE), "clip": parts.number(_CLIP)}
+    rates, kind = parts.take(_RATES), parts.take(_CLASS)
+    if rates:
+        values |= {"semi": _number(rates[1]), "full": _number(rates[2])}
+    if damage["type"]:
+        values["type"] = _TYPES.get(damage["type"].casefold(), damage["type"].casefold())
+    class_name = kind[1].casefold() if kind else ""
+    values["thrown"] = class_name == "thrown" or bool(
+        re.search(r"(?i)grenade(?! launcher)", name) or parts.take(r"SB ?[x×] ?\d ?m?")
+    )
+    if class_name == "melee":  # a whip has a range, but is no gun
+        values |= {"range": None, "thrown": False}
+    else:
+        values["ranged"] = bool(rates or kind or values["range"] or values["thrown"] or re.search(_GUN_NAME, name))
+    flat = sum(map(int, re.findall(r"[+-]\d+", damage["flat"].replace(" ", ""))))
+    if not values.get("ranged"):
+        flat = _without_strength(draft, name, damage, flat)
+    values["damage"] = damage["dice"].replace(" ", "").casefold() + (f"{flat:+}" if flat else "")
+    qualities = [part.strip(" .") for part in re.split(r"[;,]", parts.left) if re.search(r"\w", part)]
+    if odd := [part for part in qualities if re.match(r"[\d+/-]|[Pp]en\b", part) or re.search(r"\dd\d", part)]:
+        draft.flag("weapons", f"“{odd[0][:40]}” of “{name}” was not understood.")
+    weapon: Weapon = notation.build(Weapon, values | {"qualities": qualities})
+    return weapon
+
+
+def read_weapons(draft: Draft, within: Span) -> None:
+    attacks: list[Attack] = []
+    for brackets in draft.find_all(_BRACKETS, within):
+        attack = attack_at(draft, *brackets.span(), wraps="weapons" in draft.found)
+        try:
+            weapon = _weapon(draft, attack.name, brackets[1])
+        except Refused as refusal:
+            draft.flag("weapons", f"“{attack.name}” cannot be read: {refusal}.")
+            continue
+        if draft.add("weapons", weapon):
+            draft.take(attack.start, attack.end)
+            # "3 frag grenades" is how many they carry, not how many they throw.
+            if weapon.ranged and attack.times > 1:
+                draft.remarks.append(f"{attack.times} × {attack.name}")
+            elif attack.times > 1:
+                attacks.append(attack)
+    set_routine(draft, attacks)
+    draft.flag_unread("weapons", r"\dd(?:10|5)\b", within)
+    draft.take_label("weapons")

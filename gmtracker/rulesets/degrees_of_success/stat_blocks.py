@@ -1,0 +1,169 @@
+"""How Rogue Trader and its sister games print a profile: Characteristics, Unnatural bonuses and armour."""
+
+import re
+
+from gmtracker.core.model.effects import Condition
+from gmtracker.core.text.block_draft import Draft, Span
+from gmtracker.core.text.block_format import BlockFormat, Label, Phrase
+from gmtracker.core.text.block_phrases import SHARED_PHRASES
+from gmtracker.rulesets.degrees_of_success.printed_weapons import read_weapons
+from gmtracker.rulesets.degrees_of_success.sheet import LOCATIONS
+
+# In the order of the printed row, and with the row's own spelling first.
+_CHARACTERISTICS = {
+    "weapon_skill": ("WS",),
+    "ballistic_skill": ("BS",),
+    "strength": ("S", "Str"),
+    "toughness": ("T", "Tgh", "Tou"),
+    "agility": ("Ag", "Agi", "Agl"),
+    "intelligence": ("Int",),
+    "perception": ("Per",),
+    "willpower": ("WP", "Wil", "will power"),
+    "fellowship": ("Fel",),
+}
+_SECTIONS = ("skills", "talents", "traits", "gear", "equipment", "special rules", "psychic powers", "threat rating")
+_LABELS = (
+    *(Label(key, spellings, core=True, usual_top=99) for key, spellings in _CHARACTERISTICS.items()),
+    Label("influence", ("Inf", "Ifl", "infamy"), "figure"),
+    Label("wounds", ("W", "HP"), "health", usual_top=250),
+    Label("strength_bonus", ("SB", "total SB"), usual_top=30),
+    Label("toughness_bonus", ("TB", "total TB"), usual_top=30),
+    Label("movement", ("move", "speed"), "figure"),
+    Label("armour", ("armor", "armour points", "armor points"), "section"),
+    Label("weapons", ("weapon", "attacks"), "section"),
+    *(Label(key, (), "section") for key in _SECTIONS),
+)
+
+_WITH_BONUS = ("strength", "toughness")
+_SHORT = "|".join(key.replace("_", r"\s") for key in _CHARACTERISTICS)
+# Rogue Trader multiplies the bonus, (x2); the later games add to it, (4) or (+4).
+_UNNATURAL = rf"unnatural\s({_SHORT})\s?(?:[(\[]\s?(?:([x×])\s?|\+)?(\d{{1,2}})\s?([x×])?[)\]]|([x×])\s?(\d))?"
+_PLACE = r"(?:(?:left|right|[lr]\.?)\s)?(?:all|head|body|chest|torso|arms?|legs?)\b"
+_PLACES = rf"{_PLACE}(?:(?:,\s?|/|,?\s(?:and|&)\s){_PLACE}){{0,5}}"
+_POINTS = r"(?<![\w+])\d{1,2}(?![\w%])"
+_PLACES_FIRST = rf"\b(?P<places>{_PLACES})(?:\slocations)?:?\s?\(?(?P<points>{_POINTS})"
+_POINTS_FIRST = rf"(?P<points>{_POINTS})(?:\sAPs?)?\s(?:(?:on|to)\s)?(?:the\s)?\(?(?P<places>{_PLACES})"
+
+
+def _unnatural(draft: Draft) -> dict[str, int | None]:
+    """The bonus that each Unnatural trait comes to, if it says, in the order of the row."""
+    bonuses: dict[str, int | None] = {}
+    for match in draft.find_all(_UNNATURAL, draft.scores):
+        key = "_".join(match[1].casefold().split())
+        plain, amount = draft.values.get(key, 0) // 10, int(match[3] or match[6] or 0)
+        bonus = plain * amount if match[2] or match[4] or match[5] else plain + amount
+        bonuses.setdefault(key, bonus if amount and key in draft.values else None)
+        draft.mark(*match.span())
+    return {key: bonuses[key] for key in _CHARACTERISTICS if key in bonuses}
+
+
+def _place_printed_bonuses(draft: Draft, unnatural: dict[str, int | None]) -> dict[str, int]:
+    """Copying loses which score a bonus stood over. The traits tell, or else the arithmetic may."""
+    placed: dict[str, int] = {}
+    for index, (value, beside) in enumerate(draft.bonuses):
+        free = [key for key in beside if key not in placed]
+        matching = [key for key in unnatural if key in free and unnatural[key] == value]
+        if len(beside) == 1:
+            placed[beside[0]] = value
+        elif len(draft.bonuses) == len(unnatural):
+            placed[list(unnatural)[index]] = value
+        elif matching:
+            placed[matching[0]] = value
+        elif likely := [key for key in free if key in _WITH_BONUS and value > draft.values.get(key, 0) // 10 > 0]:
+            multiples = [key for key in likely if value % (draft.values[key] // 10) == 0]
+            key = likely[0] if len(draft.bonuses) - index > 1 else (multiples or likely)[-1 if len(beside) > 2 else 0]
+            placed[key] = value
+            if len(likely) > 1 or len(beside) > 2:
+                draft.flag(f"{key}_bonus", f"The bonus ({value}) was taken to be that of {key.capitalize()}.")
+        else:
+            draft.flag("", f"The bonus ({value}) in the row of scores was not used.")
+    return placed
+
+
+def _read_bonuses(draft: Draft) -> None:
+    unnatural = _unnatural(draft)
+    printed = _place_printed_bonuses(draft, unnatural)
+    for key in _CHARACTERISTICS:
+        field, name = f"{key}_bonus", key.replace("_", " ").title()
+        given = [draft.values.get(field), printed.get(key), unnatural.get(key)]
+        bonuses = [bonus for bonus in given if bonus is not None]
+        if key not in _WITH_BONUS:
+            if key in printed:
+                draft.remarks.append(f"{name} bonus {printed[key]}")
+        elif bonuses:
+            draft.values[field] = bonuses[0]
+            if other := set(bonuses) - {bonuses[0]}:
+                draft.flag(field, f"{name} bonus is printed as {bonuses[0]}, but elsewhere comes to {min(other)}.")
+        elif key in unnatural:
+            draft.flag(field, f"Unnatural {name} cannot be worked out, so the bonus stands at a tenth.")
+    if "toughness_bonus" not in draft.values and draft.find(r"\bdaemonic\b", draft.found.get("traits")):
+        draft.flag("toughness_bonus", "Daemonic was not counted in the Toughness bonus.")
+
+
+def _locations(places: str) -> list[str]:
+    found: list[str] = []
+    for place in re.findall(_PLACE, places.casefold()):
+        *side, part = re.sub("chest|torso", "body", place).removesuffix("s").split()
+        found += [
+            key for key in LOCATIONS if part == "all" or (key.endswith(part) and (not side or key[0] == side[0][0]))
+        ]
+    return found
+
+
+def _read_armour(draft: Draft) -> None:
+    """ "Flak (Arms 1, Body 3)", "All 3", "4 All, 6 Head", "Body, Arms 2". Its words stay in the notes."""
+    within = draft.found.get("armour")
+    words = draft.words("armour")
+    if within is None:
+        return
+    styles = [draft.find_all(pattern, within) for pattern in (_PLACES_FIRST, _POINTS_FIRST)]
+    entries = min(filter(None, styles), key=lambda found: (-len(found), found[0].start()), default=[])
+    numbers = draft.find_all(_POINTS, within)
+    table: dict[str, int] = {}
+    is_layered = False
+    for entry in sorted(entries, key=lambda entry: "all" not in entry["places"].casefold()):
+        for location in _locations(entry["places"]):
+            is_layered |= location in table and len(table) < len(LOCATIONS)
+            table[location] = int(entry["points"])
+        draft.mark(*entry.span())
+    if not entries and len(numbers) == 1 and "\n" not in draft.text[within.start : numbers[0].start()]:
+        table = dict.fromkeys(LOCATIONS, int(numbers[0][0]))
+        draft.mark(*numbers[0].span())
+    if bare := draft.find(rf"\bexcept\s(?:the\s)?({_PLACES})", within):
+        table |= dict.fromkeys(_locations(bare[1]), 0)
+    is_even = len(table) == len(LOCATIONS) and len(set(table.values())) == 1
+    if table:
+        draft.values["armour"] = table["body"] if is_even else table
+    elif re.match(r"(?i)none|nil|n/a|-", words) and not numbers:
+        draft.values["armour"] = 0
+    is_twice = sum("all" in entry["places"].casefold() for entry in entries) > 1
+    if "armour" not in draft.values or is_layered or is_twice or len(numbers) > max(1, len(entries)):
+        draft.flag("armour", f"Check the armour against “{words[:80]}”.")
+
+
+def _read_dodge(draft: Draft) -> None:
+    trained = draft.find(r"\bdodge(?:\s?\(Ag\))?\s?\(?\+\s?([123]0)\b", draft.found.get("skills"))
+    if trained and "agility" in draft.values:
+        draft.values["dodge"] = min(999, draft.values["agility"] + int(trained[1]))
+        draft.mark(*trained.span())
+
+
+def _finish(draft: Draft) -> None:
+    _read_bonuses(draft)
+    _read_armour(draft)
+    _read_dodge(draft)
+    read_weapons(draft, draft.found.get("weapons") or Span(*draft.scores))
+
+
+def _regeneration(match: re.Match[str]) -> Condition:
+    return Condition("regenerates", heal_each_round=match[1])
+
+
+STAT_BLOCKS = BlockFormat(
+    labels=_LABELS,
+    phrases=(*SHARED_PHRASES, Phrase(r"\bregeneration\s\((\d{1,2})\)", "traits", _regeneration)),
+    finish=_finish,
+    expected=(*_CHARACTERISTICS, "wounds", "armour", "weapons"),
+    not_names=("troop", "troops", "elite", "master", "horde"),
+    example="WS BS S T Ag Int Per WP Fel over their numbers",
+)

@@ -1,0 +1,172 @@
+"""The preview of stat blocks: the text, with what was read marked, beside the sheet that was made of it."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from msgspec.structs import replace
+from PySide6.QtGui import QTextCharFormat, QTextCursor
+from PySide6.QtWidgets import QPlainTextEdit, QTreeWidgetItem
+
+from gmtracker.core.engine.step import Encounter
+from gmtracker.core.model.fields import Field, fields_of
+from gmtracker.core.model.limits import MAX_COMBATANTS, MAX_NOTES, Refused
+from gmtracker.importing.stat_blocks.block import Block, corrected
+from gmtracker.ui.dialogs.base import Dialog
+from gmtracker.ui.dialogs.question import Question
+from gmtracker.ui.dialogs.roster.sheet_form import SheetForm
+from gmtracker.ui.keyboard.keys import keys
+from gmtracker.ui.widgets.basic import STRETCH, Label, column, listing, row
+from gmtracker.ui.widgets.theme import theme
+
+_MOST_FLAGS = 8
+_MOST_ROWS = 5
+
+
+class _MarkedText(QPlainTextEdit):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("The text, with what was read marked")
+        self.setReadOnly(True)
+        self.setTabChangesFocus(True)
+        self.setTabStopDistance(theme.px(3))
+        self.setMinimumHeight(theme.px(10))
+
+    def show_block(self, block: Block) -> None:
+        marked = QTextCharFormat()
+        marked.setBackground(theme.colour["good_tint"])
+        marked.setForeground(theme.colour["good"])
+        marked.setFontUnderline(True)
+        self.clear()
+        cursor = QTextCursor(self.document())
+        position = 0
+        for start, end in sorted(block.marks):
+            if end > position:
+                cursor.insertText(block.text[position:start], QTextCharFormat())
+                cursor.insertText(block.text[max(start, position) : end], marked)
+                position = end
+        cursor.insertText(block.text[position:].rstrip(), QTextCharFormat())
+        self.moveCursor(QTextCursor.MoveOperation.Start)
+
+
+def _number_field(block: Block) -> Field:
+    if block.other_healths:
+        others = ", ".join(map(str, block.other_healths))
+        return Field("others", "Health of the others", "text", others, high=MAX_NOTES, optional=True, span=2)
+    return Field("count", "How many", "number", block.count, 1, MAX_COMBATANTS)
+
+
+class BlockPreview(Dialog):
+    width_in_ems = 84
+
+    def __init__(
+        self,
+        fight: Encounter,
+        source: str,
+        blocks: Sequence[Block],
+        warnings: Sequence[str],
+        to_fight: Callable[[list[Block]], None],
+        to_library: Callable[[list[Block]], None],
+    ) -> None:
+        super().__init__(f"{'A stat block' if len(blocks) == 1 else f'{len(blocks)} stat blocks'} from {source}")
+        self._fight, self._blocks, self._warnings = fight, blocks, warnings
+        self._forms: dict[int, SheetForm] = {}  # made as each block is first shown
+        self._index = 0
+        self.list = listing("Stat blocks", [f"Name ({keys.label('next_block')} for the next)", "How many", "To check"])
+        for block in blocks:
+            self.list.addTopLevelItem(QTreeWidgetItem([block.who.name, str(block.count), str(len(block.flags) or "")]))
+        self.list.setColumnWidth(0, theme.px(17))
+        self.list.setFixedHeight(theme.px(2.4) + self.list.sizeHintForRow(0) * min(len(blocks), _MOST_ROWS))
+        self.text = _MarkedText()
+        self.flags = Label(tone="warn")
+        self.rolled = Label(tone="info")
+        legend = Label("What is underlined was read. The rest is kept in the notes.", font="small", tone="faint")
+        self._sheets = column(STRETCH)
+        left = column(self.list, self.text, legend, self.rolled, self.flags, spacing=0.4)
+        left.setStretchFactor(self.text, 1)
+        sides = row(spacing=1)
+        sides.addLayout(left, 3)
+        sides.addLayout(self._sheets, 5)
+        self.body.addLayout(sides)
+        self.list.setVisible(len(blocks) > 1)
+        self.add_button("Into the library", partial(self._finish, to_library), "into_library")
+        self.add_button("Into the fight", partial(self._finish, to_fight), "Enter")
+        self.add_key("next_block", partial(self._move, 1))
+        self.add_key("previous_block", partial(self._move, -1))
+
+        self.list.currentItemChanged.connect(lambda item: self._show(self.list.indexOfTopLevelItem(item)))
+        self._go_to(0)
+
+    @property
+    def form(self) -> SheetForm:
+        return self._forms[self._index]
+
+    def _new_form(self, block: Block) -> SheetForm:
+        unanswered = replace(block.who, sheet=replace(block.who.sheet, **dict.fromkeys(block.asked)))
+        form = SheetForm(self, self._fight.rules, unanswered, [_number_field(block)], self._fight.options)
+        for field in {flag.field for flag in block.flags} - {""}:
+            form.flag(field, "Type it in." if field in block.asked else "Check this.")
+        self._sheets.insertWidget(0, form)
+        return form
+
+    def _show(self, index: int) -> None:
+        block = self._blocks[index]
+        if self._forms:
+            self.form.hide()
+        if index not in self._forms:
+            self._forms[index] = self._new_form(block)
+        self._index = index
+        self.form.show()
+        self.text.show_block(block)
+        labels = {field.name: field.label for field in fields_of(self._fight.rules.sheet_type)}
+        rolls = [f"{labels[key]} is not given: {roll.dice} rolled {roll}." for key, roll in block.rolled.items()]
+        self.rolled.show_text("\n".join(rolls))
+        lines = [*self._warnings, *(flag.text for flag in block.flags if flag.field not in block.asked)]
+        if block.asked:
+            asked = " and ".join(labels[key] for key in block.asked)
+            lines.insert(0, f"The text does not give {asked}. Nothing is converted, so type your own.")
+        self.flags.show_text(("\n" if len(lines) <= _MOST_FLAGS else " ").join(lines))
+
+    def _go_to(self, index: int) -> None:
+        if item := self.list.topLevelItem(index):
+            self.list.setCurrentItem(item)
+
+    def _move(self, step: int) -> None:
+        self._go_to((self._index + step) % len(self._blocks))
+        self.take_focus()
+
+    def take_focus(self) -> None:
+        block = self._blocks[self._index]
+        self.form.focus(block.asked[0] if block.asked else "name")
+
+    def _corrected(self, index: int) -> Block:
+        """Or a refusal, with that block shown and the cursor on the fault."""
+        block = self._blocks[index]
+        if not block.asked and not (index in self._forms and self._forms[index].has_changes()):
+            return block
+        shown = self._index
+        self._go_to(index)
+        who, extra = self.form.combatant(), self.form.extra_values()
+        block = corrected(block, who, extra.get("count"), extra.get("others", ""))
+        self._go_to(shown)
+        return block
+
+    def _finish(self, send: Callable[[list[Block]], None]) -> None:
+        blocks = [self._corrected(index) for index in range(len(self._blocks))]
+        if sum(block.count for block in blocks) > MAX_COMBATANTS:
+            raise Refused(f"An encounter holds {MAX_COMBATANTS:,} combatants at most")
+        send(blocks)
+        self.accept()
+
+    def enter_pressed(self) -> None:
+        if not self.form.add_what_is_typed():
+            super().enter_pressed()
+
+    def cancel_pressed(self) -> None:
+        if not any(form.has_changes() for form in self._forms.values()):
+            self.reject()
+            return
+        question = Question(
+            "Discard what you typed?", "It has not been kept anywhere yet.", [("Discard", self.reject)], safe=True
+        )
+        question.cancel.retitle("Keep editing", "Esc")
+        self.open_another(question)

@@ -1,0 +1,46 @@
+"""Times the stat block reader on hostile text of 1 MB and of the 10 MB limit: python -m tests.benchmarks.stat_blocks"""
+
+import time
+
+from gmtracker.core.model.limits import Refused
+from gmtracker.importing import sources, spreadsheets
+from gmtracker.importing.stat_blocks import reader
+
+BLOCK = "Orc\nATTACK 12, DEFENCE 5, HP 7\n"
+PROFILE = "Rat\nWS BS S T Ag Int Per WP Fel\n30 30 30 30 30 30 30 30 30\nWeapons: "
+# What the text opens with, and what is then repeated.
+TEXTS = {
+    "prose": (BLOCK, "The wind comes over the marsh, and the reeds lie down. "),
+    "one word": (BLOCK, "a"),
+    "spaces": (BLOCK + "x", " "),
+    "line breaks": (BLOCK, "\n"),
+    "short lines": (BLOCK, "Ab\n"),
+    "digits": (BLOCK + "HP ", "1"),
+    "a list of health": (BLOCK + "HP ", "1, "),
+    "open brackets": (BLOCK, "(["),
+    "markup": (BLOCK, "*a _b [[c <i {{"),
+    "dashes and bars": (BLOCK, "-|:"),
+    "accents": (BLOCK, "\u0301\u0316"),
+    "labels": (BLOCK, "ATTACK "),
+    "blocks": ("", BLOCK),
+    "long blocks of weapons": ("", BLOCK + "claw (d6, 4) " * 800 + "\n"),
+    "long blocks of near-weapons": ("", PROFILE + "gun (a (b) 1d10 " * 650 + "\n"),
+    "long blocks of names": ("", BLOCK + "a b c d e f g h\n" * 650),
+}
+
+
+def seconds(opening, repeated, size):
+    text = opening + repeated * ((size - len(opening)) // len(repeated.encode()))
+    start = time.perf_counter()
+    try:
+        reader.read(reader.choose(sources.from_text(text).findings, None), reader.dice_for(""))
+        result = "read"
+    except Refused:
+        result = "refused"
+    return f"{time.perf_counter() - start:6.2f} s {result:8}"
+
+
+if __name__ == "__main__":
+    for name, parts in TEXTS.items():
+        times = [seconds(*parts, size) for size in (spreadsheets.MAX_BYTES // 10, spreadsheets.MAX_BYTES)]
+        print(f"{name:28}", *times, flush=True)

@@ -1,0 +1,75 @@
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QApplication
+
+from gmtracker.library import library
+from tests.ui.driver import settle
+
+HOUND = (
+    "FEN HOUND\nATTACK 14, Bite (d6, 4) AF 1\nDEFENCE 4 MAGICAL DEFENCE 2 EVASION 4\nHealth Points 9 Rank 2\nStealth 12"
+)
+REAVERS = "Two REAVERS\nATTACK 13, Spear (2d4, 4) AF 1\nDEFENCE 5 MAGICAL DEFENCE 3\nHealth Points 8, 11 Rank 1"
+
+
+def paste(gm, text):
+    QApplication.clipboard().setText(text)
+    gm.press("Ctrl+V")
+
+
+def test_a_block_joins_with_two_keys_and_leaves_with_one(fight):
+    gm = fight("dragon-warriors", Aldric={})
+    paste(gm, HOUND)
+    assert gm.dialog.text.toPlainText() == HOUND
+    gm.press("Return")
+    hound = gm.who("Fen Hound")
+    assert (hound.side, hound.sheet.attack, hound.sheet.strength, hound.notes) == ("foes", 14, 9, "Stealth 12")
+    assert "Reflexes of Fen Hound was not given" in gm.log()
+    paste(gm, HOUND)
+    gm.press("Return")
+    assert "Fen Hound 2" in gm.names()
+    gm.press("Ctrl+Z")
+    assert "Fen Hound 2" not in gm.names()
+
+
+def test_each_of_several_blocks_can_be_corrected(fight):
+    gm = fight("dragon-warriors", Aldric={})
+    paste(gm, f"{HOUND}\n\n{REAVERS}")
+    gm.fill(count=2)
+    gm.press("Alt+Down")
+    assert "EVASION: not found" in gm.shown()
+    gm.fill(evasion=6, others="11, 5")
+    gm.press("Alt+Up", "Return")
+    assert gm.who("Fen Hound 2").sheet.evasion == 4
+    reavers = [gm.who(f"Reaver {number}").sheet for number in (1, 2, 3)]
+    assert [(sheet.strength, sheet.evasion) for sheet in reavers] == [(8, 6), (11, 6), (5, 6)]
+
+
+def test_strike_number_and_protective_rating_are_asked_for(fight):
+    gm = fight("strike-number", Brom={})
+    paste(gm, "Toll keeper: HD 2; HP 9; AC 5; Atk pike (1d8)\nCur: HD 1; HP 3; AC 7; Atk bite (1d4)")
+    gm.press("Return")
+    assert "Strike Number: fill this in" in gm.shown()
+    for answer in (12, 3, 8, 0):
+        gm.type(str(answer))
+        gm.press("Return")
+    sheets = [gm.who(name).sheet for name in ("Toll keeper", "Cur")]
+    assert [(sheet.strike_number, sheet.protective_rating) for sheet in sheets] == [(12, 3), (8, 0)]
+
+
+def test_a_dropped_file_can_go_to_the_library(fight, tmp_path):
+    gm = fight("dragon-warriors", Aldric={})
+    (path := tmp_path / "hound.txt").write_text(HOUND)
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(path))])
+    no_button, no_key = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
+    gm.window.dropEvent(QDropEvent(QPointF(9, 9), Qt.DropAction.CopyAction, data, no_button, no_key))
+    settle()
+    gm.click("Into the library")
+    assert "Fen Hound" in [template.name for template in library.templates(gm.fight.rules)]
+    assert gm.names() == ["Aldric"]
+
+
+def test_another_games_block_is_named(fight):
+    gm = fight("strike-number", Brom={})
+    paste(gm, HOUND)
+    assert "one for Dragon Warriors" in gm.shown()
