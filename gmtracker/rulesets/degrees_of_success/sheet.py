@@ -111,7 +111,11 @@ class Weapon(BaseWeapon, frozen=True):
             parts.append(f"Pen {self.penetration}")
         if self.zone:
             parts.append(ZONES[self.zone])
-        parts += write_details(self, skip=5, leave_out=["uses"] if self.clip and self.uses == self._own_clip() else [])
+        if self.type:
+            parts.append(self.type)
+        implied = ["uses"] if self.clip and self.uses == self._own_clip() else []
+        parts += write_details(self, skip=5, leave_out=["type", *implied])
+
         kind = "gun" if self.ranged else "melee"
         return f"{quote(self.name)} ({', '.join(parts)}) {kind}"
 
