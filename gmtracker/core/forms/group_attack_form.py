@@ -15,7 +15,7 @@ from gmtracker.core.model.encounter import Combatant
 from gmtracker.core.model.fields import Field
 from gmtracker.core.model.limits import Refused
 
-_ROW, _TARGET_SPAN = 6, 2
+_LIST_SPAN = 2
 
 
 def _fill(fight: Encounter, attack: Form, actor: str, answers: Answers) -> tuple[AttackAction, list[Field]]:
@@ -56,8 +56,8 @@ def _ask_details(ask: Asker, fields: list[Field], actor: str, given_above: dict[
         default = given_above.get(field.name, field.default)
         if kind == "choice" and default not in dict(field.choices):
             default = field.default
-        span = max(1, (_ROW - _TARGET_SPAN) // len(fields)) if kind == "number" else _TARGET_SPAN
-        value = ask.ask(replace(field, name=name, kind=kind, default=default, span=min(span, 2), new_row=False))
+        span = 1 if kind == "number" else _LIST_SPAN
+        value = ask.ask(replace(field, name=name, kind=kind, default=default, span=span, new_row=False))
         answers[field.name, field.scope] = value
         if value != default:
             given_above[field.name] = value
@@ -69,7 +69,7 @@ def group_attack_form(ask: Asker, attack: Form) -> Action:
     attacks: list[AttackAction] = []
     given: dict[str, dict[str, Any]] = {}  # by target
     for actor in _ask_attackers(ask, attack):
-        target = ask_target(ask, actor, f"target {actor.id}", f"{actor.name} attacks", span=_TARGET_SPAN)
+        target = ask_target(ask, actor, f"target {actor.id}", f"{actor.name} attacks", span=_LIST_SPAN)
         answers: Answers = {("target", actor.id): target.id}
         try:
             strike, fields = _fill(fight, attack, actor.id, answers)

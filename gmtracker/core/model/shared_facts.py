@@ -75,11 +75,11 @@ class WentIntoReserve(AboutOne, frozen=True, tag="reserve"):
 
 
 class Fled(AboutOne, frozen=True, tag="fled"):
-    wording = Wording("{who} flees.", public=SAME)
+    wording = Wording("{who} flees.", public=SAME, several="{who} flee.")
 
 
 class Surrendered(AboutOne, frozen=True, tag="surrendered"):
-    wording = Wording("{who} surrenders.", public=SAME)
+    wording = Wording("{who} surrenders.", public=SAME, several="{who} surrender.")
 
 
 class TurnGiven(AboutOne, frozen=True, tag="turn_given"):

@@ -8,6 +8,7 @@ from gmtracker.core.forms.condition_forms import ask_inflicts, ask_tags
 from gmtracker.core.forms.form import Form
 from gmtracker.core.forms.targets import ask_blaster
 from gmtracker.core.model.fields import Field, fields_of
+from gmtracker.core.model.formatting import isolated
 from gmtracker.core.model.limits import MAX_COUNT, MAX_SCORE, Refused
 from gmtracker.core.ruleset import Forms
 from gmtracker.core.text import notation
@@ -88,14 +89,16 @@ def _complete_blast(ask: Asker, blast: Blast) -> Action:
         if tested := ask.choice("test", "Test first", choices, usual, scope=scope, new_row=True, span=3):
             test = SkillTest(blast.actor, tested, ask.number("modifier", "Modifier", 0, -MAX_SCORE, MAX_SCORE))
     degrees = 0 if test else ask.number("degrees", "Degrees", 0, 0, 99)
-    able = ask.labels(
-        who for who in map(ask.fight.__getitem__, blast.targets) if not cannot_dodge_blast(ask.fight, who)
-    )
+    caught = {}
+    for who in map(ask.fight.__getitem__, blast.targets):
+        caught[who.id] = isolated(who.name) + (" (no reaction)" if cannot_dodge_blast(ask.fight, who) else "")
+
     picked = ()
-    if able:
-        label = "Who dodges, of those who have a reaction"
-        picked = ask.ask(Field("dodging", label, "several", (), choices=tuple(able.items()), optional=True, span=6))
-    return replace(blast, test=test, degrees=degrees, dodging=tuple(who for who in able if who in picked))
+    if caught:
+        picked = ask.ask(
+            Field("dodging", "Who dodges", "several", (), choices=tuple(caught.items()), optional=True, span=6)
+        )
+    return replace(blast, test=test, degrees=degrees, dodging=tuple(who for who in caught if who in picked))
 
 
 def _blast(ask: Asker) -> Action:

@@ -45,12 +45,14 @@ def _save_form(ask: Asker) -> Action:
 
 def _morale_form(ask: Asker) -> Action:
     fight = ask.fight
-    standing = targeting.standing(fight)
+    standing = [
+        who for who in targeting.standing(fight) if not who.helpless() and not who.immunity("fright", "frightened")
+    ]
     groups: dict[str, str] = {"selected": "Those selected"} if ask.selected else {}
     sides: tuple[Side, ...] = ("foes", "neutral", "party")
     groups |= {side: SIDES[side] for side in sides if any(who.side == side for who in standing)}
     if not groups:
-        raise Refused("Nobody is standing.")
+        raise Refused("Nobody here can lose heart. Select someone to check them anyway.")
     group = ask.choice("group", "Morale of", groups, kind="buttons", span=4)
     modifier = _ask_modifier(ask)
     usual = ask.selected if group == "selected" else [who.id for who in standing if who.side == group]
@@ -68,7 +70,7 @@ def _rout_form(ask: Asker, broken: Sequence[Combatant]) -> Action:
 
 def _offer_rout(fight: Encounter, facts: Sequence[Fact]) -> Form | None:
     failed = {fact.who for fact in facts if isinstance(fact, MoraleBroke)}
-    broken = [who for who in fight.present() if who.id in failed]
+    broken = [who for who in fight.present() if who.id in failed and not fight.is_down(who) and not who.helpless()]
     if not broken:
         return None
     fill = partial(_rout_form, broken=broken)

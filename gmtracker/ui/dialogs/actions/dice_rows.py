@@ -16,7 +16,7 @@ from gmtracker.core.model.facts import Fact
 from gmtracker.core.model.formatting import isolated, minus, signed
 from gmtracker.core.model.limits import Refused
 from gmtracker.core.text import narration
-from gmtracker.ui.widgets.basic import ElidedLabel, Label, column, row
+from gmtracker.ui.widgets.basic import Button, ElidedLabel, Label, column, row
 from gmtracker.ui.widgets.inputs import is_letter_shortcut
 from gmtracker.ui.widgets.theme import theme
 
@@ -27,7 +27,7 @@ _MAX_APP_ROLLS = 8
 def _how_to(request: RollRequest) -> str:
     needs = "" if request.at_most is None else f"Needs {minus(request.at_most)} or less. "
     if request.offer:
-        return f"{request.offer} {needs}Type it, press Enter to roll, or type {DECLINE} to take the hit."
+        return f"{request.offer} {needs}".strip()
     return f"{needs}Type {'the total or the faces' if request.dice.count > 1 else 'it'}, or press Enter to roll."
 
 
@@ -58,6 +58,13 @@ class DieRow(QWidget):
         layout = row(self.label, self.field, self.verdict, spacing=0.6)
         layout.setStretch(2, 1)
         self.setLayout(layout)
+        if request.offer:
+            layout.addWidget(Button("Decline", self._decline, DECLINE))
+
+    def _decline(self) -> None:
+        self.field.setFocus()
+        self.field.selectAll()
+        self.field.insert(DECLINE)
 
     def typed(self) -> tuple[tuple[int, ...] | None, str]:
         """The faces, or else what is wrong with them."""

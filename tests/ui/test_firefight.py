@@ -1,0 +1,86 @@
+"""Degrees of Success in the window: attacks by several, blasts, reloading, and who is standing."""
+
+from gmtracker.reports import players
+from tests.helpers import BOW, DOS, DW, KNIGHT, ORC
+
+GUN = {"name": "carbine", "damage": "2 DoS+3", "zone": "short_a", "semi": 3, "full": 6, "clip": 12, "type": "impact"}
+GRENADE = {"kind": "blast", "name": "grenade", "damage": "4 DoS+4", "targets": 2}
+HERO = {"side": "party", "initiative": 9, "ballistic_skill": 50, "dodge": 40, "wounds": 20, "weapons": [GUN]}
+PIRATE = {"initiative": 5, "wounds": 8, "weapons": [GUN]}
+
+
+def pirates_to_fire(fight):
+    gm = fight(DOS, Hero=HERO, One=PIRATE, Two=PIRATE)
+    gm.press("N", "G")
+    return gm
+
+
+def test_several_take_range_mode_and_cover_from_the_first_and_remember_them(fight):
+    gm = pirates_to_fire(fight)
+    gm.fill(**{"boxes One": 6, "mode One": "Full", "cover One": 3})
+    gm.press("Return")
+    gm.roll(90, 90)
+    gm.press("Return")
+    assert gm.log().count("Ballistic Skill 30 + own zone 10 + full automatic 20") == 2
+    gm.press("A")
+    assert "Needs 60 or less" in gm.shown() and gm.field("cover").text() == "3"
+    gm.roll(90)
+    gm.press("A")
+    assert "The clip is empty" in gm.shown()
+    gm.press("Escape", "R", "Return")
+    assert "Carbine clip 12/12" in gm.row("One")["Conditions"]
+
+
+def test_a_player_is_offered_their_reaction_until_they_use_it(fight):
+    gm = pirates_to_fire(fight)
+    gm.roll(10)
+    assert "Hero is hit, and may dodge. Needs 40 or less." in gm.shown()
+    gm.click("Decline")
+    gm.press("Return")
+    gm.roll(10, 35)
+    gm.press("Return")
+    assert gm.who("Hero").state.lost == 4 and "Hero evades Two's attack" in gm.log()
+    gm.press("G")
+    gm.roll(10, 10)
+    assert gm.dialog.resolved
+
+
+def test_rolling_the_rest_stops_at_the_offer(fight):
+    gm = fight(DOS, Hero=HERO, One=PIRATE | {"ballistic_skill": 95}, Two=PIRATE)
+    gm.press("N", "G", "Return")
+    assert not gm.dialog.resolved and gm.dialog.dice_rows.focused().request.offer
+    gm.press("Return", "Return")
+    assert gm.who("Hero").state.reacted
+
+
+def test_dragon_warriors_shots_by_several_take_a_range(fight):
+    gm = fight(DW, Orc=ORC | {"reflexes": 18, "weapons": [BOW]}, Balin=KNIGHT)
+    gm.press("G")
+    gm.fill(**{"range Orc": "Medium"})
+    gm.press("Return", "Return", "Return")
+    assert "medium range" in gm.log().lower()
+
+
+def test_a_blast_makes_the_test_first_and_the_notable_fight_on(fight):
+    gm = fight(DOS, Hero=HERO | {"powers": [GRENADE]}, One=PIRATE, Two=PIRATE | {"notable": True})
+    gm.press("U")
+    gm.roll(28)
+    gm.press("N")
+    assert [gm.fight.status(gm.who(name)) for name in ("One", "Two")] == ["down", "critical"]
+    assert gm.fight.turn == "Two" and "left standing" not in gm.banners()
+    assert [row.down for row in players.rows(gm.fight, gm.fight.combatants)] == [False, True, False]
+    assert "Two has critical damage 1 (body)" in gm.log()
+    gm.press("A")
+    assert gm.field("actor").currentText() == "Two  (0 / 8, critical 1)"
+    gm.press("Escape", "Shift+D", "Return")
+    assert "Only the party is left standing" in gm.banners()
+
+
+def test_a_blast_that_is_on_no_sheet(fight):
+    gm = fight(DOS, Hero=HERO, One=PIRATE)
+    gm.press("B")
+    gm.type("1d10+4")
+    gm.press("Return")
+    gm.roll(40)
+    gm.press("Return")
+    assert gm.who("One").state.lost == 3
