@@ -21,7 +21,7 @@ from hypothesis.stateful import (
 )
 from msgspec.structs import replace
 
-from gmtracker.campaign import party, shelf
+from gmtracker.campaign import days, party, shelf
 from gmtracker.core.actions import edits
 from gmtracker.core.actions.downtime import Experience, Night
 from gmtracker.core.actions.health import DealDamage, Heal
@@ -29,6 +29,7 @@ from gmtracker.core.actions.scene import Add, Remove
 from gmtracker.core.actions.turn_order import EndFight
 from gmtracker.core.engine.history import forwards
 from gmtracker.core.model.limits import Refused
+from gmtracker.reports.recap import recap
 from gmtracker.session import campaigns, roster_changes
 from gmtracker.storage import campaign_file, encounter_file, news
 from gmtracker.storage.campaign_store import CampaignStore
@@ -157,6 +158,12 @@ class Campaigning(RuleBasedStateMachine):
             campaigns.what_bringing_in_changes(self.table.session)
             campaigns.bring_in(self.table.session)
             self.seen = party_in(self.table.campaign.last.fight)
+
+    @precondition(lambda self: self.table.campaign)
+    @rule()
+    def recap_every_day(self):
+        for period in days.periods(self.table.campaign):
+            recap(days.story_of(self.table.campaign, period))
 
     @precondition(lambda self: self.in_play)
     @rule()

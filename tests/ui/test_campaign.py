@@ -228,3 +228,9 @@ def test_a_right_to_left_name_does_not_turn_rich_text_round(qapp):
     document = QTextDocument()
     document.setHtml(f"<p>{isolated('דבורה')} regains 1 Strength.</p>")
     assert document.firstBlock().textDirection() == Qt.LayoutDirection.LeftToRight
+
+
+def test_the_arrow_keys_pass_over_the_lists_headings(fight):
+    gm = fight(DW, Ann=KNIGHT, Orc=ORC)
+    gm.press("F3", "Down", "Return")
+    assert gm.fight.phase == "camp"

@@ -118,7 +118,7 @@ class EncountersPanel(QWidget):
 
     def _add_heading(self, text: str, font: str = "bold") -> None:
         item = QTreeWidgetItem(self.list, [text])
-        item.setFlags(Qt.ItemFlag.ItemIsEnabled)
+        item.setFlags(Qt.ItemFlag.NoItemFlags)  # so the arrow keys pass over it
         item.setFirstColumnSpanned(True)
         item.setFont(0, theme.font[font])
         item.setForeground(0, theme.colour["faint"])
