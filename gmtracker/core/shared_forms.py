@@ -59,7 +59,7 @@ def forms_of(ruleset: AnyRuleset) -> list[Form]:
         Form("engage", "Set foe", engage_form, "act", "F", starts_in="foe"),
         Form("damage", "Damage", damage_form, "effect", "D", toolbar=True, starts_in="amount"),
         Form("heal", "Heal", heal, "effect", "H", in_aftermath=True, starts_in="amount"),
-        Form("condition", "Condition", condition_form, "effect", "O", starts_in="name"),
+        Form("condition", "Condition", condition_form, "effect", "O", starts_in="name", wide=True),
         Form("clear", "Clear a condition", clear_form, "effect", "Shift+O", in_aftermath=True, starts_in="name"),
         Form("counter", "Move a counter", counter_form, "effect", "Shift+U", starts_in="amount"),
         Form("correct", "Correct", correct, "combatant", "Shift+E", starts_in="lost"),

@@ -25,7 +25,7 @@ class AdjustmentForm:
     def _label(self, key: DamageKey) -> str:
         who = self._fight.combatants.get(key.target)
         more = " more" if key.nth else ""
-        return f"{self._adjustments.reached[key]}{more} to {isolated(who.name) if who else 'a newcomer'}"
+        return f"{self._adjustments.reached[key]}{more} damage to {isolated(who.name) if who else 'a newcomer'}"
 
     def _buttons(self, name: str, label: str, keys: list[DamageKey]) -> tuple[Field, Any]:
         self._keys[name] = keys

@@ -24,8 +24,13 @@ def fold_tags(record: Record, *names: str) -> None:
             force_setattr(record, name, tuple(dict.fromkeys(tag.casefold() for tag in tags)))
 
 
+def _listed(tags: tuple[str, ...], conjunction: str) -> str:
+    *first, last = tags
+    return f"{', '.join(first)} {conjunction} {last}" if first else last
+
+
 def either(tags: tuple[str, ...]) -> str:
-    return " or ".join(tags)
+    return _listed(tags, "or")
 
 
 class Expiry(Record, frozen=True):
@@ -92,9 +97,9 @@ class Condition(Record, frozen=True, omit_defaults=True):
             parts.append(f"harmed only by {either(self.harmed_only_by)} weapons")
         for words, tags in (("immune to", self.immune), ("resists", self.resists), ("vulnerable to", self.vulnerable)):
             if tags:
-                parts.append(f"{words} {' and '.join(tags)}")
+                parts.append(f"{words} {_listed(tags, 'and')}")
         if self.damage_each_round:
-            parts.append(" ".join((self.damage_each_round, *self.tags, "damage each round")))
+            parts.append(" ".join(("takes", self.damage_each_round, *self.tags, "damage each round")))
         if self.heal_each_round:
             unless = f" unless hurt by {either(self.unless)}" if self.unless else ""
             parts.append(f"heals {self.heal_each_round} each round{unless}")

@@ -29,7 +29,8 @@ def _section(title: str, body: str) -> str:
 
 
 def _counter_link(place: int, amount: int, sign: str) -> str:
-    link = f'<a href="{place},{amount}" style="text-decoration: none">{html(f"   {sign}   ", "info", bold=True)}</a>'
+    padded = sign.center(5, "\N{NO-BREAK SPACE}")  # which widens what can be clicked
+    link = f'<a href="{place},{amount}" style="text-decoration: none">{html(padded, "info", bold=True)}</a>'
     return f'<td align="center" valign="middle" width="{theme.px(2)}" bgcolor="{theme.hex["info_tint"]}">{link}</td>'
 
 
@@ -56,7 +57,7 @@ def _lists(fight: Encounter, who: Combatant) -> str:
         if field.kind == "items" and field.name not in ("weapons", "counters") and getattr(who.sheet, field.name):
             lines = (
                 html(isolated(capital(item.name)), bold=True)
-                + html(f"  {display.item_summary(item, fight.rules.scores)}", small=True)
+                + html(f" – {display.item_summary(item, fight.rules.scores)}", small=True)
                 for item in getattr(who.sheet, field.name)
             )
             sections.append(_section(field.label, "".join(f"<div>{line}</div>" for line in lines)))
