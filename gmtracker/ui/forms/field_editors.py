@@ -237,7 +237,7 @@ class _Table(Editor):
             box.setAccessibleName(f"{field.label}: {label}")
         self.widget = QWidget()
         self.widget.setLayout(
-            row(*(column(box, ElidedLabel(label, "small", "faint"), spacing=0.1) for label, box in labelled))
+            row(*(column(ElidedLabel(label, "small", "faint"), box, spacing=0.1) for label, box in labelled))
         )
 
     def _all_edited(self) -> None:

@@ -82,13 +82,13 @@ class _InflictsRow(QWidget):
         self._words = Label()
         self._edit_button = slim_button("", self._edit)
         self._remove_button = slim_button("Remove", lambda: self._set(None))
-        line = row(self._words, slim_button("Pick…", self._pick), self._edit_button, self._remove_button, spacing=0.3)
-        line.setStretch(0, 1)
+        line = row(slim_button("Pick…", self._pick), self._edit_button, self._remove_button, self._words, spacing=0.3)
+        line.setStretch(3, 1)
         self.setLayout(column(Label(field.label, "small", "faint"), line, spacing=0.12))
         self._show()
 
     def _show(self) -> None:
-        self._words.setText(item_line(self.condition, self._rules.scores) if self.condition else "None")
+        self._words.setText(item_line(self.condition, self._rules.scores) if self.condition else "")
         self._edit_button.retitle("Edit…" if self.condition else "New…")
         self._remove_button.setEnabled(self.condition is not None)
 
