@@ -5,44 +5,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gmtracker import rulesets
-from gmtracker.core.model.dice import Dice, parse_dice
+from gmtracker.core.engine.catalogue import catalogue_of
+from gmtracker.core.model.dice import parse_dice
 from gmtracker.core.model.fields import fields_of
 from gmtracker.core.model.formatting import minus
 from gmtracker.core.model.limits import Refused
 from gmtracker.core.text import notation
 from gmtracker.importing.items import ItemReader, weapons_field, write_listed
-from gmtracker.rulesets.degrees_of_success.damage_code import DamageCode
 from tests.helpers import DOS, DW, SN
+from tests.strategies import DICE, items_of, values_of
 
 QUICK = settings(max_examples=150, derandomize=True, deadline=None, database=None)
-DICE = st.builds(Dice, st.integers(1, 4), st.integers(1, 20), st.integers(-9, 9))
-CODES = st.builds(DamageCode, st.integers(0, 6), st.integers(-9, 9))
-TEXT = st.text('ab 1+-−;,()"é龍', min_size=1, max_size=8)
-NAMES = st.sampled_from(["sword", "Bow", "sword +1", "missile", "throwing spike"]) | TEXT
-
-
-def values_of(field, ruleset, of_an_effect=False):
-    match field.kind:
-        case "number":
-            values = st.integers(max(field.low, -9), min(field.high, 20))
-        case "flag":
-            values = st.booleans()
-        case "choice":
-            values = st.sampled_from([value for value, _ in field.choices])
-        case "code":
-            values = (CODES if ruleset == DOS and not of_an_effect else DICE).map(str)
-        case "words" | "names":
-            values = st.lists(NAMES, max_size=2).map(tuple)
-        case "record":
-            values = st.builds(
-                field.item_type, **{part.name: values_of(part, ruleset, True) for part in fields_of(field.item_type)}
-            )
-        case "table":
-            columns = st.sampled_from([value for value, _ in field.choices] or list(rulesets.find(ruleset).scores))
-            values = st.dictionaries(columns, st.integers(max(field.low, -9), 9), min_size=1)
-        case _:
-            values = NAMES
-    return values if field.default is None and not field.optional else st.just(field.default) | values
 
 
 @pytest.mark.parametrize(("ruleset", "name"), [(DW, "weapons"), (DW, "spells"), (SN, "weapons"), (DOS, "weapons")])
@@ -99,3 +72,17 @@ def test_what_only_a_gun_has_makes_a_gun(detail):
 def test_no_detail_is_dropped(ruleset, text):
     with pytest.raises(Refused):
         weapon(ruleset, text)
+
+
+@pytest.mark.parametrize("ruleset", [DW, SN, DOS])
+@pytest.mark.parametrize("name", ["traits", "counters", "powers"])
+@settings(QUICK, max_examples=60)
+@given(data=st.data())
+def test_traits_counters_and_powers(ruleset, name, data):
+    rules = rulesets.find(ruleset)
+    field = next(field for field in fields_of(rules.sheet_type) if field.name == name)
+    items = [*data.draw(st.lists(items_of(field, ruleset), max_size=2)), *getattr(catalogue_of(rules), name)[:1]]
+    reader = ItemReader(rules)
+    for separator in ("; ", ", "):
+        typed = notation.split_items(field.item_type, separator.join(map(notation.write_item, items)))
+        assert [reader.read(field, each, rules.sheet_type()) for each in typed] == items

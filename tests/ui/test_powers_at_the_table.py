@@ -143,7 +143,8 @@ def test_a_crowds_damage_is_adjusted_all_at_once_or_one_by_one(fight):
 def test_free_dice_need_nobody(fight):
     gm = fight(SN)
     gm.press("X")
-    gm.fill(dice="2d6+1", secret=True)
+    gm.type("2d6+1")
+    gm.fill(secret=True)
     gm.press("Return")
     gm.roll("3 4")
     gm.press("Return")

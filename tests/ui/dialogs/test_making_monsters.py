@@ -1,7 +1,7 @@
 """Making a monster in the editor, with no notation, and keeping conditions in the library."""
 
-from msgspec.structs import asdict
 import pytest
+from msgspec.structs import asdict
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
@@ -110,7 +110,7 @@ def test_a_spells_condition_is_edited_and_removed(fight):
 
 
 def test_names_follow_a_renaming_and_a_loose_end_is_shown(fight):
-    lists = {"weapons": [SPEAR | {"uses": "darts"}], "counters": [{"name": "darts", "full": 3}], "routine": ["spear"]}
+    lists = {"weapons": [SPEAR | {"uses": "darts"}], "counters": {"darts": {"full": 3}}, "routine": ["spear"]}
     gm = fight(DW, Orc=ORC | lists)
     edit(gm, "Orc")
     for title, name in (("Counters", "barbs"), ("Weapons", "pike")):
@@ -158,14 +158,13 @@ def test_a_flag_stays_until_its_field_is_edited(fight):
 @pytest.mark.parametrize("ruleset", RULESET_IDS)
 def test_the_editor_fits_a_laptop_under_every_preset(fight, ruleset):
     rules = rulesets.find(ruleset)
-    for options in ({}, *(asdict(options_of_preset(rules, key)) for key in rules.presets)):
+    for options in ({}, *(asdict(options_of_preset(rules, preset.key)) for preset in rules.presets)):
         gm = fight(ruleset, options)
         gm.window.resize(1366, 700)
         gm.press("Shift+Q")
         assert isinstance(gm.dialog, Editor) and gm.dialog.scroller.verticalScrollBar().maximum() == 0
         gm.press("Esc")
         gm.quit()
-
 
 
 def test_a_condition_is_found_by_its_meaning(fight):
