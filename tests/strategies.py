@@ -1,5 +1,6 @@
 """Any value that a sheet can hold, with awkward names."""
 
+from functools import cache
 from typing import get_args
 
 from hypothesis import strategies as st
@@ -53,8 +54,10 @@ def _made(kind, values):
         return None
 
 
-def items_of(field, ruleset):
+@cache
+def items_of(name, ruleset):
     """One item of one of a sheet's lists."""
+    field = next(field for field in fields_of(rulesets.find(ruleset).sheet_type) if field.name == name)
     kinds = [
         st.fixed_dictionaries({part.name: values_of(part, ruleset, plain_dice) for part in fields_of(kind)}).map(
             lambda values, kind=kind: _made(kind, values)
@@ -65,11 +68,12 @@ def items_of(field, ruleset):
     return st.one_of(kinds).filter(lambda item: item is not None)
 
 
+@cache
 def sheets_of(ruleset):
     """With anything on its lists."""
     rules = rulesets.find(ruleset)
     lists = {
-        field.name: st.lists(items_of(field, ruleset), max_size=2, unique_by=lambda item: item.name).map(tuple)
+        field.name: st.lists(items_of(field.name, ruleset), max_size=2, unique_by=lambda item: item.name).map(tuple)
         for field in fields_of(rules.sheet_type)
         if field.kind == "items"
     }

@@ -21,6 +21,7 @@ _DONE_BY_SOMEONE: dict[Kind, tuple[str, ...]] = {
 }
 _HAPPENED: dict[Kind, tuple[str, ...]] = {
     "spell": ("{who} {cast} {spell}", "{who} {work} {spell}"),
+    "power": ("{who} {use} {spell}",),
     "maimed": ("{who} {are} critically hurt",),
     "immobilized": ("{who} can no longer move",),
     "felled": ("{who} {fall}", "{who} {are} out of the fight"),
@@ -31,7 +32,7 @@ _HAPPENED: dict[Kind, tuple[str, ...]] = {
     "surrendered": ("{who} {surrender}", "{who} {yield}"),
     "changed sides": ("{who} {change} sides",),
 }
-_VERBS = ("appear", "cast", "change", "die", "fall", "flee", "join", "run", "surrender", "work", "yield")
+_VERBS = ("appear", "cast", "change", "die", "fall", "flee", "join", "run", "surrender", "use", "work", "yield")
 _ROUND_OPENERS = ("In {round}, ", "During {round}, ")
 _LINKS = ("", "Then ", "", "Next, ")
 _NOUNS: dict[Kind, str] = {
@@ -40,6 +41,7 @@ _NOUNS: dict[Kind, str] = {
     "maimed": "critical wound",
     "critical": "critical",
     "spell": "spell",
+    "power": "power",
     "arrived": "arrival",
     "fled": "flight",
     "surrendered": "surrender",

@@ -17,6 +17,7 @@ Kind = Literal[
     "first blood",
     "critical",
     "spell",
+    "power",
     "maimed",
     "immobilized",
     "felled",
@@ -44,9 +45,9 @@ class Highlight(NamedTuple):
     round: int
     kind: Kind
     weight: Weight
-    subjects: tuple[str, ...]  # the names of those it happened to; of a spell, its caster
+    subjects: tuple[str, ...]  # the names of those it happened to; of a spell or power, its user
     by: str = ""  # the name of whoever did it
-    means: str = ""  # a weapon or spell, where players know it
+    means: str = ""  # a weapon, spell or power, where players know it
     by_critical: bool = False
     again: bool = False
 
@@ -60,12 +61,10 @@ class Tally(NamedTuple):
     last_round: int  # in which anyone attacked
 
 
-def _spell_of(public: players.PublicFact) -> str | None:
-    """A casting is a fact with a `spell` that is about its caster alone. Only the party's are known by name."""
-    fact = public.fact
-    if not hasattr(fact, "spell") or len(fact.people()) != 1:
-        return None
-    return narration.fill("{spell}", fact, {}) if public.in_full else "a spell"
+def _feat_of(public: players.PublicFact) -> str:
+    """The spell or power that is used. Only the party's are known by name."""
+    feat = public.fact.wording.feat
+    return narration.fill(f"{{{feat}}}", public.fact, {}) if public.in_full else f"a {feat}"
 
 
 def _weapon(attack: AttackOutcome, scene: players.PublicScene) -> str:
@@ -112,8 +111,8 @@ def _deeds(number: int, scene: players.PublicScene, first_blood: bool) -> Iterat
             first_blood = first_blood and fact.wording.tally == "miss"
         elif type(fact) in _BY_FACT:
             yield Highlight(number, _BY_FACT[type(fact)], Weight.TURNING_POINT, people)
-        elif people and (spell := _spell_of(public)):
-            yield Highlight(number, "spell", Weight.FEAT, people, means=spell)
+        elif fact.wording.feat:
+            yield Highlight(number, fact.wording.feat, Weight.FEAT, people, means=_feat_of(public))
 
 
 def _merged(highlights: Sequence[Highlight]) -> list[Highlight]:
@@ -128,15 +127,15 @@ def _merged(highlights: Sequence[Highlight]) -> list[Highlight]:
 
 
 def _with_repeats_marked(highlights: Sequence[Highlight]) -> Iterator[Highlight]:
-    """A spell that its caster has cast before matters less."""
-    cast_before = set()
+    """A spell or power that they have used before matters less."""
+    used_before = set()
     for each in highlights:
-        if each.kind == "spell" and (each.subjects, each.means) in cast_before:
+        if each.kind in ("spell", "power") and (each.subjects, each.means) in used_before:
             yield each._replace(again=True, weight=Weight.COLOUR)
         else:
             yield each
-        if each.kind == "spell":
-            cast_before.add((each.subjects, each.means))
+        if each.kind in ("spell", "power"):
+            used_before.add((each.subjects, each.means))
 
 
 def _attacks(scene: players.PublicScene) -> list[AttackOutcome]:

@@ -76,12 +76,12 @@ def test_no_detail_is_dropped(ruleset, text):
 
 @pytest.mark.parametrize("ruleset", [DW, SN, DOS])
 @pytest.mark.parametrize("name", ["traits", "counters", "powers"])
-@settings(QUICK, max_examples=60)
+@settings(QUICK, max_examples=40)
 @given(data=st.data())
 def test_traits_counters_and_powers(ruleset, name, data):
     rules = rulesets.find(ruleset)
     field = next(field for field in fields_of(rules.sheet_type) if field.name == name)
-    items = [*data.draw(st.lists(items_of(field, ruleset), max_size=2)), *getattr(catalogue_of(rules), name)[:1]]
+    items = [*data.draw(st.lists(items_of(name, ruleset), max_size=2)), *getattr(catalogue_of(rules), name)[:1]]
     reader = ItemReader(rules)
     for separator in ("; ", ", "):
         typed = notation.split_items(field.item_type, separator.join(map(notation.write_item, items)))

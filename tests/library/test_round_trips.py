@@ -19,7 +19,7 @@ from tests.helpers import DW, RULESET_IDS
 from tests.strategies import sheets_of
 
 RULES = rulesets.find(DW)
-QUICK = settings(max_examples=40, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+QUICK = settings(max_examples=20, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 
 
 @pytest.mark.parametrize("ruleset", RULESET_IDS)

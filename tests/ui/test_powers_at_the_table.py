@@ -81,7 +81,7 @@ def test_a_potion(gm):
     gm.roll(3)
     gm.press("N")
     assert (health(gm, "Ketil"), left(gm, "Ketil")) == (before + 3, 0)
-    assert "Ketil uses healing potion" in render.as_markdown(summarise(gm.history, "all", for_players=True))
+    assert "Ketil uses healing potion" in render.as_markdown(recap([gm.history]))
 
 
 def test_a_counter_in_the_list_moves_with_each_click(gm):
@@ -123,7 +123,7 @@ def test_players_learn_of_a_trait_only_from_what_happens(gm):
     for seen in (screen, summary, story):
         assert "Wraith" in seen and not [secret for secret in secrets if secret in seen.casefold()]
     assert "It does Wraith no harm." in summary and "Troll's wounds mend." in summary
-    assert "bodiless" in gm.log()
+    assert "Fire drake uses a power" in story and "bodiless" in gm.log()
 
 
 def test_a_crowds_damage_is_adjusted_all_at_once_or_one_by_one(fight):

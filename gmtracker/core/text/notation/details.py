@@ -173,9 +173,12 @@ def write_details(item: Any, skip: int, leave_out: Sequence[str] = ()) -> list[s
         value, name = item, _word_for(field)
         for attribute in field.name.split("."):
             value = getattr(value, attribute, None)
-        if value is None or value == field.default or field.name in leave_out:
+        is_absent = value is None and field.kind != "choice"
+        if is_absent or value == field.default or field.name in leave_out:
             continue
-        if field.kind == "flag":
+        if value is None:
+            written.append(f"{name} none")
+        elif field.kind == "flag":
             written.append(name if value else field.blank)
         elif field.kind == "table" and not field.choices:
             every_field = list(_spread(fields_of(type(item))[1:]))

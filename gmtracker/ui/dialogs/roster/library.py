@@ -21,7 +21,7 @@ from gmtracker.ui.dialogs.base import Dialog
 from gmtracker.ui.dialogs.question import Question
 from gmtracker.ui.dialogs.roster.editor import Editor
 from gmtracker.ui.dialogs.roster.item_dialogs import EffectDialog, ItemDialog
-from gmtracker.ui.dialogs.roster.quick_add import summary_line
+from gmtracker.ui.dialogs.roster.quick_add import rolls_health, summary_line
 from gmtracker.ui.dialogs.searching import SearchDialog
 from gmtracker.ui.widgets.basic import STRETCH, Button, row
 from gmtracker.ui.widgets.inputs import Combo
@@ -38,7 +38,7 @@ class _Entry(NamedTuple):
 
 
 def _template_summary(rules: AnyRules, options: Any, template: Template) -> str:
-    if template.health_dice:
+    if template.health_dice and rolls_health(rules, options, template.sheet):
         display = rulesets.of(rules).display
         health = f"{display.health_label(options)} {template.health_dice}"
         description = display.describe(template.sheet)

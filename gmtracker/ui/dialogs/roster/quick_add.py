@@ -18,6 +18,11 @@ from gmtracker.ui.widgets.basic import STRETCH, ElidedLabel, Label, row
 from gmtracker.ui.widgets.inputs import NumberBox
 
 
+def rolls_health(rules: AnyRules, options: Any, sheet: Any) -> bool:
+    """Whether a sheet's health dice are for the health that counts under these options."""
+    return rules.health_fields(options)[0] in rules.rolled_fields(sheet)
+
+
 def summary_line(rules: AnyRules, options: Any, combatants: Sequence[Combatant]) -> str:
     if len(combatants) > 1:
         return ", ".join(who.name for who in combatants)
@@ -26,7 +31,7 @@ def summary_line(rules: AnyRules, options: Any, combatants: Sequence[Combatant])
     status = rules.status(who, options)
     label = rulesets.of(rules).display.health_label(options)
     health = f"{label} {full}"
-    if who.health_dice and not who.member:
+    if who.health_dice and rolls_health(rules, options, who.sheet) and not who.member:
         health = f"{label} {who.health_dice}"
     elif current != full:
         health = f"{label} {rules.health_in_brief(who, options)}"
