@@ -16,8 +16,10 @@ from gmtracker.core.actions.turn_order import EndFight, EndRound
 from gmtracker.core.engine.step import options_of_preset
 from gmtracker.core.model.presets import preset_of
 from gmtracker.importing import exporting
+from gmtracker.library import library
 from gmtracker.reports import render
 from gmtracker.reports.summary import summarise
+from gmtracker.rulesets.dragon_warriors.actions import spell_costs
 from gmtracker.rulesets.dragon_warriors.actions.attack import Attack
 from gmtracker.rulesets.dragon_warriors.actions.magic import Cast
 from gmtracker.rulesets.dragon_warriors.sheet import Spell
@@ -104,6 +106,15 @@ def test_a_mystics_fatigue_outlasts_the_fight_but_not_the_night():
     do(played, Cast("Ivo", Spell("calm")), fatigue=[20])
     assert do(played, EndFight())["Ivo"].has("fatigued")
     assert not do(played, Night())["Ivo"].conditions
+
+
+@pytest.mark.parametrize("options", [HOUSE, PUBLISHED])
+def test_every_caster_in_the_bestiary_can_cast_all_their_spells(options):
+    for template in library.bestiary(RULES):
+        who = library.combatant_from(RULES, template)
+        assert RULES.status(who, options) == "up"
+        for spell in who.sheet.spells:
+            assert not spell_costs.objections(who, options, spell, 0), who.name
 
 
 def test_a_fight_from_version_1_keeps_the_house_rules_and_its_own_meaning_of_blind():

@@ -46,8 +46,9 @@ def test_a_friend_is_never_the_default_target(fight, command):
     gm.press("Return")
     gm.select("Orc")
     gm.menu(command)
-    if gm.dialog:
-        gm.press("Return")
+    if command == "flee":
+        gm.roll(19)  # Balin's parting blow
+    gm.press("Return")
     steps = len(gm.history.done)
     gm.press("A", "Return", "N")
     assert "Balin has no enemy left standing" in gm.shown() and len(gm.history.done) == steps
