@@ -43,7 +43,8 @@ def from_text(text: str, warning: str = "") -> Source:
     if table and table.understood() > 1:
         # It is a roster, whatever its notes say, unless it is only a table of weapons under a block.
         heading_row = table.grid.rows[-len(table.rows) - 1].number
-        if not reader.find("\n".join(text.split("\n", heading_row)[: heading_row - 1])):
+        above = text.split("\n", heading_row)[: heading_row - 1]
+        if not above or not reader.find("\n".join(above)):
             return Source(grids, [], [])
     findings = reader.find(text)
     if not findings and not table:

@@ -31,13 +31,13 @@ TEXTS = {
 
 def seconds(opening, repeated, size):
     text = opening + repeated * ((size - len(opening)) // len(repeated.encode()))
-    start = time.perf_counter()
+    start = time.process_time()
     try:
         reader.read(reader.choose(sources.from_text(text).findings, None), reader.dice_for(""))
         result = "read"
     except Refused:
         result = "refused"
-    return f"{time.perf_counter() - start:6.2f} s {result:8}"
+    return f"{time.process_time() - start:6.2f} s {result:8}"
 
 
 if __name__ == "__main__":

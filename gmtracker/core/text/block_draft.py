@@ -24,7 +24,9 @@ _HEDGE = re.compile(
 
 def count_of(text: str) -> int:
     """Of what `COUNT` matched."""
-    return int(text) if text.isdecimal() else NUMBER_WORDS.index(text.casefold()) + 1
+    if text.isdecimal():
+        return int(text)
+    return next(number for number, word in enumerate(NUMBER_WORDS, 1) if re.fullmatch(word, text, re.IGNORECASE))
 
 
 def one_line(text: str) -> str:

@@ -23,7 +23,7 @@ class Hit:
     number: str = ""  # the value, if it is one; "-" for no score
     setting: Setting = "score"
     in_row: bool = False
-    row: Row | None = None  # on the first label of a row whose values were found
+    row: Row | None = None  # on the first label of a row whose values were found, or a score with a bonus before it
 
     @property
     def start(self) -> int:

@@ -7,9 +7,9 @@ from functools import cache
 from itertools import groupby, islice
 
 from gmtracker.core.model.limits import MAX_COMBATANTS, Refused
-from gmtracker.core.text.block_draft import DICE, Span
+from gmtracker.core.text.block_draft import DICE, Bonus, Span
 from gmtracker.core.text.block_format import Label
-from gmtracker.importing.stat_blocks.hits import Hit
+from gmtracker.importing.stat_blocks.hits import Hit, Row
 from gmtracker.importing.stat_blocks.rows import read_row
 
 MAX_LABELS = 100 * MAX_COMBATANTS
@@ -35,12 +35,13 @@ _VALUES = {
     "number": rf"{_WHOLE}|{_NO_SCORE}",
     "signed": rf"[-+]?{_WHOLE}|{_NO_SCORE}",
     "ordinal": rf"{_ORDINAL}|{_WHOLE}|{_NO_SCORE}",
-    "health": rf"(?! ){DICE}|{_WHOLE}(?:{_LISTED}){{0,200}}|{_NO_SCORE}",
+    "health": rf"(?! ){DICE}|{_WHOLE}(?:/\d{{1,3}}){{2,200}}|{_WHOLE}(?:{_LISTED}){{0,200}}|{_NO_SCORE}",
     "figure": r"[-+]?[\d¼-¾][\dd¼-¾/]{0,9}(?: ?[+-] ?\d{1,3})?",
 }
 _AFTER = {kind: re.compile(rf"{_LEAD}(?P<value>{value})", re.IGNORECASE) for kind, value in _VALUES.items()}
 _NUMBER_BEFORE = re.compile(rf"(?<![\w+/.-])(?P<value>(?! ){DICE}|\d{{1,3}}) ?\Z", re.IGNORECASE)
 _ORDINAL_BEFORE = re.compile(rf"\b(?P<value>{_ORDINAL})[-\s]{{0,2}}\Z", re.IGNORECASE)
+_BONUS_FIRST = re.compile(r":?\s?[(^](?P<bonus>\d{1,2})[)^] ?(?P<value>\d\d)\b")  # S (8) 45
 _ONLY_LEAD = re.compile(_LEAD)
 _SECTION_MARK = re.compile(r"(?:\(s\))?\.?(?: ?[:=]|\t| - )\s{0,2}")
 _SECTION_GAP = re.compile(r"\.?\s{1,2}|(?=\d)")
@@ -69,7 +70,8 @@ def _finder(labels: tuple[Label, ...]) -> tuple[re.Pattern[str], dict[str, Label
         f"(?={re.escape(first)})(?:{'|'.join(map(_pattern_for, alike))})"
         for first, alike in groupby(ordered, key=lambda spelling: spelling[0])
     ]
-    pattern = re.compile(rf"(?<![^\W\d])(?<!\w['’])(?:{'|'.join(branches)})(?![^\W\d])")
+    # Whole words only, and neither the s of "it's" nor the d of "1d6".
+    pattern = re.compile(rf"(?<![^\W\d])(?<!\w['’])(?!d\d)(?:{'|'.join(branches)})(?![^\W\d])")
     return pattern, {_letters(spelling): label for spelling, label in spellings.items()}
 
 
@@ -110,6 +112,9 @@ def _value_before(text: str, label: Label, name: Span, last_label_end: int) -> H
 def _hit(text: str, label: Label, name: Span, last_label_end: int, limit: int) -> Hit | None:
     if label.kind == "section":
         return _section(text, label, name)
+    if label.core and label.kind == "number" and (boosted := _BONUS_FIRST.match(text, name.end, limit)):
+        row = Row(Span(name.start, boosted.end()), (Bonus(int(boosted["bonus"]), (label.key,)),), "")
+        return Hit(label, name, Span(*boosted.span("value")), boosted["value"], row=row)
     after = _AFTER[label.kind].match(text, name.end, limit)
     before = _value_before(text, label, name, last_label_end)
     if not after:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from gmtracker.core.model.fields import Field
 from gmtracker.core.model.health_dice import read_health_dice
 from gmtracker.core.model.limits import Refused
-from gmtracker.core.text.block_draft import Draft, Span, one_line
+from gmtracker.core.text.block_draft import DICE, Draft, Span, one_line
 from gmtracker.importing.stat_blocks.hits import Hit
 from gmtracker.importing.stat_blocks.labels import MEMBER, ORDINALS
 
@@ -78,6 +78,8 @@ class ScoreReader:
             return "it may be a page number"
         variant = _VARIANT.match(text, hit.end)
         is_label = variant and variant.start("inside") in self._starts and not re.search("[,;]", variant["inside"])
+        if variant and hit.label.kind == "health" and re.fullmatch(DICE, variant["inside"]):
+            return ""  # the dice that it was rolled from
         if variant and re.search(r"\d", variant["inside"]) and not is_label and not re.search(r"d\d+.*,", variant[0]):
             return f"the text has a variant: {self._quote(hit, variant.end())}"
         return "it has a footnote" if _FOOTNOTE.match(text, hit.end) else ""

@@ -38,7 +38,7 @@ _WITH_BONUS = ("strength", "toughness")
 _SHORT = "|".join(key.replace("_", r"\s") for key in _CHARACTERISTICS)
 # Rogue Trader multiplies the bonus, (x2); the later games add to it, (4) or (+4).
 _UNNATURAL = rf"unnatural\s({_SHORT})\s?(?:[(\[]\s?(?:([x×])\s?|\+)?(\d{{1,2}})\s?([x×])?[)\]]|([x×])\s?(\d))?"
-_PLACE = r"(?:(?:left|right|[lr]\.?)\s)?(?:all|head|body|chest|torso|arms?|legs?)\b"
+_PLACE = r"(?:(?:left|right|[lr]\.?)\s)?(?:all(?:\sothers?)?|head|body|chest|torso|arms?|legs?)\b"
 _PLACES = rf"{_PLACE}(?:(?:,\s?|/|,?\s(?:and|&)\s){_PLACE}){{0,5}}"
 _POINTS = r"(?<![\w+])\d{1,2}(?![\w%])"
 _PLACES_FIRST = rf"\b(?P<places>{_PLACES})(?:\slocations)?:?\s?\(?(?P<points>{_POINTS})"
@@ -103,7 +103,7 @@ def _read_bonuses(draft: Draft) -> None:
 def _locations(places: str) -> list[str]:
     found: list[str] = []
     for place in re.findall(_PLACE, places.casefold()):
-        *side, part = re.sub("chest|torso", "body", place).removesuffix("s").split()
+        *side, part = re.sub("chest|torso", "body", re.sub(r"\sothers?", "", place)).removesuffix("s").split()
         found += [
             key for key in LOCATIONS if part == "all" or (key.endswith(part) and (not side or key[0] == side[0][0]))
         ]

@@ -64,11 +64,14 @@ _POISON = (
 _POISON_AFTER = rf"[,\s]{{0,2}}(?:and|with|plus|[+&(])?\s?(?:an?\s)?(?:{_POISON})\)?"
 _POISONS = {"mild": "weak", "medium": "normal", "virulent": "strong"}
 _VENOMOUS = r"(?i)bite|fang|sting"
-_TYPES = {"piercing": r"bite|fang|sting|horn|tusk|gore|beak|teeth|arrow|bolt|dart", "slashing": r"claw|talon|axe|blade"}
+_TYPES = {
+    "piercing": r"bite|fang|sting|(?<!t)horn|tusk|gore|beak|teeth|arrow|bolt|dart",
+    "slashing": r"claw|talon|axe|blade",
+}
 _THROWN = r"(?i)\b(?:thrown|throwing|hurled|arrows?|bolts?|darts?|quarrels?)\b"
 _WORN = (
     r"\b(?:plate|(?:chain|ring|scale)[ -]?mail|mail|hauberk|leather|gambeson|padded|jerkin"
-    r"|wears?|worn|wearing)\b(?!y|-like)"
+    r"|wears?|(?<!plus armour )(?<!any armour )worn|wearing)\b(?!-like)"
 )
 _NAMED_ARMOUR = r"\barmou?r[: -]{1,3}[a-z -]{3,30}\((\d)\)"  # Armour: ring mail (3)
 _NATURAL = r"\b(?:hide|scales|skin|fur|pelt|shell|carapace|chitin|bark|natural)\b"

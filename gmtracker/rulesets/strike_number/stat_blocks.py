@@ -8,7 +8,7 @@ from gmtracker.core.model.limits import MAX_LISTED, Refused
 from gmtracker.core.text.block_draft import COUNT, DICE, Draft, Span, count_of, one_line
 from gmtracker.core.text.block_format import BlockFormat, Label
 from gmtracker.core.text.block_phrases import SHARED_PHRASES, Attack, attack_at, set_routine, singular
-from gmtracker.rulesets.strike_number.sheet import Weapon
+from gmtracker.rulesets.strike_number.sheet import Sheet, Weapon
 
 _ATTACKS = ("atk", "atks", "att", "attack", "#AT", "#att", "# attacks", "no. of attacks", "weapon", "weapons")
 _LABELS = (
@@ -173,6 +173,9 @@ def _finish(draft: Draft) -> None:
         if figure and (key != "initiative_bonus" or figure[1][0] in "+-"):
             draft.values[key] = int(figure[1])
             draft.take(draft.labels[key].start, draft.found[key].end)
+    for key in ("save", "morale"):
+        if key in draft.found and key not in draft.values:
+            draft.flag(key, f"{key.capitalize()} is not converted: it stands at {getattr(Sheet(), key)}.")
 
 
 STAT_BLOCKS = BlockFormat(

@@ -73,3 +73,12 @@ def test_another_games_block_is_named(fight):
     gm = fight("strike-number", Brom={})
     paste(gm, HOUND)
     assert "one for Dragon Warriors" in gm.shown()
+
+
+def test_a_correction_keeps_a_printed_strength_apart_from_health_dice(fight):
+    gm = fight("dragon-warriors", Aldric={})
+    paste(gm, HOUND.replace("Points 9", "Points 2d6+30") + "\nStrength 13")
+    gm.fill(attack=15)
+    gm.press("Return")
+    sheet = gm.who("Fen Hound").sheet
+    assert (sheet.attack, sheet.strength) == (15, 13) and sheet.health_points > 31

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from msgspec.structs import replace
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QTreeWidgetItem
 
@@ -74,8 +75,9 @@ class BlockPreview(Dialog):
         self.list = listing("Stat blocks", [f"Name ({keys.label('next_block')} for the next)", "How many", "To check"])
         for block in blocks:
             self.list.addTopLevelItem(QTreeWidgetItem([block.who.name, str(block.count), str(len(block.flags) or "")]))
-        self.list.setColumnWidth(0, theme.px(17))
-        self.list.setFixedHeight(theme.px(2.4) + self.list.sizeHintForRow(0) * min(len(blocks), _MOST_ROWS))
+        self.list.setColumnWidth(0, theme.px(15))
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setFixedHeight(theme.px(2.8) + self.list.sizeHintForRow(0) * min(len(blocks), _MOST_ROWS))
         self.text = _MarkedText()
         self.flags = Label(tone="warn")
         self.rolled = Label(tone="info")
@@ -103,7 +105,11 @@ class BlockPreview(Dialog):
     def _new_form(self, block: Block) -> SheetForm:
         unanswered = replace(block.who, sheet=replace(block.who.sheet, **dict.fromkeys(block.asked)))
         form = SheetForm(self, self._fight.rules, unanswered, [_number_field(block)], self._fight.options)
-        for field in {flag.field for flag in block.flags} - {""}:
+        flagged = {flag.field for flag in block.flags} - {""}
+        health_fields = set(self._fight.rules.health_fields(self._fight.options))
+        if flagged & health_fields:  # the one that is shown may only follow the one that was read
+            flagged |= health_fields - block.given
+        for field in flagged:
             form.flag(field, "Type it in." if field in block.asked else "Check this.")
         self._sheets.insertWidget(0, form)
         return form
