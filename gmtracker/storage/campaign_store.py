@@ -80,9 +80,22 @@ def stored_ids() -> list[str]:
     return sorted({found["id"] for file in stored if (found := _FILE_NAME.fullmatch(file.name))})
 
 
-def _connect(file: Path) -> sqlite3.Connection:
-    """It never creates the file."""
-    return sqlite3.connect(f"{file.absolute().as_uri()}?mode=rw", uri=True, timeout=1, isolation_level=None)
+def _connect(file: Path, mode: str = "mode=rw") -> sqlite3.Connection:
+    """It never creates the file, and refuses one that is too new."""
+    db = sqlite3.connect(f"{file.absolute().as_uri()}?{mode}", uri=True, timeout=1, isolation_level=None)
+    try:
+        codec.check_version(db.execute("PRAGMA user_version").fetchone()[0])
+        for pragma in ("synchronous=FULL", "fullfsync=ON"):
+            db.execute(f"PRAGMA {pragma}")
+    except (sqlite3.Error, Refused):
+        db.close()
+        raise
+    return db
+
+
+def _is_all_in_one_file(file: Path) -> bool:
+    log = file.with_name(f"{file.name}-wal")
+    return not log.exists() or log.stat().st_size == 0
 
 
 def _cause(error: Exception) -> str:
@@ -127,10 +140,20 @@ class CampaignStore:
             if not self.file.exists():
                 raise Damaged("it is missing")
             self._db = _connect(self.file)
-            codec.check_version(self._db.execute("PRAGMA user_version").fetchone()[0])
-            for pragma in ("synchronous=FULL", "fullfsync=ON"):
-                self._db.execute(f"PRAGMA {pragma}")
         return self._db
+
+    @contextmanager
+    def _reader(self) -> Iterator[sqlite3.Connection]:
+        """SQLite makes a file beside the database even to read it. With no room for that, it is read as it lies."""
+        try:
+            db = self._connection()
+        except sqlite3.Error as error:
+            if not (error.sqlite_errorname.startswith(working_copy.DISK_ERRORS) and _is_all_in_one_file(self.file)):
+                raise
+            with closing(_connect(self.file, "immutable=1")) as db:
+                yield db
+        else:
+            yield db
 
     def _disconnect(self) -> None:
         if self._db is not None:
@@ -142,13 +165,13 @@ class CampaignStore:
     def reading(self) -> Iterator[sqlite3.Connection]:
         """All that is read within it is of one moment. Damage is told apart from a disk that fails just now."""
         try:
-            db = self._connection()
-            if db.in_transaction:
-                yield db
-                return
-            with db:
-                db.execute("BEGIN")
-                yield db
+            with self._reader() as db:
+                if db.in_transaction:
+                    yield db
+                    return
+                with db:
+                    db.execute("BEGIN")
+                    yield db
         except Refused:
             raise
         except working_copy.SIGNS_OF_DAMAGE as error:
@@ -254,7 +277,7 @@ class CampaignStore:
             self._backup_problem = ""
         except Damaged as damage:
             self._backup_problem = f"{damage}. To go on with a sound one, export it and import that file"
-        except (sqlite3.Error, OSError) as error:
+        except (sqlite3.Error, OSError, Refused) as error:
             self._backup_problem = _cause(error)
 
     def back_up_in_background(self) -> None:

@@ -3,7 +3,7 @@
 import json
 import shutil
 import sqlite3
-from contextlib import closing
+from contextlib import closing, contextmanager
 
 import pytest
 from msgspec.structs import replace
@@ -16,7 +16,7 @@ from gmtracker.core.actions.health import DealDamage, Kill
 from gmtracker.core.actions.turn_order import EndFight
 from gmtracker.core.model.encounter import DEFAULT_TITLE
 from gmtracker.core.model.limits import Refused
-from gmtracker.session import campaigns
+from gmtracker.session import campaigns, notice_texts
 from gmtracker.storage import campaign_file, news
 from gmtracker.storage.refusals import Damaged, Foreign, TooNew
 from tests.campaign.table import Table, stored_party
@@ -206,3 +206,25 @@ def test_a_set_up_that_cannot_be_shown_does_not_lock_the_gm_out(table, monkeypat
     with news.collected() as messages:
         table.restart()
     assert table.fight.id == first and "would hold more than 3" in messages[0]
+
+
+@contextmanager
+def no_room_for_files():
+    resource = pytest.importorskip("resource")
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, usual[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+
+
+def test_a_campaign_opens_and_plays_on_a_disk_that_is_already_full(table):
+    table.do(DealDamage("Ann", 3))
+    table.session.close()
+    with no_room_for_files():
+        table.restart()
+        table.do(DealDamage("Ann", 1))
+    assert "cannot be written" in notice_texts.copy_problem(table.session.opened)
+    table.do(DealDamage("Ann", 1))
+    assert stored_party()["Ann"].state.lost == 5 and not table.session.opened.copy_problem

@@ -234,3 +234,13 @@ def test_the_arrow_keys_pass_over_the_lists_headings(fight):
     gm = fight(DW, Ann=KNIGHT, Orc=ORC)
     gm.press("F3", "Down", "Return")
     assert gm.fight.phase == "camp"
+
+
+def test_one_spreadsheet_of_party_and_foes_serves_for_a_second_fight(fight, choose_file, tmp_path):
+    gm = fight(SN, Ann={"side": "party"})
+    hurt(gm, "Ann", 3)
+    (roster := tmp_path / "all.csv").write_text("Name,Side,Hit points\nAnn,party,10\nOrc,foes,8\n", encoding="utf-8")
+    choose_file(roster)
+    gm.press("Ctrl+N", "Return", "Ctrl+I", "Return")
+    assert set(gm.names()) == {"Ann", "Orc"} and gm.row("Ann")["Hit points"] == "7 / 10"
+    assert "kept as they are: Ann" in gm.window.footer.status.text()
