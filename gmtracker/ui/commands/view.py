@@ -23,7 +23,7 @@ class ViewCommands:
         all_commands: Callable[[], list[Command]],
     ) -> None:
         self._session, self._dialogs = context.session, context.dialogs
-        self._workspace, self._players = workspace, players
+        self._context, self._workspace, self._players = context, workspace, players
         self._apply_appearance, self._all_commands = apply_appearance, all_commands
 
     def _restyle(self, **changes: object) -> None:
@@ -40,9 +40,9 @@ class ViewCommands:
         self._restyle(compact=not self._session.settings.compact)
 
     def _palette(self) -> None:
-        from gmtracker.ui.dialogs.palette import Palette
+        from gmtracker.ui.commands.palette_choices import palette_of
 
-        self._dialogs.open(Palette(self._all_commands()))
+        self._dialogs.open(palette_of(self._context, self._all_commands()))
 
     def _help(self) -> None:
         from gmtracker.ui.dialogs.help import Help

@@ -1,32 +1,42 @@
 """The command palette."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
-from gmtracker.ui.command import Command
+from gmtracker.session.finding import closeness
 from gmtracker.ui.dialogs.searching import SearchDialog
-from gmtracker.ui.keyboard.keys import keys
+
+_MOST_SHOWN = 200
+
+
+class Choice(NamedTuple):
+    title: str
+    place: str  # its menu, or what kind of thing it is
+    run: Callable[[], object]
+    key: str = ""
+    other_words: Sequence[str] = ()
 
 
 class Palette(SearchDialog):
-    width_in_ems = 46
+    width_in_ems = 50
 
-    def __init__(self, commands: Sequence[Command]) -> None:
-        super().__init__("Find a command", "Type any part of its name", {"Name": 22, "Menu": 13, "Key": 7})
-        self._commands = [command for command in commands if command.enabled() and command.key != "palette"]
-        self._found: list[Command] = []
+    def __init__(self, commands: Sequence[Choice], things: Sequence[Choice]) -> None:
+        """`things` are listed only once something is typed, and after commands that are as close to it."""
+        prompt = "A command, a condition, a power or a combatant"
+        super().__init__("Find a command", prompt, {"Name": 23, "Where": 15, "Key": 7})
+        self._commands, self._things = commands, things
+        self._found: list[Choice] = []
         self.add_button("Run", self._run, "Enter")
         self.searched()
 
     def searched(self) -> None:
-        wanted = self.search.text().casefold().strip()
-        found = [c for c in self._commands if all(word in f"{c.title} {c.menu}".casefold() for word in wanted.split())]
-        self._found = sorted(
-            found, key=lambda c: (not c.title.casefold().startswith(wanted), wanted not in c.title.casefold())
-        )
-        self.list_results(
-            (command.title, command.menu.replace("/", " ▸ "), "" if command.items else keys.label(command.key))
-            for command in self._found
-        )
+        self._found = list(self._commands)
+        if typed := self.search.text().strip():
+            choices = [*self._commands, *self._things]
+            ranks = [closeness(typed, each.title, each.other_words, each.place) for each in choices]
+            ranked = sorted((rank, place) for place, rank in enumerate(ranks) if rank is not None)
+            self._found = [choices[place] for _, place in ranked[:_MOST_SHOWN]]
+        self.list_results((choice.title, choice.place, choice.key) for choice in self._found)
 
     def _run(self) -> None:
         if picked := self.picked():

@@ -16,6 +16,10 @@ class Selection:
         """Of those selected, the one that the cursor is on."""
         return self._list.current_id()
 
+    def select(self, who: str) -> None:
+        self._list.select(who)
+        self._list.setFocus()
+
     def scroll_to(self, who: str) -> None:
         self._list.show_row(who)
 

@@ -1,0 +1,40 @@
+"""Fills the palette with all that can be done just now."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from gmtracker import rulesets
+from gmtracker.core.model.formatting import capital
+from gmtracker.core.shared_forms import forms_of
+from gmtracker.library import library
+from gmtracker.session import finding
+from gmtracker.ui.command import Command
+from gmtracker.ui.commands.context import CommandContext
+from gmtracker.ui.dialogs.palette import Choice, Palette
+from gmtracker.ui.keyboard.keys import keys
+
+
+def _of_command(command: Command) -> Choice:
+    key = "" if command.items else keys.label(command.key)
+    words = finding.other_words().get(command.key, ())
+    return Choice(command.title, command.menu.replace("/", " ▸ "), command.run, key, words)
+
+
+def _things(context: CommandContext, usable: Sequence[Command]) -> list[Choice]:
+    fight = context.session.fight
+    choices = [
+        Choice(who.name, f"Select · {capital(who.side)}", partial(context.selection.select, who.id))
+        for who in fight.everyone()
+    ]
+    usable_keys = {command.key for command in usable}
+    forms = {form.key: form for form in forms_of(rulesets.of(fight.rules)) if form.key in usable_keys}
+    for each in (*finding.powers(fight), *finding.conditions(fight, library.conditions_at_hand(fight.rules))):
+        if each.form in forms:
+            open_form = partial(context.runner.open_form, forms[each.form], subject=each.subject, answers=each.answers)
+            choices.append(Choice(each.title, each.kind, partial(context.messages.catch_refusal, open_form)))
+    return choices
+
+
+def palette_of(context: CommandContext, commands: Sequence[Command]) -> Palette:
+    usable = [command for command in commands if command.enabled() and command.key != "palette"]
+    return Palette([_of_command(command) for command in usable], _things(context, usable))
