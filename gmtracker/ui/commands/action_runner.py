@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from gmtracker import rulesets
 from gmtracker.core.engine.action import Action
+from gmtracker.core.forms.asker import Answers
 from gmtracker.core.forms.form import Form
 from gmtracker.core.model.shared_facts import RoundEnded
 from gmtracker.session import turn_flow
@@ -38,7 +39,13 @@ class ActionRunner:
         )
         self._dialogs.open(ActionDialog(self._dialogs.host, self._session, form, dice=dice, follow_ups=follow_ups))
 
-    def open_form(self, form: Form, selected: Sequence[str] | None = None, subject: str | None = None) -> Dialog:
+    def open_form(
+        self,
+        form: Form,
+        selected: Sequence[str] | None = None,
+        subject: str | None = None,
+        answers: Answers | None = None,
+    ) -> Dialog:
         from gmtracker.ui.dialogs.actions.action import ActionDialog
 
         follow_ups: list[FollowUp] = []
@@ -49,7 +56,9 @@ class ActionRunner:
         if selected is None:
             selected = self._selection.ids()
         subject = subject or self._selection.right_clicked
-        dialog = ActionDialog(self._dialogs.host, self._session, form, selected, subject, follow_ups=follow_ups)
+        dialog = ActionDialog(
+            self._dialogs.host, self._session, form, selected, subject, follow_ups=follow_ups, answers=answers
+        )
         if form.follow_up:
             dialog.accepted.connect(partial(self._offer_follow_up, form))
         self._dialogs.open(dialog)

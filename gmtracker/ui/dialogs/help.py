@@ -47,5 +47,5 @@ class Help(Dialog):
 
         layout.setStretch(0, 2)
         layout.setStretch(1, 3)
-        self.cancel.retitle("Close", "Esc")
+        self.cancel.retitle("Close")
         self.add_button("Change the keys…", self.accept).clicked.connect(lambda: change_keys())

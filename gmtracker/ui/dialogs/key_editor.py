@@ -78,7 +78,7 @@ class KeyEditor(SearchDialog):
         buttons = [Button(title, partial(self._for_picked, run)) for title, run in tools.items()]
         self.body.addLayout(row(*buttons, STRETCH, Button("Reset all…", self._reset_all)))
         self.body.addWidget(self.news)
-        self.cancel.retitle("Close", keys.label("Esc"))
+        self.cancel.retitle("Close")
         self.add_button("Change the key…", partial(self._for_picked, self._change), "Enter")
         self.searched()
 

@@ -38,5 +38,5 @@ def cancel_draft(dialog: Dialog, has_changes: bool) -> None:
     question = Question(
         "Discard what you typed?", "It has not been kept anywhere yet.", [("Discard", dialog.reject)], safe=True
     )
-    question.cancel.retitle("Keep editing", "Esc")
+    question.cancel.retitle("Keep editing")
     dialog.open_another(question)

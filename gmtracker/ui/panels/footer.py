@@ -38,9 +38,7 @@ class Footer(QWidget):
 
     def show_keys(self) -> None:
         for command, link in self._links.items():
-            link.retitle(link.title, keys.label(command))
-            link.updateGeometry()
-            link.update()
+            link.show_key(keys.label(command))
 
     def follow(self, opened: Opened) -> None:
         fight = opened.history.fight

@@ -87,5 +87,5 @@ class Header(QWidget):
         self.turn.setText(_whose_turn(fight))
         self._next.setText(_what_follows(fight))
 
-        self.undo.retitle(f"Undo: {undo_title}" if undo_title else "Undo", self.undo.key)
+        self.undo.retitle(f"Undo: {undo_title}" if undo_title else "Undo")
         self.undo.setEnabled(bool(undo_title))

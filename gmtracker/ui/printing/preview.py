@@ -43,7 +43,7 @@ class PrintPreview(RecordForm):
         self.preview.paintRequested.connect(self._paint)
         self.preview.setZoomMode(QPrintPreviewWidget.ZoomMode.FitToWidth)
         self.body.addWidget(self.preview, 1)
-        self.cancel.retitle("Close", "Esc")
+        self.cancel.retitle("Close")
         self.add_button("Save as PDF, HTML or Markdown…", self._save)
         self.add_button("Print…", self._print, "Enter")
         self.add_key("next_page", lambda: self._turn(1), repeats=True)

@@ -160,14 +160,20 @@ class Button(QPushButton):
         self.setAutoDefault(False)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
-        self.retitle(title, key)
+        self.key = key
+        self.retitle(title)
         if clicked:
             self.clicked.connect(lambda: clicked())
 
-    def retitle(self, title: str, key: str = "") -> None:
-        self.title, self.key = title, key
+    def retitle(self, title: str) -> None:
+        self.title = title
         self.setText(markup.for_menu(title))
         self.setAccessibleName(title)
+
+    def show_key(self, key: str) -> None:
+        self.key = key
+        self.updateGeometry()
+        self.update()
 
     def _widths(self) -> tuple[int, int]:
         key = theme.metrics["small"].horizontalAdvance(self.key) + theme.px(0.5) if self.key else 0

@@ -22,11 +22,12 @@ from gmtracker.ui.widgets.theme import theme
 _WHOLE_NUMBER = re.compile(r"[+-]?[0-9]{1,18}")
 
 
-def is_letter_shortcut(event: QEvent) -> bool:
-    """Fields for numbers let a dialog's single-letter keys through."""
-    if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-        return event.text().isalpha() and event.modifiers() == Qt.KeyboardModifier.NoModifier
-    return False
+def is_for_the_dialog(event: QEvent) -> bool:
+    """A field for a number has no use for letters, nor for Up and Down to move its cursor: they may be commands."""
+    if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
+        return False
+    is_plain = event.modifiers() in (Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier)
+    return (is_plain and event.text().isalpha()) or event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down)
 
 
 class NumberBox(QAbstractSpinBox):
@@ -84,7 +85,7 @@ class NumberBox(QAbstractSpinBox):
             event.ignore()
 
     def event(self, event: QEvent) -> bool:
-        if is_letter_shortcut(event):
+        if is_for_the_dialog(event):
             return False
         return super().event(event)
 

@@ -17,7 +17,13 @@ def find(gm, text):
 @pytest.mark.parametrize("ruleset", RULESET_IDS)
 def test_other_words_find_their_command_first(ruleset, start):
     gm = start(EXAMPLES[ruleset])
-    for typed, title in {"hurt": "Damage", "surpr": "Surprise", "TV": "Players'", "heal": "Heal", "mob": "Attack with"}.items():
+    for typed, title in {
+        "hurt": "Damage",
+        "surpr": "Surprise",
+        "TV": "Players'",
+        "heal": "Heal",
+        "mob": "Attack with",
+    }.items():
         assert find(gm, typed)[0].startswith(title), typed
         gm.press("Esc")
     assert find(gm, "zzz") == []

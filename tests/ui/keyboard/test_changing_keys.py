@@ -87,3 +87,31 @@ def test_the_rules_page_names_the_gms_keys(start):
     gm.click("No key")
     gm.press("Esc", "F1")
     assert "Clear a jam clears it" in " ".join(gm.dialog.rules.toPlainText().split())
+
+
+def test_the_action_dialogs_own_keys_can_be_changed(fight):
+    gm = fight(DW, Balin=KNIGHT, Orc=ORC, Wolf=ORC)
+    change(gm, "next target", "Shift+T")
+    change(gm, "overrule", "F4")
+    gm.press("A")
+    first = gm.field("target").currentText()
+    gm.press("Down")
+    assert gm.field("target").currentText() == first and gm.dialog.dice_rows.focused()
+    gm.press("Shift+T")
+    assert gm.field("target").currentText() != first and not gm.dialog.dice_rows.focused().field.text()
+    gm.press("Esc")
+    gm.select("Balin")
+    gm.menu("kill")
+    gm.press("Return", "A")
+    gm.fill(actor="Balin")
+    gm.click("Roll")
+    gm.click("Overrule")
+    assert "(F4)" in gm.dialog.overrule.text() and gm.dialog.overrule.isChecked()
+    gm.press("F4")
+    assert not gm.dialog.overrule.isChecked()
+
+
+def test_quick_adds_tick_has_a_key_that_is_no_mnemonic(fight):
+    gm = fight(DW, Balin=KNIGHT)
+    gm.press("Q", "Alt+R")
+    assert gm.dialog.reserve.isChecked() and gm.dialog.reserve.shortcut().isEmpty() and gm.dialog.search.hasFocus()

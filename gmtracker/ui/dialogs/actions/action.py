@@ -7,8 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import cache, partial
 from typing import Any
 
-from PySide6.QtCore import QEvent, Qt, QTimer
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QApplication, QCheckBox, QWidget
 
 from gmtracker.core.engine.action import Action
@@ -29,18 +28,12 @@ from gmtracker.ui.dialogs.actions.odds_panel import OddsPanel
 from gmtracker.ui.dialogs.actions.outcome import Outcome
 from gmtracker.ui.dialogs.base import Dialog
 from gmtracker.ui.forms.field_grid import FieldGrid
+from gmtracker.ui.keyboard.keys import keys
 from gmtracker.ui.widgets.basic import Label, Tinted, column
+from gmtracker.ui.widgets.text import for_menu
 from gmtracker.ui.widgets.theme import theme
 
-FollowUp = tuple[str, str, Callable[[Action], None]]  # a button's title and key, and what follows the applying
-
-
-def _field_for_arrows(modifiers: Qt.KeyboardModifier) -> str:
-    if modifiers & Qt.KeyboardModifier.ControlModifier:
-        return "actor"
-    if modifiers & Qt.KeyboardModifier.ShiftModifier:
-        return "weapon"
-    return "target"
+FollowUp = tuple[str, str, Callable[[Action], None]]  # a button's title and command, and what follows the applying
 
 
 class ActionDialog(Dialog):
@@ -56,6 +49,7 @@ class ActionDialog(Dialog):
         subject: str | None = None,
         dice: TableDice | None = None,
         follow_ups: Sequence[FollowUp] = (),
+        answers: Answers | None = None,
     ) -> None:
         own = cache(partial(library.conditions_at_hand, session.fight.rules))
         self._ask = partial(Asker, session.fight, selected, subject, library_conditions=own)
@@ -64,7 +58,7 @@ class ActionDialog(Dialog):
             self.width_in_ems = 76
         super().__init__(form.title, host)
         self._session, self._form = session, form
-        self._answers: Answers = {}
+        self._answers: Answers = dict(answers or {})
         self._values: dict[str, Any] = {}
         self._dice = dice or session.dice(form.asks_for)
         self._action: Action | None = None
@@ -77,7 +71,8 @@ class ActionDialog(Dialog):
         self.grid, self.odds_panel = FieldGrid(self._answered), OddsPanel()
         self.dice_rows, self.outcome = DiceRows(self._dice, self._refresh), Outcome()
         self.objections = Label()
-        self.overrule = QCheckBox("&Overrule, and go ahead anyway")
+        self.overrule = QCheckBox(for_menu(keys.beside("Overrule, and go ahead anyway", "overrule")))
+        self.press_by_key(self.overrule, "overrule")
         self.overrule.toggled.connect(self._update_buttons)
         self._objection_box = Tinted(column(self.objections, self.overrule, spacing=0.1, margin=0.5), "warn")
         for widget in (self.grid, self._objection_box, self.odds_panel, self.dice_rows, self.outcome):
@@ -87,8 +82,15 @@ class ActionDialog(Dialog):
         self._follow_ups = [self.add_button(title, partial(self._apply, then), key) for title, key, then in follow_ups]
         self.main_button = self.add_button("Apply", self._roll_or_apply, "Enter")
         self.main_button.setMinimumWidth(theme.px(7))
+        self._add_stepping_keys()
         self._refresh()
         self.room_to_grow = 4.8 if self.dice_rows.pending() else 0
+
+    def _add_stepping_keys(self) -> None:
+        """They change a choice without the cursor leaving the die's field."""
+        for field in ("target", "weapon", "actor"):
+            for command, step in ((f"next_{field}", 1), (f"previous_{field}", -1)):
+                self.add_key(command, partial(self.grid.step, field, step), when=self.dice_rows.focused, repeats=True)
 
     def left_edge(self, room: int, width: int) -> int:
         """To the right, which leaves names and health in view."""
@@ -162,7 +164,7 @@ class ActionDialog(Dialog):
         return self.resolved and (not self._objections or self.overrule.isChecked())
 
     def _update_buttons(self) -> None:
-        self.main_button.retitle("Roll" if self._resolution and not self.resolved else "Apply", "Enter")
+        self.main_button.retitle("Roll" if self._resolution and not self.resolved else "Apply")
         for button in self._follow_ups:
             button.setEnabled(self._allowed())
 
@@ -216,7 +218,7 @@ class ActionDialog(Dialog):
         elif self._allowed():
             self._apply()
         else:
-            self.show_problem("The rules object. Tick Overrule (Alt+O) to go ahead, or cancel")
+            self.show_problem(f"The rules object. Tick {keys.beside('Overrule', 'overrule')} to go ahead, or cancel")
             self._advance()
 
     def enter_pressed(self) -> None:
@@ -239,14 +241,6 @@ class ActionDialog(Dialog):
         later = [field.name for field in self.grid.fields()[names.index(name) + 1 :] if field.kind == "number"]
         if not later or not self.grid.focus(later[0]):
             self._advance()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        step = {Qt.Key.Key_Up.value: -1, Qt.Key.Key_Down.value: 1}.get(event.key())
-        if step and self.dice_rows.focused():
-            self.grid.step(_field_for_arrows(event.modifiers()), step)
-
-        else:
-            super().keyPressEvent(event)
 
     def _apply(self, then: Callable[[Action], None] | None = None) -> None:
         if die := self.dice_rows.first_wrong():

@@ -48,7 +48,7 @@ class Aftermath(Dialog):
         self.body.addWidget(self.advice)
         self.body.addWidget(self.story, 4)
         self.footer.insertWidget(1, self.record, 100)
-        self.cancel.retitle("Close", "Esc")
+        self.cancel.retitle("Close")
         self.undo = self.add_button("Undo", self._undo, "undo")
         self.add_button("Print…", print_aftermath, "print")
         if session.campaign:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
 from gmtracker import rulesets
@@ -16,8 +15,9 @@ from gmtracker.core.model.facts import Fact
 from gmtracker.core.model.formatting import isolated, minus, signed
 from gmtracker.core.model.limits import Refused
 from gmtracker.core.text import narration
+from gmtracker.ui.keyboard.keys import keys
 from gmtracker.ui.widgets.basic import Button, ElidedLabel, Label, column, row
-from gmtracker.ui.widgets.inputs import is_letter_shortcut
+from gmtracker.ui.widgets.inputs import is_for_the_dialog
 from gmtracker.ui.widgets.theme import theme
 
 _MAX_ROWS = 60  # of a crowd's rolls the earliest are left to the outcome below
@@ -25,21 +25,16 @@ _MAX_APP_ROLLS = 8
 
 
 def _how_to(request: RollRequest) -> str:
+    enter = keys.label("Enter")
     needs = "" if request.at_most is None else f"Needs {minus(request.at_most)} or less. "
     if request.offer:
         return f"{request.offer} {needs}".strip()
-    return f"{needs}Type {'the total or the faces' if request.dice.count > 1 else 'it'}, or press Enter to roll."
+    return f"{needs}Type {'the total or the faces' if request.dice.count > 1 else 'it'}, or press {enter} to roll."
 
 
 class DieField(QLineEdit):
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
-            event.ignore()
-        else:
-            super().keyPressEvent(event)
-
     def event(self, event: QEvent) -> bool:
-        if is_letter_shortcut(event):
+        if is_for_the_dialog(event):
             return False
         return super().event(event)
 

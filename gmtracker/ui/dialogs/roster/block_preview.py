@@ -174,5 +174,5 @@ class BlockPreview(Dialog):
         question = Question(
             "Discard what you typed?", "It has not been kept anywhere yet.", [("Discard", self.reject)], safe=True
         )
-        question.cancel.retitle("Keep editing", "Esc")
+        question.cancel.retitle("Keep editing")
         self.open_another(question)

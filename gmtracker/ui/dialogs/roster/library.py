@@ -117,7 +117,7 @@ class LibraryDialog(SearchDialog):
             "Export all…": self._export_all,
         }
         self.body.addLayout(row(*(Button(title, partial(self.attempt, run)) for title, run in tools.items()), STRETCH))
-        self.cancel.retitle("Close", "Esc")
+        self.cancel.retitle("Close")
         self.add_button("Add to the fight…", self._add_to_fight, "Enter")
         self.reload()
 

@@ -14,8 +14,10 @@ from gmtracker.library import quick_add
 from gmtracker.library.quick_add import Offer
 from gmtracker.session.session import Session
 from gmtracker.ui.dialogs.searching import SearchDialog
+from gmtracker.ui.keyboard.keys import keys
 from gmtracker.ui.widgets.basic import STRETCH, ElidedLabel, Label, row
 from gmtracker.ui.widgets.inputs import NumberBox
+from gmtracker.ui.widgets.text import for_menu
 
 
 def rolls_health(rules: AnyRules, options: Any, sheet: Any) -> bool:
@@ -55,7 +57,8 @@ class QuickAdd(SearchDialog):
         self.count = NumberBox(1, MAX_COMBATANTS)
         self.count.set_value(1)
         self.count.setAccessibleName("How many")
-        self.reserve = QCheckBox("Into &reserve, to enter later")
+        self.reserve = QCheckBox(for_menu(keys.beside("Into reserve, to enter later", "into_reserve")))
+        self.press_by_key(self.reserve, "into_reserve")
         self.preview = ElidedLabel(font="bold", tone="info")
         self.search_row.setStretch(0, 1)
         self.search_row.addWidget(Label("How many", tone="faint", wrap=False))
