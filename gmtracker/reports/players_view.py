@@ -11,6 +11,8 @@ from gmtracker.reports import hidden_turns, players
 from gmtracker.reports.hidden_turns import Scene
 from gmtracker.reports.players import PlayerRow
 
+_MOST_TURNS_AGO = 30  # or a horde's idle turns would all be read again after each one
+
 
 class PlayersView(NamedTuple):
     heading: str = ""
@@ -43,11 +45,13 @@ def _latest(history: History, first_round: int) -> str:
     """The last deed, and the last news that passing the turn has brought since, which must not push it out."""
     cast, since = history.all_combatants(), ""
     for start in _starts(history, first_round):
-        since = ""
+        since, turns_ago = "", 0
         for _, scene in sorted(hidden_turns.scenes(history, start).items(), reverse=True):
             words = _words(scene, cast) if scene.before.round >= first_round else ""
             if hidden_turns.turn_moved(scene.before, scene.after):
-                since = since or words
+                since, turns_ago = since or words, turns_ago + 1
+                if turns_ago > _MOST_TURNS_AGO:
+                    return since
             elif words:
                 return f"{words} {since}".strip()
     return since
