@@ -25,6 +25,7 @@ class KeyRouter(QObject):
         super().__init__(window)
         self._window, self._handler_for = window, handler_for
         self._is_ours = False  # the key that was last offered
+        self._last_release: tuple[int, int] | None = None  # its key and time
         window.installEventFilter(self)
         app = QApplication.instance()
         assert isinstance(app, QApplication)
@@ -37,6 +38,10 @@ class KeyRouter(QObject):
         if new and self._window.isAncestorOf(new):
             new.installEventFilter(self)
 
+    def _is_held(self, press: QKeyEvent) -> bool:
+        """X11 repeats a key as a release and a press at one instant, which Qt overlooks when the machine is busy."""
+        return press.isAutoRepeat() or self._last_release == (press.key(), press.timestamp())
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QKeyEvent):
             return False
@@ -45,10 +50,12 @@ class KeyRouter(QObject):
             if self._is_ours and self._handler_for(name_of(event)):
                 event.accept()
                 return True
+        elif event.type() == QEvent.Type.KeyRelease and event.timestamp():
+            self._last_release = event.key(), event.timestamp()
         elif event.type() == QEvent.Type.KeyPress and self._is_ours:
             self._is_ours = False
             if handler := self._handler_for(name_of(event)):
-                if handler.repeats or not event.isAutoRepeat():
+                if handler.repeats or not self._is_held(event):
                     handler.run()
                 return True
         return False

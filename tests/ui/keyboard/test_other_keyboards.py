@@ -92,3 +92,13 @@ def test_a_mac_has_its_own_usual_keys_and_one_quit(mac, fight):
         "quit": QAction.MenuRole.QuitRole,
         "about": QAction.MenuRole.AboutRole,
     }
+
+
+def test_a_key_that_x11_repeats_unmarked_passes_one_turn(fight):
+    gm = fight(DW, Balin=KNIGHT, Orc=ORC, Wolf=ORC, Bat=ORC)
+    press, release = QEvent.Type.KeyPress, QEvent.Type.KeyRelease
+    for kind, time in ((press, 1), (release, 500), (press, 500), (release, 520), (press, 600)):
+        sent = event(kind, "n", "N")
+        sent.setTimestamp(time)
+        QApplication.sendEvent(QApplication.focusWidget(), sent)
+    assert gm.fight.turn == gm.fight.order[2]
