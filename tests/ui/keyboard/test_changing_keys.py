@@ -4,6 +4,7 @@ import json
 
 from PySide6.QtWidgets import QWidget
 
+from gmtracker.core.bundled import rules_page
 from gmtracker.ui.widgets.basic import Button
 from tests.helpers import DW, EXAMPLES, KNIGHT, ORC
 
@@ -78,15 +79,17 @@ def test_cancel_can_have_a_second_key(fight):
 
 
 def test_the_rules_page_names_the_gms_keys(start):
-    gm = start(EXAMPLES["degrees-of-success"])
-    change(gm, "clear a jam", "F12")
+    gm = start(EXAMPLES[DW])
+    places = rules_page(gm.fight.rules.id).read_text(encoding="utf-8").count("`Shift+S`")
+    change(gm, "surprise a side", "F12")
     gm.press("F1")
-    assert "F12 clears it" in " ".join(gm.dialog.rules.toPlainText().split())
+    with_key = gm.dialog.rules.toPlainText()
+    assert with_key.count("F12") == places > 0
     gm.click("Change the keys")
     gm.type("F12")
     gm.click("No key")
     gm.press("Esc", "F1")
-    assert "Clear a jam clears it" in " ".join(gm.dialog.rules.toPlainText().split())
+    assert gm.dialog.rules.toPlainText() == with_key.replace("F12", "Surprise a side")
 
 
 def test_the_action_dialogs_own_keys_can_be_changed(fight):
