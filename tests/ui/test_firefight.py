@@ -1,6 +1,7 @@
 """Degrees of Success in the window: attacks by several, blasts, reloading, and who is standing."""
 
 from gmtracker.reports import players
+from gmtracker.ui.dialogs.roster.sheet_form import SheetForm
 from tests.helpers import BOW, DOS, DW, KNIGHT, ORC
 
 GUN = {"name": "carbine", "damage": "2 DoS+3", "zone": "short_a", "semi": 3, "full": 6, "clip": 12, "type": "impact"}
@@ -84,3 +85,25 @@ def test_a_blast_that_is_on_no_sheet(fight):
     gm.roll(40)
     gm.press("Return")
     assert gm.who("One").state.lost == 3
+
+
+def test_a_listed_gun_brings_its_clip_with_no_question(fight):
+    gm = fight(DOS, Hero={"side": "party", "initiative": 9}, One=PIRATE)
+    gm.press("E")
+    editor = gm.dialog
+    editor.findChild(SheetForm).focus("weapons")
+    gm.type("slug pistol")
+    gm.press("Return")
+    assert gm.dialog is editor
+    gm.click("OK")
+    assert "Slug pistol clip 10/10" in gm.row("Hero")["Conditions"]
+
+
+def test_a_new_size_of_clip_resizes_its_counter(fight):
+    gm = fight(DOS, Hero=HERO, One=PIRATE)
+    gm.press("E")
+    gm.click("Edit")
+    gm.fill(clip=30)
+    gm.click("OK")
+    gm.click("OK")
+    assert "Carbine clip 30/30" in gm.row("Hero")["Conditions"]

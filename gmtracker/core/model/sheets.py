@@ -20,6 +20,10 @@ class BaseWeapon(Named, frozen=True, kw_only=True, omit_defaults=True):
     def __post_init__(self) -> None:
         fold_tags(self, "tags")
 
+    def own_counter(self) -> Counter | None:
+        """The one that it uses, where the weapon says what that holds, as a gun with a clip does."""
+        return None
+
     def damage_tags(self) -> tuple[str, ...]:
         """A ruleset whose weapons have a type adds that."""
         return self.tags

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from gmtracker.core.model.explained import Explained, explain
 from gmtracker.core.model.formatting import capital
+from gmtracker.core.model.sheets import find_named
 from gmtracker.core.model.status import CRITICAL, DEAD, DOWN
 from gmtracker.core.text.display import (
     Cell,
@@ -127,6 +128,13 @@ class DegreesOfSuccessDisplay(Display[Sheet, State, Options]):
             if fight.options.death == "at_ten":
                 lines.append(f"{current + DEADLY} more damage kills them.")
         return [Upcoming(line) for line in lines]
+
+    def sheet_warnings(self, sheet: Sheet) -> list[str]:
+        return [
+            f"The clip of “{gun.name}” is {gun.clip}, but the counter that it uses holds {counter.full}."
+            for gun in sheet.weapons
+            if gun.clip and (counter := find_named(sheet.counters, gun.uses)) and counter.full != gun.clip
+        ]
 
     def turn_reminders(self, who: Combatant, options: Options) -> list[str]:
         lines = [f"{name.capitalize()}: {CONDITIONS[name]}" for name in ("stunned", "dazed") if who.has(name)]

@@ -2,7 +2,7 @@
 
 from typing import Annotated, ClassVar, Literal
 
-from msgspec.structs import force_setattr, replace
+from msgspec.structs import force_setattr
 
 from gmtracker.core.engine.conditions import with_changes
 from gmtracker.core.engine.step import EncounterOf, StepOf, state_updater
@@ -83,7 +83,7 @@ class Weapon(BaseWeapon, frozen=True):
     semi: Annotated[Rate | None, about("Semi-auto", blank="none")] = None
     full: Annotated[Rate | None, about("Full auto", blank="none")] = None
     clip: Annotated[
-        Annotated[int, between(1, MAX_SCORE)] | None, about("Clip", blank="none", hint="Sets its counter.")
+        Annotated[int, between(1, MAX_SCORE)] | None, about("Clip", blank="none", hint="It gets a counter.")
     ] = None
     type: Annotated[DamageType | None, about("Type", "damage type", names=DAMAGE_TYPES, span=2)] = None
     thrown: Annotated[bool, about("Thrown", hint="Never jams.")] = False
@@ -101,6 +101,9 @@ class Weapon(BaseWeapon, frozen=True):
 
     def _own_clip(self) -> str:
         return f"{self.name[: MAX_NAME - len(' clip')]} clip"
+
+    def own_counter(self) -> Counter | None:
+        return Counter(self.uses, self.clip, "fight") if self.clip else None
 
     def damage_tags(self) -> tuple[str, ...]:
         return (self.type, *self.tags) if self.type else self.tags
@@ -165,18 +168,11 @@ class Sheet(BaseSheet[SharedPower | BlastPower], frozen=True):
 
     def __post_init__(self) -> None:
         for weapon in self.weapons:
-            if weapon.clip:
-                force_setattr(self, "counters", _with_clip(self.counters, weapon.uses, weapon.clip))
+            if (clip := weapon.own_counter()) and not find_named(self.counters, clip.name):
+                force_setattr(self, "counters", (*self.counters, clip))
+        if len(self.counters) > MAX_LISTED:
+            raise Refused(f"A sheet holds {MAX_LISTED} counters at most, clips included")
         self.check_lists(weapons=self.weapons)
-
-
-def _with_clip(counters: tuple[Counter, ...], name: str, size: int) -> tuple[Counter, ...]:
-    """A weapon's clip sets the size of the counter that it uses, and adds that counter if the sheet lacks it."""
-    if held := find_named(counters, name):
-        return tuple(replace(each, full=size) if each is held else each for each in counters)
-    if len(counters) >= MAX_LISTED:
-        raise Refused(f"A sheet holds {MAX_LISTED} counters at most, and “{name}” would be one more")
-    return (*counters, Counter(name, size, "fight"))
 
 
 class State(Record, frozen=True, omit_defaults=True):

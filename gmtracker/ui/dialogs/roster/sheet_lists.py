@@ -82,8 +82,18 @@ class SheetLists(QWidget):
             self.routine.rename(old.name, item.name)
         if old and old.name != item.name and list_name == "counters":
             self._rename_counter(old.name, item.name)
-        if uses := getattr(item, "uses", ""):
+        if list_name == "weapons" and (own := item.own_counter()):
+            self._provide_own_counter(own, resized=not old or old.own_counter() != own)
+        elif uses := getattr(item, "uses", ""):
             self._provide_counter(uses)
+
+    def _provide_own_counter(self, own: Counter, resized: bool) -> None:
+        counters = self.lists["counters"]
+        held = find_named(counters.items(), own.name)
+        if held is None:
+            self._context.dialog.attempt(partial(counters.put, own))
+        elif resized:
+            counters.put(replace(held, full=own.full), instead_of=held)
 
     def _rename_counter(self, old: str, new: str) -> None:
         for items in self.lists.values():
