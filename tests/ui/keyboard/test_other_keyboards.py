@@ -7,9 +7,10 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QAction, QKeyEvent
 from PySide6.QtWidgets import QApplication
 
+from gmtracker.session.usual_keys import DIALOG_KEYS
 from gmtracker.ui.commands import bindings
 from gmtracker.ui.keyboard import presses
-from gmtracker.ui.keyboard.keys import keys
+from gmtracker.ui.keyboard.keys import keys, sequence
 from tests.helpers import DW, KNIGHT, ORC
 from tests.ui.driver import settle
 
@@ -102,3 +103,14 @@ def test_a_key_that_x11_repeats_unmarked_passes_one_turn(fight):
         sent.setTimestamp(time)
         QApplication.sendEvent(QApplication.focusWidget(), sent)
     assert gm.fight.turn == gm.fight.order[2]
+
+
+@pytest.mark.parametrize("is_mac", [False, True])
+def test_every_usual_key_is_spelt_as_its_press_is_named(is_mac, start, monkeypatch):
+    monkeypatch.setattr(bindings, "on_a_mac", lambda: is_mac)
+    declared = [command.key for command in start().window.commands.commands]
+    assert len(declared) == len(set(declared)) and not set(declared) & {binding.command for binding in DIALOG_KEYS}
+    for binding in keys.keymap.bindings.values():
+        for key in binding.usual:
+            pressed = sequence(key)[0]
+            assert presses.name_of(QKeyEvent(QEvent.Type.KeyPress, pressed.key(), pressed.keyboardModifiers())) == key
