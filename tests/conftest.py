@@ -3,7 +3,10 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.fonts import find_fonts
+
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+find_fonts()
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
