@@ -38,9 +38,8 @@ def run(*command, **options):
 
 
 def shipped(folder):
-    return {
-        path.relative_to(folder) for path in folder.rglob("*") if path.is_file() and "__pycache__" not in path.parts
-    }
+    files = (path for path in folder.rglob("[!.]*") if path.is_file())  # not the Finder's .DS_Store
+    return {path.relative_to(folder) for path in files if "__pycache__" not in path.parts}
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])

@@ -41,6 +41,7 @@ def copy(source: sqlite3.Connection, target: Path) -> None:
     spare = target.with_name(f".{new_id()}.tmp")
     try:
         with closing(sqlite3.connect(spare)) as duplicate:
+            duplicate.execute("PRAGMA fullfsync=ON")  # or a Mac leaves it in the drive's cache
             source.backup(duplicate)
         files.swap(spare, target)
     finally:

@@ -11,6 +11,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from threading import Thread
 from typing import Any
+from urllib.parse import quote
 
 import msgspec
 
@@ -82,7 +83,8 @@ def stored_ids() -> list[str]:
 
 def _connect(file: Path, mode: str = "mode=rw") -> sqlite3.Connection:
     """It never creates the file, and refuses one that is too new."""
-    db = sqlite3.connect(f"{file.absolute().as_uri()}?{mode}", uri=True, timeout=1, isolation_level=None)
+    name = quote(bytes(file), safe="")  # Path.as_uri would name a network share's server, which SQLite refuses
+    db = sqlite3.connect(f"file:{name}?{mode}", uri=True, timeout=1, isolation_level=None)
     try:
         codec.check_version(db.execute("PRAGMA user_version").fetchone()[0])
         for pragma in ("synchronous=FULL", "fullfsync=ON"):
@@ -248,6 +250,7 @@ class CampaignStore:
         spare = self.file.with_name(f".{new_id()}.tmp")
         try:
             with closing(sqlite3.connect(spare, isolation_level=None)) as db:
+                db.execute("PRAGMA fullfsync=ON")
                 db.executescript(f"BEGIN; {'; '.join(_SCHEMA)}; COMMIT")
                 self._write(db, header)
                 db.execute("PRAGMA journal_mode=WAL")

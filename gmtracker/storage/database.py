@@ -150,6 +150,7 @@ def _attempt(work: Callable[[sqlite3.Connection], ResultT], writes: bool) -> Res
     if not _path().exists():
         raise Damaged("it is missing")
     with _connect(_path(), _WRITE_WAIT if writes else _READ_WAIT) as db:
+        db.execute("PRAGMA fullfsync=ON")  # or a Mac leaves a commit in the drive's cache
         _prepare(db)
         with db:
             if writes:

@@ -3,7 +3,9 @@
 import errno
 import os
 import shutil
+import sys
 import time
+import unicodedata
 from contextlib import suppress
 from pathlib import Path
 
@@ -25,6 +27,18 @@ def cause(error: OSError) -> str:
 
 def real(path: Path) -> Path:
     return Path(os.path.realpath(path))
+
+
+def is_same(one: Path, other: Path) -> bool:
+    """A Mac finds a file by its name in any case, and with its accents composed or not."""
+    one, other = real(one), real(other)
+    if one == other:
+        return True
+    spellings = {unicodedata.normalize("NFD", str(path)).casefold() for path in (one, other)}
+    try:
+        return len(spellings) == 1 and one.samefile(other)
+    except OSError:
+        return False
 
 
 def is_bundled(path: Path) -> bool:
@@ -63,6 +77,15 @@ def swap(source: Path, target: Path) -> None:
         raise OSError(errno.EBUSY, "it is open in another program, such as a sync client or a virus scanner")
 
 
+def _flush_to_disk(descriptor: int) -> None:
+    os.fsync(descriptor)
+    if sys.platform == "darwin":  # where fsync leaves the data in the drive's cache
+        import fcntl
+
+        with suppress(OSError):  # a network drive cannot
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+
+
 def write_file(path: Path, data: bytes) -> None:
     """Write beside the file and swap. A symbolic link is followed, and permissions are kept."""
     target = real(path)
@@ -77,7 +100,7 @@ def write_file(path: Path, data: bytes) -> None:
                 shutil.copymode(target, spare)
             stream.write(data)
             stream.flush()
-            os.fsync(stream.fileno())
+            _flush_to_disk(stream.fileno())
         swap(spare, target)
     except OSError as error:
         with suppress(OSError):
@@ -86,6 +109,6 @@ def write_file(path: Path, data: bytes) -> None:
     with suppress(OSError):  # makes the swap survive a power cut, where the system can open a folder
         folder = os.open(target.parent, os.O_RDONLY)
         try:
-            os.fsync(folder)
+            _flush_to_disk(folder)
         finally:
             os.close(folder)

@@ -36,7 +36,7 @@ def has_changed(path: Path, fingerprint: str | None) -> bool:
 
 
 def refuse_if_changed(path: Path, own_path: Path | None, *fingerprints: str | None) -> None:
-    is_own = own_path is not None and files.real(path) == files.real(own_path)
+    is_own = own_path is not None and files.is_same(path, own_path)
     if is_own and all(has_changed(path, fingerprint) for fingerprint in fingerprints):
         raise ChangedElsewhere(f"{path.name} has been changed by something else since it was opened here.")
 
@@ -192,7 +192,7 @@ def _is_the_latest(about: About, path: Path) -> bool:
 
 
 def copies_of(path: Path, copies: list[Waiting]) -> list[Waiting]:
-    return [each for each in copies if each.about.path and files.real(Path(each.about.path)) == files.real(path)]
+    return [each for each in copies if each.about.path and files.is_same(Path(each.about.path), path)]
 
 
 def open_file(path: Path, copies: list[Waiting]) -> OpenFight:

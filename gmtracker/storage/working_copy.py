@@ -183,7 +183,7 @@ class WorkingCopy:
 def waiting() -> list[Waiting]:
     """The newest first, and last those kept for later. What is wrong with any is reported."""
     found = []
-    for file in _folder().glob("*.db"):
+    for file in _folder().glob("[!.]*.db"):  # on a memory stick a Mac puts "._NAME" beside each file
         copy = WorkingCopy(file)
         try:
             with copy.set_aside_if_damaged():

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 from gmtracker.core.bundled import bundled
 from gmtracker.importing import spreadsheets
 from gmtracker.session.session import Session
-from gmtracker.storage.files import real
+from gmtracker.storage.files import is_same
 from gmtracker.ui.commands.action_runner import ActionRunner
 from gmtracker.ui.commands.bindings import keymap_of
 from gmtracker.ui.commands.campaign import CampaignCommands
@@ -228,7 +228,7 @@ class MainWindow(QMainWindow):
 
     def open_from_outside(self, path: Path) -> None:
         """For a file that the system hands over. It waits for an open dialog, whose answers are for this fight."""
-        if self.session.opened.path is None or real(path) != real(self.session.opened.path):
+        if self.session.opened.path is None or not is_same(path, self.session.opened.path):
             self._files_waiting.append(path)
             if self.dialogs.top:
                 self.dialogs.top.show_problem(f"{path.name} opens once this dialog is closed")

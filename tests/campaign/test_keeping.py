@@ -20,7 +20,7 @@ from gmtracker.session import campaigns, notice_texts
 from gmtracker.storage import campaign_file, news
 from gmtracker.storage.refusals import Damaged, Foreign, TooNew
 from tests.campaign.table import Table, stored_party
-from tests.helpers import DW, EXAMPLES, ORC, same_history
+from tests.helpers import DW, EXAMPLES, ORC, example, same_history
 
 
 def sql(path, script):
@@ -228,3 +228,11 @@ def test_a_campaign_opens_and_plays_on_a_disk_that_is_already_full(table):
     assert "cannot be written" in notice_texts.copy_problem(table.session.opened)
     table.do(DealDamage("Ann", 1))
     assert stored_party()["Ann"].state.lost == 5 and not table.session.opened.copy_problem
+
+
+def test_a_campaign_is_kept_in_a_folder_of_any_name(tmp_path, monkeypatch):
+    monkeypatch.setenv("GMTRACKER_DATA", str(tmp_path / "Zoë's 100% #1 & Игры"))
+    campaign = shelf.start({}, example(DW).fight)
+    campaign.commit()
+    campaign.store.close()
+    assert list(shelf.headers()) == [campaign.store.id]

@@ -217,3 +217,21 @@ def test_redo_survives_a_restart_at_the_saved_point(path, start):
     first.close(keep_copy=True)
     again = start(path)
     assert same_history(again.history, first.history) and not again.modified
+
+
+@pytest.mark.parametrize("spelling", ["CAFÉ", "cafe\N{COMBINING ACUTE ACCENT}"])
+def test_unsaved_work_is_found_under_any_spelling_that_opens_its_file(path, start, spelling):
+    path = path.rename(path.with_stem("café"))
+    note(start(path)).close(keep_copy=True)
+    if not (respelt := path.with_stem(spelling)).exists():
+        respelt.hardlink_to(path)  # as on a Mac, both names are then one file
+    assert start(respelt).recovered
+
+
+def test_a_macs_companion_of_a_working_copy_is_not_called_damaged(path, start, data_folder):
+    note(start(path)).close(keep_copy=True)
+    (copy,) = data_folder.glob("working/*.db")
+    copy.with_name(f"._{copy.name}").write_bytes(b"\0\5\26\7" * 1024)
+    with news.collected() as problems:
+        assert start(path).recovered
+    assert problems == []

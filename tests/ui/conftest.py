@@ -3,8 +3,15 @@ from PySide6.QtWidgets import QFileDialog
 from shiboken6 import isValid
 
 from gmtracker.storage import encounter_file
+from gmtracker.ui.keyboard import presses
 from tests.helpers import fight_of
 from tests.ui.driver import Gm
+
+
+@pytest.fixture(autouse=True)
+def pc_keyboard(monkeypatch):
+    """The tests press and read a PC's keys on every system, unless they ask for a Mac's."""
+    monkeypatch.setattr(presses, "KEYBOARD", "PC")
 
 
 @pytest.fixture

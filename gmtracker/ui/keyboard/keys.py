@@ -6,7 +6,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 
 from gmtracker.session.keymap import Keymap
 from gmtracker.session.usual_keys import DIALOG_KEYS
-from gmtracker.ui.keyboard.presses import name_of
+from gmtracker.ui.keyboard.presses import name_of, on_a_mac
 
 
 def sequence(key: str) -> QKeySequence:
@@ -14,7 +14,8 @@ def sequence(key: str) -> QKeySequence:
 
 
 def native(key: str) -> str:
-    return sequence(key).toString(QKeySequence.SequenceFormat.NativeText).replace("Return", "Enter")
+    """A Mac has signs of its own, such as ⌘. Elsewhere a key is written as the keymap names it."""
+    return sequence(key).toString(QKeySequence.SequenceFormat.NativeText) if on_a_mac() else key
 
 
 class Keys:

@@ -22,8 +22,11 @@ _X11_OFFSET = 8  # Wayland has it too
 _SIGNS_ON_LETTERS = {("Q", ";"), ("Q", ":"), ("Q", "/"), ("W", "'")}  # of the Greek and Hebrew layouts
 
 
+KEYBOARD = "Mac" if sys.platform == "darwin" else "PC"
+
+
 def on_a_mac() -> bool:
-    return sys.platform == "darwin"
+    return KEYBOARD == "Mac"
 
 
 def _in_its_place(event: QKeyEvent) -> str:

@@ -8,7 +8,6 @@ from PySide6.QtGui import QAction, QKeyEvent
 from PySide6.QtWidgets import QApplication
 
 from gmtracker.session.usual_keys import DIALOG_KEYS
-from gmtracker.ui.commands import bindings
 from gmtracker.ui.keyboard import presses
 from gmtracker.ui.keyboard.keys import keys, sequence
 from tests.helpers import DW, KNIGHT, ORC
@@ -20,8 +19,7 @@ PLACES = {"Q": (16, 12), "A": (30, 0), "N": (49, 45), "M": (50, 46), "Z": (44, 6
 
 @pytest.fixture
 def mac(monkeypatch):
-    for module in (presses, bindings):
-        monkeypatch.setattr(module, "on_a_mac", lambda: True)
+    monkeypatch.setattr(presses, "KEYBOARD", "Mac")
 
 
 def event(kind, text, place, held=NONE, repeats=False):
@@ -42,7 +40,7 @@ def send(text, place, repeats=False):
     settle()
 
 
-@pytest.mark.parametrize("is_mac", [False, True])
+@pytest.mark.parametrize("keyboard", ["PC", "Mac"])
 @pytest.mark.parametrize(
     ("text", "place", "held", "name"),
     [
@@ -56,8 +54,8 @@ def send(text, place, repeats=False):
         ("?", "M", SHIFT, "?"),
     ],
 )
-def test_a_key_has_one_name_under_any_layout(text, place, held, name, is_mac, monkeypatch):
-    monkeypatch.setattr(presses, "on_a_mac", lambda: is_mac)
+def test_a_key_has_one_name_under_any_layout(text, place, held, name, keyboard, monkeypatch):
+    monkeypatch.setattr(presses, "KEYBOARD", keyboard)
     assert presses.name_of(event(QEvent.Type.KeyPress, text, place, held)) == name
 
 
@@ -105,9 +103,9 @@ def test_a_key_that_x11_repeats_unmarked_passes_one_turn(fight):
     assert gm.fight.turn == gm.fight.order[2]
 
 
-@pytest.mark.parametrize("is_mac", [False, True])
-def test_every_usual_key_is_spelt_as_its_press_is_named(is_mac, start, monkeypatch):
-    monkeypatch.setattr(bindings, "on_a_mac", lambda: is_mac)
+@pytest.mark.parametrize("keyboard", ["PC", "Mac"])
+def test_every_usual_key_is_spelt_as_its_press_is_named(keyboard, start, monkeypatch):
+    monkeypatch.setattr(presses, "KEYBOARD", keyboard)
     declared = [command.key for command in start().window.commands.commands]
     assert len(declared) == len(set(declared)) and not set(declared) & {binding.command for binding in DIALOG_KEYS}
     for binding in keys.keymap.bindings.values():
