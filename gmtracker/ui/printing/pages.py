@@ -1,6 +1,6 @@
 """Laying a document out on pages, for a printer or a PDF."""
 
-import os
+import sys
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -183,6 +183,6 @@ def mended(pdf: bytes) -> bytes:
 
 def as_pdf_without_display(document: Document, paper: str | None = None) -> bytes:
     # Elsewhere there is always a desktop, and only its platform knows the system's fonts.
-    platform = ["-platform", "offscreen"] if os.name == "posix" and os.uname().sysname != "Darwin" else []
+    platform = [] if sys.platform in ("win32", "darwin") else ["-platform", "offscreen"]
     _app = QGuiApplication.instance() or QGuiApplication(["gmtracker", *platform])
     return as_pdf(document, paper or usual_paper())
