@@ -115,4 +115,4 @@ def as_text(forecast: Forecast, seed: int) -> str:
         dead = "" if each.dead is None else f"  {each.dead:6.1%}"
         lines.append(f"{each.name:{width}}  {each.down:6.1%}{dead}")
 
-    return "\n".join([*lines, "", f"Tactics. {forecast.tactics}", f"Left out. {forecast.left_out}"]).strip() + "\n"
+    return "\n".join([*lines, "", f"Tactics. {forecast.tactics}", f"Not simulated. {forecast.left_out}"]).strip() + "\n"

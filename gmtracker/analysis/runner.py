@@ -31,7 +31,7 @@ class Runner(Thread):
     def __init__(self, fight: Encounter, fights: int, seed: int, workers: int = 0, yielding: bool = False) -> None:
         super().__init__(daemon=True)
         if {who.side for who in contenders(fight)} != {"party", "foes"}:
-            raise Refused("A forecast needs both the party and foes on the scene.")
+            raise Refused("A forecast needs both the party and foes in the fight.")
         if not 1 <= fights <= MAX_FIGHTS:
             raise Refused(f"A forecast plays between 1 and {MAX_FIGHTS:,} fights.")
         self.fight, self.fights, self.tally = fight, fights, Tally()

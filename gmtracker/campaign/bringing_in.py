@@ -110,8 +110,8 @@ def what_would_change(campaign: Campaign, history: History) -> list[str]:
         return [f"It becomes a prepared encounter{replaced}, with the party as they are now.", *lines]
     lines += _differences(party.camp_with(members, chapter), party.camp_with(theirs, fight))
     if party.is_unfinished(chapter):
-        lines.append(f"“{isolated(chapter.title)}” is unfinished, and ends as it stands.")
-    return ["It becomes the last chapter, and the party is then as it is here.", *lines]
+        lines.append(f"“{isolated(chapter.title)}” is unfinished, and will be ended where it stands.")
+    return ["It becomes the campaign's latest fight, and the characters carry on as they are in it.", *lines]
 
 
 def _versions_of(history: History, member: str) -> Iterator[Combatant]:

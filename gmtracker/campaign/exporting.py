@@ -36,7 +36,7 @@ def _scene(campaign: Scenes, scene_id: str) -> WholeScene | None:
     elif campaign.is_prepared(scene_id):
         news.report("A prepared encounter is damaged and in no backup, so the copy is without it.")
     else:
-        news.report("A chapter is damaged and in no backup, so the copy is without it and all before it.")
+        news.report("A past fight or camp is damaged and in no backup, so the copy is without it and all before it.")
     return scene
 
 

@@ -125,9 +125,9 @@ class Scenes:
 
     def why_read_only(self, scene: Scene) -> str:
         if self.is_locked_out:
-            return f"{isolated(self.header.name)} is open in another window, so this one can only look."
+            return f"{isolated(self.header.name)} is open in another window, so it is read-only here."
         if scene.id != self.header.last and not self.is_prepared(scene.id):
-            return f"This is an earlier chapter, of day {scene.info.day}. It can be read and printed, but not changed."
+            return f"You are looking back at day {scene.info.day}. You can read and print it, but not change it."
         return ""
 
     def require_writable(self, scene: Scene | None = None) -> None:

@@ -116,7 +116,7 @@ def _at_hand(read: Callable[[AnyRules], list[Any]], rules: AnyRules, what: str) 
     try:
         return read(rules)
     except Refused as refusal:
-        news.report(f"{refusal} Your own {what} were not at hand.")
+        news.report(f"{refusal} Your own {what} could not be read.")
         return []
 
 

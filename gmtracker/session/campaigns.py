@@ -36,7 +36,7 @@ class Plan(NamedTuple):
 
 def current(session: Session) -> Campaign:
     if session.campaign is None:
-        raise Refused("This fight is on its own, and in no campaign.")
+        raise Refused("This fight is not in a campaign.")
     return session.campaign
 
 

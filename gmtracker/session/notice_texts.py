@@ -24,7 +24,7 @@ def recovered(opened: Opened) -> str:
     if not opened.recovered:
         return ""
     if opened.path is None:
-        return "This fight is back as you left it, and has never been saved."
+        return "This fight is back as you left it. It has never been saved to a file."
     if isinstance(opened, OpenScene):
         return f"This fight is back as you left it in the campaign, and differs from {isolated(opened.path.name)}."
     return f"This fight is back as you left it, with changes that are not in {isolated(opened.path.name)}."
@@ -43,18 +43,18 @@ def on_its_own(opened: Opened) -> str:
     fight = opened.history.fight
     if isinstance(opened, OpenScene) or is_example(opened) or shelf.find(fight.rules, fight.party) is None:
         return ""
-    return f"This fight is on its own. Nothing in it touches the campaign of {isolated(fight.party)}."
+    return f"This fight is outside the campaign of {isolated(fight.party)}: nothing here changes their characters."
 
 
 def place_in_campaign(opened: Opened) -> str:
     """For the footer."""
     if not isinstance(opened, OpenScene):
-        return "on its own"
+        return "not in a campaign"
     campaign, scene = opened.campaign, opened.scene
     if campaign.is_prepared(scene.id):
         return f"prepared for {isolated(campaign.header.name)}"
-    chapter = "the last chapter" if scene.id == campaign.header.last else "an earlier chapter"
-    return f"{chapter} of {isolated(campaign.header.name)}, day {scene.fight.day}"
+    place = "campaign" if scene.id == campaign.header.last else "earlier in the campaign"
+    return f"{place} of {isolated(campaign.header.name)}, day {scene.fight.day}"
 
 
 def _poison_to_come(fight: Encounter) -> str:
@@ -66,7 +66,7 @@ def _poison_to_come(fight: Encounter) -> str:
     if not losses:
         return ""
     return (
-        f" Poison runs out first, and the app's dice take {', '.join(losses)}."
+        f" Its poison takes effect first: rolled by the app, it takes {', '.join(losses)}."
         " Healing them here also ends that fight. To roll your own dice, go back and end it."
     )
 
@@ -75,7 +75,7 @@ def unfinished_fight(opened: Opened) -> str:
     if isinstance(opened, OpenScene) and opened.campaign.is_prepared(opened.scene.id) and not opened.read_only:
         last = opened.campaign.last.fight
         if party.is_unfinished(last):
-            ending = f"“{isolated(last.title)}” is unfinished. The first action here ends it as it stands."
+            ending = f"“{isolated(last.title)}” is unfinished. The first action here will end that fight."
             return ending + _poison_to_come(last)
     return ""
 
@@ -103,7 +103,7 @@ def copy_problem(opened: Opened) -> str:
         return ""
     if isinstance(opened, OpenScene):
         return f"The campaign cannot be written ({opened.copy_problem}): a crash now would lose the latest changes."
-    return f"The working copy cannot be written ({opened.copy_problem}): a crash now would lose what is not saved."
+    return f"The autosave cannot be written ({opened.copy_problem}): a crash now would lose what is not saved."
 
 
 def side_left(fight: Encounter, side: str | None) -> str:
@@ -115,5 +115,5 @@ def side_left(fight: Encounter, side: str | None) -> str:
 
 def resumed(history: History, side: str | None) -> str:
     if history.fight.phase == "fighting" and not side and history.resumed():
-        return "The fight has been taken up again."
+        return "This fight had ended, and has been resumed."
     return ""

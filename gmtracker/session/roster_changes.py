@@ -86,7 +86,7 @@ def _was_just_added(history: History, who: Combatant) -> bool:
 def withdraw(combatants: Sequence[Combatant], presence: Presence) -> Action:
     leaving = tuple(who.id for who in combatants if presence == "reserve" or who.presence != "reserve")
     if not leaving:
-        raise Refused("Someone in reserve is already off the scene.")
+        raise Refused("Someone in reserve has not entered the fight yet.")
     return Withdraw(leaving, presence)
 
 

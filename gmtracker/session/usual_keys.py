@@ -44,13 +44,13 @@ DIALOG_KEYS = (
     Binding("previous_weapon", "Previous weapon", ("Shift+Up",), ACTION),
     Binding("next_actor", "Next attacker", ("Ctrl+Down",), ACTION),
     Binding("previous_actor", "Previous attacker", ("Ctrl+Up",), ACTION),
-    Binding("into_reserve", "Into reserve, or not", ("Alt+R",), QUICK_ADD),
+    Binding("into_reserve", "Add them as reserves, or not", ("Alt+R",), QUICK_ADD),
     Binding("next_page", "Next page", ("PgDown",), PREVIEW),
     Binding("previous_page", "Previous page", ("PgUp",), PREVIEW),
     Binding("next_block", "Next stat block", ("Alt+Down",), STAT_BLOCKS),
     Binding("previous_block", "Previous stat block", ("Alt+Up",), STAT_BLOCKS),
     Binding("into_library", "Into the library", ("Ctrl+L",), STAT_BLOCKS),
-    Binding("full_screen", "Fill the screen, or stop", ("F11",), PLAYERS),
+    Binding("full_screen", "Full screen, on or off", ("F11",), PLAYERS),
 )
 
 # Qt calls the Command key Ctrl and the Control key Meta, so most keys are a Mac's standard ones already.

@@ -274,12 +274,12 @@ class CampaignStore:
                 db.execute("BEGIN")
                 database.check_pages(db)
                 if db.execute(_BROKEN_ROW).fetchone():
-                    raise Damaged("one of its chapters is damaged")
+                    raise Damaged("one of its encounters or camps is damaged")
                 backups.copy(db, target)
             backups.drop_oldest(self.file.stem)
             self._backup_problem = ""
         except Damaged as damage:
-            self._backup_problem = f"{damage}. To go on with a sound one, export it and import that file"
+            self._backup_problem = f"{damage}. To repair it, export it and import that file"
         except (sqlite3.Error, OSError, Refused) as error:
             self._backup_problem = _cause(error)
 

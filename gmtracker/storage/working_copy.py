@@ -167,17 +167,17 @@ class WorkingCopy:
             raise
         except TooNew as refusal:
             self.close()
-            raise TooNew(f"A working copy was left alone: {refusal}.") from None
+            raise TooNew(f"An autosave was left alone: {refusal}.") from None
         except SIGNS_OF_DAMAGE as error:
             self.close()
             # A full or read-only disk is no fault of the copy, which must stay where the next start finds it.
             if getattr(error, "sqlite_errorname", "").startswith(DISK_ERRORS):
-                raise Refused(f"A working copy cannot be read just now: {error}.") from None
+                raise Refused(f"An autosave cannot be read just now: {error}.") from None
             try:
                 moved_to = folders.set_aside(self.file)
             except OSError:
-                raise Refused(f"The working copy {self.file} is damaged, and could not be set aside.") from None
-            raise Refused(f"A damaged working copy was set aside as {moved_to}.") from None
+                raise Refused(f"The autosave {self.file} is damaged, and could not be set aside.") from None
+            raise Refused(f"A damaged autosave was set aside as {moved_to}.") from None
 
 
 def waiting() -> list[Waiting]:

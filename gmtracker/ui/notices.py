@@ -47,7 +47,7 @@ class Notices:
         choices = [("Open the saved version…", files.open_saved_version)] if opened.path else []
         announce("recovered", notice_texts.recovered(opened), "info", choices)
         announce("waiting", notice_texts.unsaved_work(), "info", [("Show…", files.choose_unsaved_work)])
-        ways_in = self._choice("Bring it in…", "bring_in") + self._choice("Go to the campaign", "camp")
+        ways_in = self._choice("Add to the campaign…", "bring_in") + self._choice("Go to the campaign", "camp")
         announce("on its own", notice_texts.on_its_own(opened), "info", ways_in)
         if session.campaign and session.campaign.is_locked_out:
             ways_on = self._choice("Try again", "reopen_campaign")
@@ -65,10 +65,10 @@ class Notices:
             post("recovered", "")
         way_out = self._choice("Export…", "export_campaign") if session.campaign else self._choice("Save…", "save")
         post("copy", notice_texts.copy_problem(opened), "bad", [("Try again", session.retry_working_copy), *way_out])
-        end_fight = self._choice("End fight", "end_fight")
+        end_fight = self._choice("End the fight", "end_fight")
         side = targeting.side_left(fight) if playing else None
         post("side", notice_texts.side_left(fight, side), "good" if side == "party" else "bad", end_fight)
         post("resumed", notice_texts.resumed(session.history, side) if playing else "", "warn", end_fight)
-        post("unfinished", notice_texts.unfinished_fight(opened), "warn", self._choice("Back to it", "camp"))
+        post("unfinished", notice_texts.unfinished_fight(opened), "warn", self._choice("Go back to that fight", "camp"))
         post("due", notice_texts.reserves_due(fight) if playing else "", "warn", self._choice("Bring in…", "enter"))
         post("guests", notice_texts.about_guests(opened), "info", self._choice("Keep in the party", "keep_guests"))

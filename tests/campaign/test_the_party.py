@@ -93,7 +93,7 @@ def test_an_earlier_fight_brings_nobody_back(table, tmp_path):
     assert stored_party()["Maud"].presence == "retired"
     press_del(table, "Maud")
     table.open(path)
-    with pytest.raises(Refused, match="earlier chapter"):
+    with pytest.raises(Refused, match="looking back at day"):
         table.do(EndFight())
     assert [who.name for who in stored_party().members()] == ["Ann"]
 

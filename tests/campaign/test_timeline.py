@@ -130,7 +130,7 @@ def test_a_file_from_elsewhere_touches_nothing_until_it_is_brought_in(table, tmp
     encounter_file.write(path := tmp_path / "other.encounter", other)
     before = stored_party()
     table.open(path)
-    assert "on its own" in notice_texts.on_its_own(table.session.opened) and stored_party() == before
+    assert "outside the campaign" in notice_texts.on_its_own(table.session.opened) and stored_party() == before
     changes = " ".join(campaigns.what_bringing_in_changes(table.session))
     assert "Odo joins the party" in changes and ("Strength 10 → 6" in changes) == played
     campaigns.bring_in(table.session)

@@ -121,7 +121,7 @@ def test_an_unknown_column_is_reported():
         ("Name,STR\nOrc,12.5", "not a whole number"),
         ("Name,STR\nOrc,0", "between 1 and 999"),
         ("Name,Side\nOrc,theirs", r"row 2, column B \(Side\)"),
-        ("Name,Weapons\nOrc,swrod", r"column B \(Weapons\): “swrod” is not a listed weapon"),
+        ("Name,Weapons\nOrc,swrod", r"column B \(Weapons\): “swrod” is not a built-in weapon or one in your library"),
         ("Name,STR\n,12", r"row 2, column A \(Name\)"),
         ("Name,STR\nOrc,12,big", "beyond the last heading"),
         ('Name,Notes\nOrc,"big\nElf,small\n', "quote"),

@@ -40,7 +40,7 @@ def listed(gm):
 
 def test_a_new_encounter_with_characters_is_a_campaign(start):
     gm = start()
-    assert "on its own" in gm.window.footer.status.text() and not gm.banners()
+    assert "not in a campaign" in gm.window.footer.status.text() and not gm.banners()
     gm.press("Ctrl+N", "Return", "Shift+Q")
     gm.type("Ann")
     gm.press("Return")

@@ -134,7 +134,7 @@ def test_a_party_goes_through_two_fights_and_a_night(fight, choose_file, tmp_pat
 
     choose_file(tmp_path / "prepared.encounter")
     gm.press("Ctrl+O", "Ctrl+Z", "Ctrl+E")
-    assert record() == [("Fenric", 4, "stabilized")] and "earlier chapter" in gm.banners() and gm.dialog is None
+    assert record() == [("Fenric", 4, "stabilized")] and "looking back at day" in gm.banners() and gm.dialog is None
 
     choose_file(weeks_ahead)
     gm.press("Ctrl+O")

@@ -49,7 +49,7 @@ def test_a_working_copy_damaged_meanwhile_is_reported_under_unsaved_work(gm, dat
     gm.press("Ctrl+K")
     gm.type("unsaved work")
     gm.press("Return")
-    assert "damaged working copy was set aside" in gm.banners()
+    assert "damaged autosave was set aside" in gm.banners()
 
 
 def test_export_writes_the_one_selected_entry(gm, choose_file, tmp_path):

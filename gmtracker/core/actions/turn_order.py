@@ -97,7 +97,7 @@ class GiveTurn(Action, frozen=True):
 
     def run(self, step: Step) -> None:
         if self.target not in step.fight.order:
-            raise Refused(f"{step[self.target].name} is not on the scene.")
+            raise Refused(f"{step[self.target].name} is not in the fight just now.")
         turns.give_turn(step, self.target)
         step.emit(TurnGiven(self.target))
 

@@ -130,9 +130,9 @@ def initiative_cell(who: Combatant) -> Cell:
 def _presence_chip(who: Combatant) -> Chip:
     name = capital(who.presence)
     if who.presence == "retired":
-        return Chip(name, "faint", "On the party's roll, but in no fight until brought in.", name)
+        return Chip(name, "faint", "Still one of the party, but in no fight until you bring them in.", name)
     due = f" · round {who.due_round}" if who.presence == "reserve" and who.due_round else ""
-    return Chip(name + due, "faint", "Off the scene: no turn until brought in.", name)
+    return Chip(name + due, "faint", "Not in the fight just now: no turn until you bring them in.", name)
 
 
 def counter_chips(who: Combatant) -> list[Chip]:

@@ -55,7 +55,7 @@ COLUMNS = (
 )
 STATUSES = {
     CRITICAL: "Has critical damage, and fights on: the rulebook gives the effect.",
-    DOWN: "Dropped by critical damage: no turn and no reaction.",
+    DOWN: "Put down by critical damage: no turn and no reaction.",
     DEAD: "Dead: no turn.",
 }
 

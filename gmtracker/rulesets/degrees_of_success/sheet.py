@@ -76,14 +76,16 @@ ZONES: dict[Zone, str] = {
 class Weapon(BaseWeapon, frozen=True):
     damage: Annotated[Name, about("Damage", kind="code", hint="2 DoS+2, or the old 1d10+2.", span=2)]
     penetration: Annotated[Score, about("Penetration", "pen")] = 0
-    ranged: Annotated[bool, about("A gun", "gun", blank="melee", hint="So is any with a zone, range or rate.")] = False
+    ranged: Annotated[bool, about("A gun", "gun", blank="melee", hint="A zone, range or rate of fire implies it.")] = (
+        False
+    )
     zone: Annotated[Zone | None, about("Zone", names=ZONES)] = None
     zone_bonus: Annotated[Modifier, about("Zone bonus")] = ZONE_BONUS
     range: Annotated[Annotated[int, between(1, 99_999)] | None, about("Range, m", blank="none")] = None
     semi: Annotated[Rate | None, about("Semi-auto", blank="none")] = None
     full: Annotated[Rate | None, about("Full auto", blank="none")] = None
     clip: Annotated[
-        Annotated[int, between(1, MAX_SCORE)] | None, about("Clip", blank="none", hint="It gets a counter.")
+        Annotated[int, between(1, MAX_SCORE)] | None, about("Clip", blank="none", hint="Shots are counted.")
     ] = None
     type: Annotated[DamageType | None, about("Type", "damage type", names=DAMAGE_TYPES, span=2)] = None
     thrown: Annotated[bool, about("Thrown", hint="Never jams.")] = False
@@ -131,7 +133,7 @@ class BlastPower(Power, frozen=True, tag="blast"):
     penetration: Annotated[Score, about("Penetration", "pen")] = 0
     test: Annotated[
         Characteristic | None,
-        about("Test", names=CHARACTERISTICS, blank="No test", hint="It gives the degrees.", span=3),
+        about("Test", names=CHARACTERISTICS, blank="No test", hint="Its degrees of success set the damage.", span=3),
     ] = "ballistic_skill"
     tags: DamageTags = ()
     inflicts: Inflicts = None
@@ -218,7 +220,7 @@ class Options(Record, frozen=True):
     ] = "every_hit"
     drop: Annotated[
         Literal["foes", "nobody"],
-        about("Critical damage drops", names={"foes": "Ordinary foes", "nobody": "Nobody"}, meanings=_DROP),
+        about("Critical damage puts down", names={"foes": "Ordinary foes", "nobody": "Nobody"}, meanings=_DROP),
     ] = "foes"
     death: Annotated[
         Literal["at_ten", "gm"],

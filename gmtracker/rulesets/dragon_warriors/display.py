@@ -79,7 +79,7 @@ def _exhaustion_cell(who: Combatant, options: Options) -> Cell:
     tones: tuple[Tone, ...] = ("faint", "warn", "bad")
     # The bar ends where Reflexes goes to 0, so the mark where it is halved is always in the middle.
     gauge = Gauge(min(1, load.value / (2 * strength)) if strength else 1, tones[scores.fatigue(who, options)], 0.5)
-    remark = f"Above {strength} (the mark) Reflexes is halved; above {2 * strength} it is 0."
+    remark = f"Above {strength} (the gauge's mark) Reflexes is halved; above {2 * strength} it is 0."
     return Cell(str(load.value), f"/ {strength}", gauge=gauge, explained=load, remark=remark)
 
 
@@ -109,7 +109,11 @@ def _chips(fight: Encounter, who: Combatant) -> list[Chip]:
         chips.append(Chip(doing, public=doing))
     elif state.activity or (scores.status(who, fight.options) is IMMOBILIZED and state.rounds_fought):
         chips.append(
-            Chip(f"Resting {state.rounds_rested}/{RESTING_ROUNDS}", "info", "Ten in a row undo the rounds fought.")
+            Chip(
+                f"Resting {state.rounds_rested}/{RESTING_ROUNDS}",
+                "info",
+                "Ten rounds of rest in a row remove the Exhaustion from fighting.",
+            )
         )
     if state.doses:
         left = max(len(poison.still_to_come(dose)) for dose in state.doses)
@@ -118,7 +122,7 @@ def _chips(fight: Encounter, who: Combatant) -> list[Chip]:
         if scores.fatigue(who, fight.options):
             chips.append(Chip("Tired", "warn", "Exhaustion is above Strength: Reflexes is halved.", "Tired"))
         if fight.phase in ("setup", "fighting") and outlook.tires_if_they_fight(who, fight.options):
-            text = "Spent this round" if scores.fatigue(who, fight.options) else "Tires this round"
+            text = "Nearly immobilized" if scores.fatigue(who, fight.options) else "About to tire"
             chips.append(
                 Chip(text, "warn", "If they fight in this round, Reflexes drops when it ends.", looks_ahead=True)
             )
@@ -128,13 +132,19 @@ def _chips(fight: Encounter, who: Combatant) -> list[Chip]:
         talent = minus(scores.characteristic(who, fight.options, "psychic_talent").value)
         chips.append(Chip(f"Psychic Talent {talent}/{who.sheet.psychic_talent}", "info", "Spells are paid from it."))
     if state.bonus_due:
-        chips.append(Chip("Weapon bonus?", "warn", f"Full Strength is now worth {signed(state.bonus_due)} in melee."))
+        chips.append(
+            Chip(
+                "Weapon bonus due",
+                "warn",
+                f"Their Strength has changed: adjust their melee weapon bonuses by {signed(state.bonus_due)}.",
+            )
+        )
     return chips
 
 
 class DragonWarriorsDisplay(Display[Sheet, State, Options]):
     dice_labels = {
-        "afflicts": "Which is afflicted",
+        "afflicts": "Characteristic affected",
         "points": "Points lost",
         "free": "Pulling it free",
         "wake": "Coming round",

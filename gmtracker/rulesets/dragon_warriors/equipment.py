@@ -30,7 +30,9 @@ def read_weapon(text: str, wielder: Sheet, known: Sequence[Weapon]) -> Weapon:
     listed: Weapon | None = notation.known_as(name, known)
     if not inside:
         if not listed:
-            raise Refused(f"“{name}” is not a listed weapon: write it like {name} (d4, 4) piercing")
+            raise Refused(
+                f"“{name}” is not a built-in weapon or one in your library: write it like {name} (d4, 4) piercing"
+            )
         strong = wielder.profession and not listed.missile
         return replace(listed, bonus=listed.bonus + strength_bonus(wielder.strength)) if strong else listed
     if len(inside) < 2 or not _WHOLE.fullmatch(plain_signs(inside[1])):

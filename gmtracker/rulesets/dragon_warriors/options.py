@@ -36,7 +36,7 @@ _CRITICAL = {
     "house": ("House rule", "Full damage if stopped, double if through."),
     "plain": ("Plain", "Ignores armour, for full damage."),
     "escalating": ("Escalating", "Ignores armour; each confirming roll adds the damage."),
-    "by_weapon": ("By weapon type", "Points impale; edges and clubs knock back."),
+    "by_weapon": ("By weapon type", "Piercing weapons impale; the others knock back."),
 }
 _BRUISING = {
     True: ("Bruises", "A blow that armour stops still does 1 damage."),
@@ -71,12 +71,12 @@ _CHECKS = {
     "d20": ("d20 under the score", "No roll if the score reaches the difficulty."),
 }
 _FRIGHT = {
-    "check": ("Psychic Talent check", "Against the fright die's top face. Failure is death."),
+    "check": ("Psychic Talent check", "Against the fright die's highest face. Failure kills."),
     "roll": ("Fright roll", "Death if 2d10 is no more than the die less Rank."),
 }
 _GROWTH = {
-    True: ("On", "Intelligence alters awards; Ranks 4, 7, 10 add a point."),
-    False: ("Off", "Awards are as given, and Characteristics stay."),
+    True: ("On", "Intelligence alters experience; Ranks 4, 7 and 10 raise a Characteristic."),
+    False: ("Off", "Experience is as awarded; Ranks raise no Characteristic."),
 }
 _MARGIN = {
     "off": ("Off", "How well the hit roll went makes no difference."),
@@ -97,7 +97,7 @@ class Options(Record, frozen=True):
     health: Annotated[Literal["strength", "health_points"], _option("Damage comes off", _HEALTH)] = "strength"
     recovery: Annotated[Literal["bandaging", "natural"], _option("Recovery", _RECOVERY)] = "bandaging"
     tiring: Annotated[Literal["fighters", "everyone", "nobody"], _option("Who tires", _TIRING)] = "fighters"
-    hit_die: Annotated[Literal["twenty_is_zero", "one_is_critical"], _option("Hit die", _HIT_DIE)] = "twenty_is_zero"
+    hit_die: Annotated[Literal["twenty_is_zero", "one_is_critical"], _option("Hit roll", _HIT_DIE)] = "twenty_is_zero"
     critical: Annotated[Literal["house", "plain", "escalating", "by_weapon"], _option("Criticals", _CRITICAL)] = "house"
     bruising: Annotated[bool, _option("A stopped blow", _BRUISING)] = True
     shields: Annotated[Literal["defence", "roll"], _option("Shields", _SHIELDS)] = "defence"
@@ -117,7 +117,7 @@ OPTION_GROUPS = {
     "Health": ("health", "recovery", "tiring"),
     "Blows": ("hit_die", "critical", "bruising", "shields", "missiles", "split_defence"),
     "Magic, hazards and growth": ("magic", "magic_roll", "poison", "checks", "fright", "growth"),
-    "Add-ons, for either game": ("success_margin", "knockback"),
+    "Add-ons, for either preset": ("success_margin", "knockback"),
 }
 
 _PUBLISHED = {

@@ -156,7 +156,7 @@ class FrightPower(Power, frozen=True, tag="fright"):
 
 
 class PoisonPower(Power, frozen=True, tag="poison"):
-    title: ClassVar[str] = "A dose"
+    title: ClassVar[str] = "A dose of poison"
     poison: Annotated[Poison, about("Poison", names=POISONS, span=2)] = "normal"
 
 

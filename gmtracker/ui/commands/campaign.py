@@ -136,9 +136,14 @@ class CampaignCommands:
         lines = campaigns.what_bringing_in_changes(self._session)
         if len(lines) > _MOST_LINES:
             lines[_MOST_LINES:] = [f"And {len(lines) - _MOST_LINES} more changes."]
-        answers = [("Bring it in", partial(campaigns.bring_in, self._session))]
+        answers = [("Add to the campaign", partial(campaigns.bring_in, self._session))]
         self._dialogs.open(
-            Question(f"Bring it into {isolated(self._session.fight.party)}?", "\n".join(lines), answers, safe=True)
+            Question(
+                f"Add this fight to the campaign of {isolated(self._session.fight.party)}?",
+                "\n".join(lines),
+                answers,
+                safe=True,
+            )
         )
 
     def _keep_guests(self) -> None:
@@ -168,7 +173,9 @@ class CampaignCommands:
             self._dialogs.open(Question("The campaign was deleted", f"To have it back, import {kept}"))
 
         name = campaigns.current(self._session).header.name
-        message = "Its party, its chapters and its prepared encounters go. A copy is kept, which you can import."
+        message = (
+            "This deletes its party, its past fights and its prepared encounters. A copy is kept, which you can import."
+        )
         self._dialogs.open(
             Question(f"Delete the campaign of {isolated(name)}?", message, [("Delete", delete)], safe=True)
         )
@@ -189,20 +196,20 @@ class CampaignCommands:
         return [
             Command("camp", "Go to camp", _MENU, self.camp, "F2"),
             Command("next_fight", "Next fight", _MENU, self.next_fight, "Enter", self._can_go_on, toolbar=in_camp),
-            Command("prepare", "Prepare…", _MENU, self._files.new, toolbar=in_camp),
+            Command("prepare", "Prepare a fight…", _MENU, self._files.new, toolbar=in_camp),
             Command("encounters", "Show the encounters", _MENU, self._show_encounters, "F3", is_open),
             Command("open_scene", "Open the encounter", _PREPARED, self._open_chosen, "", is_open),
             Command("copy_prepared", "Copy the encounter", _PREPARED, self._copy, "", is_ours),
-            Command("sooner", "Play it sooner", _PREPARED, partial(self._move, -1), "Ctrl+Shift+Up", is_ours),
-            Command("later_prepared", "Play it later", _PREPARED, partial(self._move, 1), "Ctrl+Shift+Down", is_ours),
+            Command("sooner", "Move it up the list", _PREPARED, partial(self._move, -1), "Ctrl+Shift+Up", is_ours),
+            Command(
+                "later_prepared", "Move it down the list", _PREPARED, partial(self._move, 1), "Ctrl+Shift+Down", is_ours
+            ),
             Command("delete_prepared", "Delete the encounter…", _PREPARED, self._delete_prepared, "", is_ours),
             Command("replay", "Replay a copy", _PREPARED, self._replay, "", is_open),
-            Command(
-                "bring_in", "Bring this fight into its campaign…", _MENU, self._bring_in, "", lambda: not is_open()
-            ),
+            Command("bring_in", "Add this fight to its campaign…", _MENU, self._bring_in, "", lambda: not is_open()),
             Command(
                 "keep_guests",
-                "Keep everyone on its side in the party",
+                "Keep this fight's allies in the party",
                 _MENU,
                 self._keep_guests,
                 enabled=lambda: notice_texts.guests(session.opened),
@@ -210,7 +217,14 @@ class CampaignCommands:
             Command("switch_campaign", "Switch to", _MENU, switch, items=self._others, starts_group=True),
             Command("new_campaign", "New campaign…", _MENU, self.new),
             Command("rename_campaign", "Rename the campaign…", _MENU, self._rename, "", is_ours),
-            Command("reopen_campaign", "Try to write it again", _MENU, reopen, "", lambda: is_open() and not is_ours()),
+            Command(
+                "reopen_campaign",
+                "Reopen the campaign for changes",
+                _MENU,
+                reopen,
+                "",
+                lambda: is_open() and not is_ours(),
+            ),
             Command("export_campaign", "Export the campaign…", _MENU, self._export, "", is_open, starts_group=True),
             Command("import_campaign", "Import a campaign…", _MENU, self._import),
             Command("delete_campaign", "Delete the campaign…", _MENU, self._delete, "", is_ours),

@@ -33,7 +33,7 @@ class FightCommands:
         if self._session.fight.phase != "ended":
             self._runner.perform(action)
             return
-        message = "This fight has been ended. Passing the turn takes it up again."
+        message = "This fight has been ended. Passing the turn resumes it."
         answers = [("Go on fighting", partial(self._runner.perform, action))]
         self._dialogs.open(Question("Go on with the fight?", message, answers, safe=True))
 
@@ -132,7 +132,7 @@ class FightCommands:
             ),
             Command(
                 "amend",
-                "Give back or move a logged blow…",
+                "Correct the blow selected in the log…",
                 "Edit",
                 self.amend,
                 "M",
@@ -152,7 +152,7 @@ class FightCommands:
             *self._form_commands(),
             Command(
                 "roll_for_others",
-                "Roll for others than the party at a round's end",
+                "Roll non-party dice automatically at a round's end",
                 "Fight",
                 lambda: session.update_settings(roll_for_others=not session.settings.roll_for_others),
                 checked=lambda: session.settings.roll_for_others,
@@ -166,7 +166,7 @@ class FightCommands:
                 lambda: can_fight() and session.fight.phase == "setup",
                 starts_group=True,
             ),
-            Command("end_fight", "End fight, and aftermath…", "Fight", self.end_fight, "Ctrl+E", can_fight),
+            Command("end_fight", "End the fight…", "Fight", self.end_fight, "Ctrl+E", can_fight),
             Command(
                 "restart",
                 "Restart from the set-up",

@@ -66,7 +66,7 @@ class FileCommands:
             return
         if self._session.campaign:
             message = (
-                f"{path.name} opens as a fight on its own. The campaign keeps its version, unless you bring that in."
+                f"{path.name} opens outside the campaign, which keeps its own version unless you add this one to it."
             )
             self._dialogs.open(Question("Open the saved version?", message, [("Open it", partial(revert, False))]))
             return
@@ -87,7 +87,7 @@ class FileCommands:
             )
             self._dialogs.open(Question("Quit now?", message, [("Quit and lose them", quit_anyway)], safe=True))
             return
-        message = "The working copy cannot be written, so unsaved changes would be lost."
+        message = "The autosave cannot be written, so unsaved changes would be lost."
         answers: list[tuple[str, Callable[[], object]]] = [
             ("Quit and lose them", quit_anyway),
             ("Save", partial(self.save, self._close_window)),

@@ -204,15 +204,13 @@ class RosterCommands:
             Command("duplicate", "Duplicate", "Combatant", self.duplicate, "Ctrl+D", can_edit),
             Command(
                 "remove",
-                "Retire, or strike off" if session.in_camp else "Remove",
+                "Retire, or remove if retired" if session.in_camp else "Remove",
                 "Combatant",
                 self.remove,
                 "Del",
                 has_selection,
             ),
-            Command(
-                "membership", "Make a member of the party, or not", "Combatant", self.toggle_membership, "", can_fight
-            ),
+            Command("membership", "Join or leave the party", "Combatant", self.toggle_membership, "", can_fight),
             Command("hide", "Hide from players, or show", "Combatant", self.toggle_hidden, "Shift+H", can_edit),
             Command(
                 "withdraw",

@@ -60,7 +60,7 @@ class ViewCommands:
             "© the GM Tracker contributors, under the MIT licence. It uses Qt and PySide6, © The Qt Company Ltd and "
             "others, under the GNU Lesser General Public License, version 3; their source is at download.qt.io. "
             "A stand-alone GM Tracker has every licence's text in its licences folder.\n\n"
-            f"Campaigns, working copies, the library, settings and the error log are kept in {folders.data_folder()}"
+            f"Campaigns, autosaves, the library, settings and the error log are kept in {folders.data_folder()}"
         )
         self._dialogs.open(Question(f"GM Tracker {__version__}", message))
 
@@ -92,8 +92,8 @@ class ViewCommands:
             Command("next_pane", "Move between list and log", "View", self._workspace.focus_next_pane, "F6"),
             Command("larger", "Larger text", "View", partial(self._zoom, 1), "Ctrl++ | Ctrl+=", starts_group=True),
             Command("smaller", "Smaller text", "View", partial(self._zoom, -1), "Ctrl+-"),
-            Command("usual_size", "Usual text size", "View", partial(self._restyle, text_size=100), "Ctrl+0"),
-            theme("system", "Theme of the system"),
+            Command("usual_size", "Default text size", "View", partial(self._restyle, text_size=100), "Ctrl+0"),
+            theme("system", "System theme"),
             theme("light", "Light theme"),
             theme("dark", "Dark theme"),
             Command("palette", "Find a command…", "Help", self._palette, "Ctrl+K"),

@@ -69,12 +69,12 @@ class KeyEditor(SearchDialog):
 
     def __init__(self, session: Session) -> None:
         super().__init__(
-            "Keys", "Type a command's name, or a key", {"Command": 23, "Key": 12, "Usually": 7, "Where": 8}
+            "Keys", "Type a command's name, or a key", {"Command": 23, "Key": 12, "Default": 7, "Where": 8}
         )
         self._session = session
         self._found: list[Binding] = []
-        self.news = Label("Every ruleset's commands are here. A change holds at once.", tone="faint")
-        tools = {"Add a second key…": self._add, "No key": self._clear, "Usual key": self._reset}
+        self.news = Label("Every ruleset's commands are here. A change takes effect at once.", tone="faint")
+        tools = {"Add a second key…": self._add, "No key": self._clear, "Default key": self._reset}
         buttons = [Button(title, partial(self._for_picked, run)) for title, run in tools.items()]
         self.body.addLayout(row(*buttons, STRETCH, Button("Reset all…", self._reset_all)))
         self.body.addWidget(self.news)
@@ -128,12 +128,12 @@ class KeyEditor(SearchDialog):
 
     def _reset_all(self) -> None:
         answers = [("Reset them all", partial(self._store, {}))]
-        self.open_another(Question("Reset every key?", "All your changes to the keys go.", answers, safe=True))
+        self.open_another(Question("Reset every key?", "Every command gets its default key back.", answers, safe=True))
 
     def _give(self, binding: Binding, wanted: Sequence[str]) -> None:
         store = partial(self._store, keys.keymap.giving(binding.command, wanted))
         if conflicts := keys.keymap.conflicts(binding.command, wanted):
-            self.open_another(Question("That key is in use", _what_it_costs(conflicts), [("Take it", store)]))
+            self.open_another(Question("That key is in use", _what_it_costs(conflicts), [("Reassign it", store)]))
         else:
             store()
 

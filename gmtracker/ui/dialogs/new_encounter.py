@@ -59,7 +59,7 @@ class _PlanDialog(Dialog):
             titles = {"": rule_options.CUSTOM, **titles}
             meanings[""] = f"As before. {'; '.join(rule_options.options_in_brief(rules, usual))}."
         scope, default = campaign.party if campaign else rules.id, current.key if current else ""
-        key = ask.choice("preset", "Played by", titles, default, kind="buttons", meanings=meanings, scope=scope, span=6)
+        key = ask.choice("preset", "Preset", titles, default, kind="buttons", meanings=meanings, scope=scope, span=6)
         options = presets[key].applied_to(usual) if key else usual
         if campaign and options != usual:
             altered = rule_options.whom_it_would_alter(campaign, options)
@@ -109,7 +109,7 @@ class NewEncounter(_PlanDialog):
             "Party",
             _usual_party(self._session.fight.party, known),
             choices=tuple(zip(known, known, strict=True)),
-            hint="A new name starts another campaign." if known else "It is kept from fight to fight.",
+            hint="A new name starts another campaign." if known else "Its characters carry over from fight to fight.",
             scope=rules.id,
             span=3,
         )

@@ -36,7 +36,7 @@ def cancel_draft(dialog: Dialog, has_changes: bool) -> None:
         dialog.reject()
         return
     question = Question(
-        "Discard what you typed?", "It has not been kept anywhere yet.", [("Discard", dialog.reject)], safe=True
+        "Discard what you typed?", "It has not been saved anywhere yet.", [("Discard", dialog.reject)], safe=True
     )
     question.cancel.retitle("Keep editing")
     dialog.open_another(question)

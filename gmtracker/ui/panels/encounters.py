@@ -54,8 +54,8 @@ class EncountersPanel(QWidget):
         self.notes = Label(font="small", tone="faint")
         self._open_button, self._replay = Button("Open", self._open), Button("Replay", partial(run_command, "replay"))
         self._for_prepared = [Button(title, partial(run_command, key)) for title, key in _FOR_PREPARED]
-        self._for_prepared[1].setAccessibleName("Sooner")
-        self._for_prepared[2].setAccessibleName("Later")
+        self._for_prepared[1].setAccessibleName("Move up")
+        self._for_prepared[2].setAccessibleName("Move down")
         buttons = [self._open_button, *self._for_prepared, self._replay]
         for button in buttons:
             button.slim = True
@@ -154,7 +154,7 @@ class EncountersPanel(QWidget):
             if not is_empty_camp:
                 self._add_row(info.id, f"Day {info.day}  {isolated(info.title)}{_outcome(info)}")
         if chapters[-1].previous:
-            self._add_row(_EARLIER, "Earlier chapters…")
+            self._add_row(_EARLIER, "Show earlier days…")
 
     def _show_forecasts(self) -> None:
         for scene_id, text in self.forecasts.texts.items():

@@ -20,7 +20,7 @@ def _file_name(opened: Opened) -> str:
     if opened.own_path:
         return isolated(opened.own_path.name)
     if isinstance(opened, OpenScene):
-        return "kept as you go"
+        return "saved automatically"
     return "an example" if opened.path else "not saved yet"
 
 

@@ -181,7 +181,7 @@ class ForecastPanel(QWidget):
         left_out = ""
         if figures.left_out:
             left_out = (
-                f"<p>{html('Left out. ', bold=True, small=True)}{html(figures.left_out, 'faint', small=True)}</p>"
+                f"<p>{html('Not simulated. ', bold=True, small=True)}{html(figures.left_out, 'faint', small=True)}</p>"
             )
         scrolled = self._details.verticalScrollBar().value()
         self._details.setHtml(f'<table width="100%" cellspacing="0">{"".join(rows)}</table>{left_out}{tactics}')

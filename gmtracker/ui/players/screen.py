@@ -49,9 +49,7 @@ class PlayersScreen(QObject):
             window.setScreen(screen)
             window.setGeometry(screen.geometry())
         else:
-            self._show_status(
-                "Drag the players' screen to where they can see it. A double click there fills that screen."
-            )
+            self._show_status("Drag the players' screen to where they can see it. Double-click it for full screen.")
         # Not showFullScreen(), which would take the keyboard from the GM.
         window.setWindowState(Qt.WindowState.WindowFullScreen if screen else Qt.WindowState.WindowNoState)
         window.show()
@@ -62,7 +60,7 @@ class PlayersScreen(QObject):
         if self.window and self.is_open and self.window.screen() in (screen, self._gm_window.screen()):
             self.close()
             self._awaits_screen = True
-            self._show_status("The players' screen was unplugged. Their view comes back with it.")
+            self._show_status("The players' screen was unplugged. It reopens when you plug it back in.")
 
     def _screen_added(self, screen: QScreen) -> None:
         if self._awaits_screen and screen is not self._gm_window.screen():

@@ -91,7 +91,7 @@ def test_an_unwritable_working_copy_is_shown_and_quitting_then_asks(start, data_
     data_folder.write_text("a file where the folder should be")
     gm = start()
     gm.press("N")
-    assert "working copy cannot be written" in gm.banners()
+    assert "autosave cannot be written" in gm.banners()
     gm.press("Ctrl+Q")
     assert gm.window.isVisible() and "would be lost" in gm.shown()
 
@@ -138,7 +138,7 @@ def test_opening_a_file_says_when_its_unsaved_work_is_damaged(on_its_own, choose
     again = start(EXAMPLES[SN])
     choose_file(tmp_path / "prepared.encounter")
     again.press("Ctrl+O")
-    assert again.fight.title == "Test" and "damaged working copy was set aside" in again.banners()
+    assert again.fight.title == "Test" and "damaged autosave was set aside" in again.banners()
 
 
 def test_a_notice_about_the_turn_stays_with_its_own_fight(fight, start, choose_file, tmp_path):

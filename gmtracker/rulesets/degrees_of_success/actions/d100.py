@@ -27,7 +27,7 @@ class Result(NamedTuple):
 def modified(score: Term, *modifiers: Term) -> Explained:
     total = explain("Needed", score).plus(*modifiers)
     held = max(-MODIFIER_LIMIT, min(MODIFIER_LIMIT, total.value - score[1]))
-    return total.adjusted_to(score[1] + held, f"held to ±{MODIFIER_LIMIT} by")
+    return total.adjusted_to(score[1] + held, f"limited to ±{MODIFIER_LIMIT} by")
 
 
 def roll_test(

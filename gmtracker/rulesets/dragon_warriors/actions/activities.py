@@ -145,7 +145,7 @@ class Rest(ActorAction, frozen=True):
         state = fight[self.actor].state
         return Preview(
             f"{max(1, RESTING_ROUNDS - state.rounds_rested)} rounds to recover",
-            f"Then rounds fought go from {state.rounds_fought} to 0. A melee attack on them breaks the rest.",
+            f"Rounds fought then go from {state.rounds_fought} to 0. A melee attack on them breaks the rest.",
         )
 
 

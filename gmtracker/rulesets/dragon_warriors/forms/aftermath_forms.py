@@ -34,7 +34,7 @@ def _rank_up(ask: Asker) -> Action:
     rank, gain = who.sheet.rank + 1, None
     if aftermath.gains_a_point(ask.fight.options, rank):
         gain = ask.choice("characteristic", f"Rank {rank} adds 1 to", CHARACTERISTICS, span=3)
-    ask.heading(f"Combat scores at Rank {rank}, without a shield" + (" and before that gain" if gain else ""))
+    ask.heading(f"Combat scores at Rank {rank}, without a shield" + (" or the Characteristic's gain" if gain else ""))
     new = {
         key: ask.number(key, label, getattr(who.sheet, key), 0, MAX_SCORE, scope=who.id, span=2)
         for key, label in SCORES.items()

@@ -138,7 +138,7 @@ def _shock(ask: Asker) -> Action:
 def _stop(ask: Asker) -> Action:
     busy = [who for who in ask.fight.everyone() if who.state.activity]
     if not busy:
-        raise Refused("Nobody is busy with anything.")
+        raise Refused("Nobody is in the middle of an activity.")
     return activities.Stop(ask.chosen(among=busy).id)
 
 

@@ -52,18 +52,16 @@ def _all_entries(rules: AnyRules, options: Any) -> Iterator[_Entry]:
         category, kind = ("Characters", "Character") if template.side == "party" else ("Creatures", "Creature")
         yield _Entry(category, kind, _template_summary(rules, options, template), template)
     for template in library.bestiary(rules):
-        yield _Entry(
-            BESTIARY, "Bestiary (our own making)", _template_summary(rules, options, template), template, own=False
-        )
+        yield _Entry(BESTIARY, "Built-in bestiary", _template_summary(rules, options, template), template, own=False)
     own_weapons = library.weapons(rules)
     own_names = {weapon.name for weapon in own_weapons}
     for weapon in known_weapons(rules, own_weapons):
         own = weapon.name in own_names
-        yield _Entry("Weapons", "Your weapon" if own else "Listed weapon", str(weapon), weapon, own)
+        yield _Entry("Weapons", "Your weapon" if own else "Built-in weapon", str(weapon), weapon, own)
     own_conditions = library.conditions(rules)
     for condition in listed_conditions(rules, own_conditions):
         own = condition in own_conditions
-        kind = "Your condition" if own else "Listed condition"
+        kind = "Your condition" if own else "Built-in condition"
         yield _Entry("Conditions", kind, condition.explained(rules.scores), condition, own)
 
 

@@ -44,7 +44,7 @@ class Picker(SearchDialog):
 
     def _pick(self) -> None:
         if not self.picked():
-            raise Refused("Nothing listed has those words. Cancel, and use New to make your own")
+            raise Refused("Nothing matches those words. Cancel, and use New to make your own")
         name = self._found[self.picked()[0]]
         self.accept()
         self._beneath.attempt(partial(self._on_pick, name))

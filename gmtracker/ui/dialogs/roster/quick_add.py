@@ -49,7 +49,7 @@ class QuickAdd(SearchDialog):
         offers = quick_add.offers(session.fight)
         super().__init__(
             "Quick add",
-            "A number and a name, such as 4 ban. Part several with commas.",
+            "A number and a name, such as 4 ban. Separate several with commas.",
             {"Name": 13, "From": 7, "Sheet": 10},
         )
         self._session, self._add, self._offers = session, add, offers
