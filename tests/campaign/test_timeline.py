@@ -197,7 +197,7 @@ def test_poison_runs_out_in_a_fight_that_is_cut_short_as_was_shown_beforehand(po
     table, first = poisoned, poisoned.campaign.last.id
     shown = table.fight["Maud"].state
     assert shown.lost and not shown.doses and stored_party()["Maud"].state.doses
-    assert "take Maud from 15 to" in notice_texts.unfinished_fight(table.session.opened)
+    assert "takes Maud from 15 to" in notice_texts.unfinished_fight(table.session.opened)
     table.restart()
     table.do(Start())
     assert table.campaign.look_at(first).fight["Maud"].state.lost == stored_party()["Maud"].state.lost == shown.lost

@@ -28,7 +28,7 @@ def test_weapons_as_players_write_them(text, sheet, weapon):
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"), [("swrod", "not a listed weapon"), ("bite (d4)", "damage"), ("bite (d4, 4) sharp", "sharp")]
+    ("text", "cause"), [("swrod", "not a built-in weapon"), ("bite (d4)", "damage"), ("bite (d4, 4) sharp", "sharp")]
 )
 def test_bad_weapons_are_refused(text, cause):
     with pytest.raises(Refused, match=cause):

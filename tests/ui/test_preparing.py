@@ -160,7 +160,7 @@ def test_the_campaign_is_never_behind_in_silence_after_a_restart_of_the_app(figh
     gm = fight(DW, Fenric=KNIGHT)
     gm.press("Ctrl+E", "Esc", "N")
     gm.click("Go on")
-    assert "taken up again" in gm.banners()
+    assert "has been resumed" in gm.banners()
     hurt(gm, "Fenric", 2)
     gm.quit()
     gm = start()

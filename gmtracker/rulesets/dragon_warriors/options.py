@@ -75,8 +75,8 @@ _FRIGHT = {
     "roll": ("Fright roll", "Death if 2d10 is no more than the die less Rank."),
 }
 _GROWTH = {
-    True: ("On", "Intelligence alters experience; Ranks 4, 7 and 10 raise a Characteristic."),
-    False: ("Off", "Experience is as awarded; Ranks raise no Characteristic."),
+    True: ("On", "Intelligence alters XP; Ranks 4, 7, 10 raise a score."),
+    False: ("Off", "XP is as awarded; Ranks raise no Characteristic."),
 }
 _MARGIN = {
     "off": ("Off", "How well the hit roll went makes no difference."),

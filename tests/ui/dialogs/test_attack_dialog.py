@@ -95,7 +95,7 @@ def test_options_bring_their_own_fields_and_dice_and_are_kept_for_the_next_encou
     assert gm.dialog.grid.widget("obstacle") is None
     gm.press("Esc", "Ctrl+,")
     gm.fill(critical="By weapon", knockback="By the target", hit_die="1 is", success_margin="Adds to damage")
-    assert "Points impale" in gm.shown()
+    assert "Piercing weapons impale" in gm.shown()
     gm.click("Apply")
     gm.press("A")
     gm.fill(obstacle=1)

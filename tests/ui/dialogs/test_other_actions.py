@@ -257,7 +257,7 @@ def test_the_aftermath(fight):
         < story.index("Night 3")
         < story.index("regains 2")
     )
-    assert (gm.row("Balin")["Strength"], gm.row("Balin")["Conditions"]) == ("11 / 15", "cursed, Weapon bonus?")
+    assert (gm.row("Balin")["Strength"], gm.row("Balin")["Conditions"]) == ("11 / 15", "cursed, Weapon bonus due")
     for button in ("Adjust weapon", "Award"):
         gm.click(button)
         gm.press("Return")
