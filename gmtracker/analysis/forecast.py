@@ -10,7 +10,7 @@ from gmtracker.core.engine.step import Encounter
 from gmtracker.core.model.encounter import SIDES
 
 _ENDING = (
-    "Whoever has the turn has yet to act, and scheduled reserves enter when they are due. A side has lost when all of it "
+    "Whoever has the turn has yet to act, and scheduled reserves enter when they are due. A side has lost when all "
     f"is down, with nobody to come; after {MAX_ROUNDS} rounds a fight is undecided."
 )
 
