@@ -11,7 +11,7 @@ from gmtracker.core.model.encounter import SIDES
 
 _ENDING = (
     "Whoever has the turn has yet to act, and scheduled reserves enter when they are due. A side has lost when all "
-    f"is down, with nobody to come; after {MAX_ROUNDS} rounds a fight is undecided."
+    f"of it is down, with nobody to come; after {MAX_ROUNDS} rounds a fight is undecided."
 )
 
 

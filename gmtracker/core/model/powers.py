@@ -28,7 +28,7 @@ class Counter(Named, frozen=True, omit_defaults=True):
 
     full: Annotated[int, between(0, MAX_COUNT), about("Full")]
     refills: Annotated[Refills, about("Refills", names=REFILLS, span=2)] = "never"
-    rounds: Annotated[int, between(1, MAX_SCORE), about("Rounds", hint="If it refills after some.")] = 1
+    rounds: Annotated[int, between(1, MAX_SCORE), about("Rounds", hint="If it refills after some rounds.")] = 1
 
     def __post_init__(self) -> None:
         if self.refills != "rounds":

@@ -13,7 +13,7 @@ from gmtracker.ui.widgets.basic import CENTRE, STRETCH, Label, column, row
 def empty_page(actions: Mapping[str, QAction]) -> QWidget:
     title = Label("Nobody is here yet", "heading")
     advice = Label(
-        "Quick add takes your party, your library and the bestiary by name.\n"
+        "Quick add finds your party, your library and the bestiary by name.\n"
         "Or fill in a new sheet, or bring in a spreadsheet.",
         tone="faint",
     )
