@@ -26,7 +26,7 @@ from gmtracker.storage import encounter_file
 from tests import replay
 
 DW, SN, DOS = "dragon-warriors", "strike-number", "degrees-of-success"
-RULESET_IDS = tuple(rulesets.RULESETS)
+RULESET_IDS = tuple(rulesets.LOADERS)
 AMBUSH_ROSTER = Path(__file__).parent / "rosters" / "ambush.csv"
 EXAMPLES = {
     DW: bundled("examples", "ambush-on-the-axbridge-road.encounter"),

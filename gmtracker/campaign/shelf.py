@@ -81,7 +81,7 @@ def _with_restoring(campaign_id: str, read: Callable[[CampaignStore], ResultT]) 
 
 def _header(store: CampaignStore) -> Header:
     header = store.header()
-    if header.ruleset not in rulesets.RULESETS:
+    if not rulesets.is_known(header.ruleset):
         raise TooNew(f"its ruleset, “{header.ruleset[:40]}”, is not one that this version knows")
     return header
 

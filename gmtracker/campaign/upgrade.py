@@ -101,7 +101,7 @@ def _upgrade(rules: AnyRules, name: str, has_record: bool, left_open: LeftOpen |
 def run() -> None:
     """What cannot be done now is reported, and tried again at the next start."""
     try:
-        records = [key for key in old_parties.waiting() if key[0] in rulesets.RULESETS]
+        records = [key for key in old_parties.waiting() if rulesets.is_known(key[0])]
     except Refused as refusal:
         news.report(str(refusal))
         return

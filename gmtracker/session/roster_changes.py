@@ -16,8 +16,6 @@ from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.encounter import Combatant, Presence, new_id
 from gmtracker.core.model.limits import Refused
 from gmtracker.core.model.naming import numbered
-from gmtracker.importing import roster
-from gmtracker.library import library
 from gmtracker.session.notice_texts import listed
 
 
@@ -55,6 +53,8 @@ def newcomers(
 
 
 def duplicates(history: History, originals: Sequence[Combatant]) -> list[Combatant]:
+    from gmtracker.library import library
+
     taken_names = list(history.taken_names())
     copies = []
     for who in originals:
@@ -125,6 +125,8 @@ def set_membership(combatants: Sequence[Combatant]) -> Action:
 
 def imported(history: History, rows: Sequence[Combatant]) -> tuple[list[Combatant], str]:
     """Who joins from a roster, and what the GM should hear of the rest. Members stay as they are, whatever it says."""
+    from gmtracker.importing import roster
+
     fight = history.fight
     by_name = {who.name.casefold(): who for who in fight.members()}
     members, others = [], []

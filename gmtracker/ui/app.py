@@ -59,6 +59,7 @@ def start(app: Application, file: Path | None) -> MainWindow:
 def warm_up() -> None:
     """Loads what the first attack needs while the GM is still reading the screen."""
     import_module("gmtracker.ui.dialogs.actions.action")
+    import_module("gmtracker.ui.dialogs.modality")
     QImage(str(bundled("icons", "down-light.svg")))
 
 

@@ -9,11 +9,10 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QResi
 from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
 from gmtracker.core.bundled import bundled
-from gmtracker.importing import spreadsheets
 from gmtracker.session.session import Session
 from gmtracker.storage.files import is_same
 from gmtracker.ui.commands.action_runner import ActionRunner
-from gmtracker.ui.commands.bindings import keymap_of
+from gmtracker.ui.commands.bindings import keymap_for
 from gmtracker.ui.commands.campaign import CampaignCommands
 from gmtracker.ui.commands.command_set import CommandSet
 from gmtracker.ui.commands.context import CommandContext, CommandGroup
@@ -106,7 +105,7 @@ class MainWindow(QMainWindow):
         """Again whenever the ruleset, its options or a key changes, and on entering or leaving camp."""
         self._installed_for = self._what_commands_depend_on()
         declared = [command for group in self._command_groups for command in group.commands()]
-        keys.keymap = keymap_of(declared, self.session.settings.keys)
+        keys.keymap = keymap_for(self.session.fight.rules, declared, self.session.settings.keys)
         self.footer.show_keys()
         self.commands: CommandSet = CommandSet(self, declared, self._run_safely)
         actions, pop_up = self.commands.actions, self.commands.pop_up
@@ -219,6 +218,8 @@ class MainWindow(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
+        from gmtracker.importing import spreadsheets
+
         path = Path(next(url for url in event.mimeData().urls() if url.isLocalFile()).toLocalFile())
         event.acceptProposedAction()
         if path.suffix.lower() in (*spreadsheets.SUFFIXES, ".pdf"):  # a PDF is told what is read instead

@@ -15,7 +15,7 @@ EXTRA_WORDS = {sn.CheckRolled: "face", dos.HitInPassing: "times", dos.CriticalSu
 
 @pytest.mark.parametrize("ruleset", RULESET_IDS)
 def test_every_wording_uses_only_what_its_fact_holds(ruleset):
-    kinds = (*facts_in(shared_facts, effect_facts), *rulesets.RULESETS[ruleset].facts)
+    kinds = (*facts_in(shared_facts, effect_facts), *rulesets.of(rulesets.find(ruleset)).facts)
     assert len({kind.__struct_config__.tag for kind in kinds}) == len(kinds)
     for kind in kinds:
         known = set(kind.__struct_fields__).union(*(DERIVED.get(name, ()) for name in kind.__struct_fields__))

@@ -98,7 +98,8 @@ class Marking(Upgrades):
 
 @pytest.fixture
 def rules(monkeypatch):
-    monkeypatch.setitem(rulesets.RULESETS, DW, dataclasses.replace(REAL, upgrades=Marking()))
+    marking = dataclasses.replace(REAL, upgrades=Marking())
+    monkeypatch.setitem(rulesets.LOADERS, DW, lambda: marking)
     return rulesets.find(DW)
 
 

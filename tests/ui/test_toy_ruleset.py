@@ -12,7 +12,7 @@ from tests.helpers import same_history
 
 @pytest.fixture(autouse=True)
 def registered(monkeypatch):
-    monkeypatch.setattr(rulesets, "RULESETS", dict(rulesets.RULESETS))
+    monkeypatch.setattr(rulesets, "LOADERS", dict(rulesets.LOADERS))
     rulesets.register(toy_ruleset.RULESET)
 
 
@@ -77,6 +77,6 @@ def test_a_ruleset_that_lacks_something_is_told_what():
 
 
 def test_the_real_rulesets_pass_the_same_check():
-    for ruleset in list(rulesets.RULESETS.values()):
+    for ruleset in rulesets.all_rulesets():
         rulesets.register(ruleset)
-    assert len(rulesets.RULESETS) == 4
+    assert len(rulesets.all_rulesets()) == 4

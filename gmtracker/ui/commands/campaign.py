@@ -17,7 +17,6 @@ from gmtracker.ui.command import Command
 from gmtracker.ui.commands.context import CommandContext
 from gmtracker.ui.commands.fight import FightCommands
 from gmtracker.ui.commands.files import FileCommands
-from gmtracker.ui.dialogs import file_choosers
 from gmtracker.ui.dialogs.question import Question
 from gmtracker.ui.panels.workspace import Workspace
 
@@ -155,6 +154,8 @@ class CampaignCommands:
         self._runner.open_form(_RENAME_FORM)
 
     def _export(self) -> None:
+        from gmtracker.ui.dialogs import file_choosers
+
         def write(path: Path) -> None:
             campaigns.export(self._session, path)
             self._messages.show_status(f"{path.name} has been written.")
@@ -164,6 +165,8 @@ class CampaignCommands:
         file_choosers.to_save(host, open_dialog, "Export the campaign", name, file_choosers.CAMPAIGN, write)
 
     def _import(self) -> None:
+        from gmtracker.ui.dialogs import file_choosers
+
         if path := file_choosers.to_open(self._dialogs.host, "Import a campaign", file_choosers.CAMPAIGN):
             self._files.switch(partial(campaigns.import_file, self._session, path))
 

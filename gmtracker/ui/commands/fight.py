@@ -10,7 +10,6 @@ from gmtracker.core.actions.turn_order import EndFight, EndRound, NextTurn, Star
 from gmtracker.core.engine.action import Action
 from gmtracker.core.forms.downtime_forms import END_FIGHT_FORM
 from gmtracker.core.forms.form import Form
-from gmtracker.core.forms.late_correction import amend_form
 from gmtracker.core.model.limits import Refused
 from gmtracker.core.shared_forms import forms_of
 from gmtracker.session import turn_flow
@@ -42,6 +41,8 @@ class FightCommands:
             self._runner.perform(Spend(who, counter, amount))
 
     def amend(self) -> None:
+        from gmtracker.core.forms.late_correction import amend_form
+
         entry = self._selection.log_entry()
         if entry is None:
             self._selection.focus_log()

@@ -12,7 +12,6 @@ from gmtracker.storage import campaign_file, encounter_file, open_fight
 from gmtracker.storage.open_fight import ChangedElsewhere
 from gmtracker.ui.command import Command, Items
 from gmtracker.ui.commands.context import CommandContext
-from gmtracker.ui.dialogs import file_choosers
 from gmtracker.ui.dialogs.question import Question
 
 if TYPE_CHECKING:
@@ -50,6 +49,8 @@ class FileCommands:
         )
 
     def open(self, path: Path | None = None) -> None:
+        from gmtracker.ui.dialogs import file_choosers
+
         path = path or file_choosers.to_open(self._dialogs.host, "Open an encounter", file_choosers.ENCOUNTER)
         if not path:
             return
@@ -120,6 +121,8 @@ class FileCommands:
             self.save_as(then)
 
     def save_as(self, then: Callable[[], object] | None = None) -> None:
+        from gmtracker.ui.dialogs import file_choosers
+
         file_choosers.to_save(
             self._dialogs.host,
             self._dialogs.open,

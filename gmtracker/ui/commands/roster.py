@@ -14,12 +14,9 @@ from gmtracker.core.engine.step import new_combatant
 from gmtracker.core.forms.asker import Asker
 from gmtracker.core.model.encounter import NOT_IN_THE_FIGHT, Combatant, Presence, Side
 from gmtracker.core.model.limits import Refused
-from gmtracker.importing import exporting, roster
-from gmtracker.library import library
 from gmtracker.session import roster_changes
 from gmtracker.ui.command import Command
 from gmtracker.ui.commands.context import CommandContext
-from gmtracker.ui.dialogs import file_choosers
 from gmtracker.ui.dialogs.base import Dialog
 from gmtracker.ui.dialogs.question import Question
 
@@ -116,6 +113,7 @@ class RosterCommands:
         self._dialogs.open(LibraryDialog(fight.rules, fight.options, self.quick_add, self.import_roster))
 
     def _store(self, combatants: Sequence[Combatant]) -> None:
+        from gmtracker.library import library
         from gmtracker.ui.dialogs.roster.library import store_asking
 
         templates = library.templates_from(combatants)
@@ -125,6 +123,8 @@ class RosterCommands:
         store_asking(self._dialogs.open, self._session.fight.rules, templates, done)
 
     def _roster_preview(self, name: str, source: "Source") -> Dialog:
+        from gmtracker.importing import roster
+        from gmtracker.library import library
         from gmtracker.ui.dialogs.roster.roster_import import RosterPreview
 
         rules = self._session.fight.rules
@@ -140,6 +140,7 @@ class RosterCommands:
 
     def _block_preview(self, name: str, source: "Source") -> Dialog:
         from gmtracker.importing.stat_blocks import reader
+        from gmtracker.library import library
         from gmtracker.ui.dialogs.roster.block_preview import BlockPreview
 
         fight = self._session.fight
@@ -172,11 +173,16 @@ class RosterCommands:
         self._dialogs.open(dialog)
 
     def import_roster(self, path: Path | None = None) -> None:
+        from gmtracker.ui.dialogs import file_choosers
+
         title = "Import a roster or stat blocks"
         if chosen := path or file_choosers.to_open(self._dialogs.host, title, file_choosers.ROSTER):
             self._preview(chosen)
 
     def export_roster(self) -> None:
+        from gmtracker.importing import exporting
+        from gmtracker.ui.dialogs import file_choosers
+
         fight = self._session.fight
 
         def write(path: Path) -> None:

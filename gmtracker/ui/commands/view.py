@@ -7,6 +7,7 @@ from gmtracker import __version__
 from gmtracker.storage import folders
 from gmtracker.storage.settings import TEXT_SIZES
 from gmtracker.ui.command import Command
+from gmtracker.ui.commands.bindings import whole_keymap
 from gmtracker.ui.commands.context import CommandContext
 from gmtracker.ui.dialogs.question import Question
 from gmtracker.ui.panels.workspace import Workspace
@@ -52,7 +53,7 @@ class ViewCommands:
     def _change_keys(self) -> None:
         from gmtracker.ui.dialogs.key_editor import KeyEditor
 
-        self._dialogs.open(KeyEditor(self._session))
+        self._dialogs.open(KeyEditor(self._session, partial(whole_keymap, self._all_commands())))
 
     def _about(self) -> None:
         message = (

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QEvent
 from PySide6.QtGui import QKeyEvent
 
-from gmtracker.session.keymap import Changes, Conflict
+from gmtracker.session.keymap import Changes, Conflict, Keymap
 from gmtracker.session.session import Session
 from gmtracker.session.usual_keys import Binding
 from gmtracker.ui.dialogs.base import Dialog
@@ -22,10 +22,14 @@ def _named(binding: Binding) -> str:
     return f"“{binding.title}” in {' and '.join(binding.rulesets)}" if binding.rulesets else f"“{binding.title}”"
 
 
-def _cells(binding: Binding) -> tuple[str, ...]:
+def _labels(keymap: Keymap, command: str) -> str:
+    return " or ".join(map(native, keymap.keys(command)))
+
+
+def _cells(keymap: Keymap, binding: Binding) -> tuple[str, ...]:
     where = f"{binding.group}: {', '.join(binding.rulesets)}" if binding.rulesets else binding.group
-    usual = "" if keys.keymap.is_usual(binding.command) else " or ".join(map(native, binding.usual)) or "none"
-    return binding.title, keys.all_labels(binding.command), usual, where
+    usual = "" if keymap.is_usual(binding.command) else " or ".join(map(native, binding.usual)) or "none"
+    return binding.title, _labels(keymap, binding.command), usual, where
 
 
 def _what_it_costs(conflicts: Sequence[Conflict]) -> str:
@@ -35,9 +39,9 @@ def _what_it_costs(conflicts: Sequence[Conflict]) -> str:
 class KeyPrompt(Dialog):
     """Waits for a key that the command may have."""
 
-    def __init__(self, binding: Binding, pressed: Callable[[str], None]) -> None:
+    def __init__(self, keymap: Keymap, binding: Binding, pressed: Callable[[str], None]) -> None:
         super().__init__(f"Press a key for “{binding.title}”")
-        self._binding, self._pressed = binding, pressed
+        self._keymap, self._binding, self._pressed = keymap, binding, pressed
         now = keys.all_labels(binding.command)
         self.body.addWidget(Label(f"It has {now} now." if now else "It has no key now."))
 
@@ -56,7 +60,7 @@ class KeyPrompt(Dialog):
             return
         if key == "Esc":
             self.reject()
-        elif objection := keys.keymap.objection(self._binding.command, key):
+        elif objection := self._keymap.objection(self._binding.command, key):
             self.show_problem(f"{native(key)} {objection}. Press another")
         else:
             self.accept()
@@ -67,11 +71,12 @@ class KeyEditor(SearchDialog):
     width_in_ems = 66
     fills_height = True
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, keymap_with: Callable[[Changes], Keymap]) -> None:
         super().__init__(
             "Keys", "Type a command's name, or a key", {"Command": 23, "Key": 12, "Default": 7, "Where": 8}
         )
-        self._session = session
+        self._session, self._keymap_with = session, keymap_with
+        self._keymap = keymap_with(session.settings.keys)  # the window's own may lack other rulesets' commands
         self._found: list[Binding] = []
         self.news = Label("Every ruleset's commands are here. A change takes effect at once.", tone="faint")
         tools = {"Add a second key…": self._add, "No key": self._clear, "Default key": self._reset}
@@ -86,19 +91,21 @@ class KeyEditor(SearchDialog):
         wanted = self.search.text().casefold().strip()
 
         def has_the_key(binding: Binding) -> bool:
-            return any(wanted in (key.casefold(), native(key).casefold()) for key in keys.keymap.keys(binding.command))
+            return any(wanted in (key.casefold(), native(key).casefold()) for key in self._keymap.keys(binding.command))
 
         def has_the_words(binding: Binding) -> bool:
-            return all(word in " ".join(_cells(binding)).casefold() for word in wanted.split())
+            return all(word in " ".join(_cells(self._keymap, binding)).casefold() for word in wanted.split())
 
-        found = [binding for binding in keys.keymap.bindings.values() if has_the_key(binding) or has_the_words(binding)]
+        found = [
+            binding for binding in self._keymap.bindings.values() if has_the_key(binding) or has_the_words(binding)
+        ]
         self._found = sorted(found, key=lambda b: (not has_the_key(b), not b.title.casefold().startswith(wanted)))
         self._list()
 
     def _list(self) -> None:
-        self.list_results(map(_cells, self._found))
+        self.list_results(_cells(self._keymap, binding) for binding in self._found)
         for place, binding in enumerate(self._found):
-            if (item := self.results.topLevelItem(place)) and not keys.keymap.is_usual(binding.command):
+            if (item := self.results.topLevelItem(place)) and not self._keymap.is_usual(binding.command):
                 item.setFont(1, theme.font["bold"])
                 item.setForeground(2, theme.colour["faint"])
 
@@ -111,11 +118,13 @@ class KeyEditor(SearchDialog):
         if binding.keeps_usual:
             self._add(binding)
         else:
-            self.open_another(KeyPrompt(binding, lambda key: self._give(binding, (key,))))
+            self.open_another(KeyPrompt(self._keymap, binding, lambda key: self._give(binding, (key,))))
 
     def _add(self, binding: Binding) -> None:
-        held = keys.keymap.keys(binding.command)
-        self.open_another(KeyPrompt(binding, lambda key: self._give(binding, tuple(dict.fromkeys((*held, key))))))
+        held = self._keymap.keys(binding.command)
+        self.open_another(
+            KeyPrompt(self._keymap, binding, lambda key: self._give(binding, tuple(dict.fromkeys((*held, key)))))
+        )
 
     def _clear(self, binding: Binding) -> None:
         if binding.keeps_usual:
@@ -131,23 +140,24 @@ class KeyEditor(SearchDialog):
         self.open_another(Question("Reset every key?", "Every command gets its default key back.", answers, safe=True))
 
     def _give(self, binding: Binding, wanted: Sequence[str]) -> None:
-        store = partial(self._store, keys.keymap.giving(binding.command, wanted))
-        if conflicts := keys.keymap.conflicts(binding.command, wanted):
+        store = partial(self._store, self._keymap.giving(binding.command, wanted))
+        if conflicts := self._keymap.conflicts(binding.command, wanted):
             self.open_another(Question("That key is in use", _what_it_costs(conflicts), [("Reassign it", store)]))
         else:
             store()
 
     def _store(self, changes: Changes) -> None:
-        before, picked, scrolled = keys.keymap, self.picked(), self.results.verticalScrollBar().value()
+        before, picked, scrolled = self._keymap, self.picked(), self.results.verticalScrollBar().value()
         self._session.update_settings(keys=changes)
         self._session.notify()
+        self._keymap = self._keymap_with(changes)
         self._list()
         if picked and (item := self.results.topLevelItem(picked[0])):
             self.results.setCurrentItem(item)
         self.results.verticalScrollBar().setValue(scrolled)
         told = [
-            f"{_named(binding)} has {keys.all_labels(command) or 'no key'}."
-            for command, binding in keys.keymap.bindings.items()
-            if keys.keymap.keys(command) != before.keys(command)
+            f"{_named(binding)} has {_labels(self._keymap, command) or 'no key'}."
+            for command, binding in self._keymap.bindings.items()
+            if self._keymap.keys(command) != before.keys(command)
         ]
         self.news.show_text(" ".join(told) if len(told) in range(1, 5) else "Done.", "good")

@@ -12,7 +12,6 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QRegion
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
-from gmtracker.ui.dialogs import modality
 from gmtracker.ui.dialogs.base import Dialog
 
 _SHADOW = 12
@@ -65,6 +64,8 @@ class DialogStack(QObject):
         return self._layers[-1].dialog if self._layers else None
 
     def open(self, dialog: Dialog) -> None:
+        from gmtracker.ui.dialogs import modality
+
         backdrop = _Backdrop(self.host, dialog, dims=dialog.dims_the_fight or bool(self._layers))
         self._layers.append(_Layer(dialog, backdrop, self.host.window().focusWidget()))
         if dialog.parentWidget() is not self.host:

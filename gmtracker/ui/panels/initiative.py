@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QItemSelectionModel, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
 
 from gmtracker.core.engine.step import Encounter
 from gmtracker.ui.panels.initiative_delegate import InitiativeDelegate, chips_in
@@ -16,6 +16,7 @@ class RowsView(QTableView):
 
     def __init__(self, name: str) -> None:
         super().__init__()
+        self.setViewport(QWidget())  # to wrap one of Qt's own making, PySide would first load every kind of widget
         self.setAccessibleName(name)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)

@@ -5,9 +5,9 @@ from functools import lru_cache
 from math import ceil
 from typing import NamedTuple
 
-from PySide6.QtCore import QObject, QPointF, QRect, QRectF, Qt
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QPainter, QPixmap
-from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QAbstractItemView, QStyledItemDelegate, QStyleOptionViewItem
 
 from gmtracker.core.text.display import Cell, Chip, Gauge
 from gmtracker.ui.panels.initiative_model import Index, InitiativeModel
@@ -15,7 +15,6 @@ from gmtracker.ui.widgets.basic import CENTRE, draw_pill, draw_text
 from gmtracker.ui.widgets.theme import SIDE_TONES, theme
 
 _PADDING = 6
-_SELECTED = QStyle.StateFlag.State_Selected
 
 
 class _RowStyle(NamedTuple):
@@ -84,9 +83,9 @@ def chips_in(cell: Cell, rect: QRect) -> list[tuple[Chip, QRectF]]:
 
 
 class InitiativeDelegate(QStyledItemDelegate):
-    def __init__(self, model: InitiativeModel, parent: QObject) -> None:
-        super().__init__(parent)
-        self._model = model
+    def __init__(self, model: InitiativeModel, view: QAbstractItemView) -> None:
+        super().__init__(view)
+        self._model, self._view = model, view
         self.compact = False
         # Most repaints uncover cells that have not changed, as when a dialog closes.
         self._picture = lru_cache(maxsize=300)(self._draw)
@@ -100,7 +99,7 @@ class InitiativeDelegate(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         place, section = index.row(), index.column()
         row, rect = self._model.rows[place], option.rect  # type: ignore[attr-defined]
-        selected = bool(option.state & _SELECTED)  # type: ignore[attr-defined]
+        selected = self._view.selectionModel().isSelected(index)  # option.state would load all of QStyle's enums
         style = _RowStyle(
             "" if section else row.who.side, row.has_turn, selected, row.down, row.who.presence != "present"
         )

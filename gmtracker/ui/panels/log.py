@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from PySide6.QtCore import QModelIndex, QRect, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QApplication, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QStyledItemDelegate, QStyleOptionViewItem
 
 from gmtracker.ui.panels.initiative import RowsView
 from gmtracker.ui.panels.initiative_model import Index
@@ -34,12 +34,12 @@ def _heights(line: Line, width: int) -> tuple[int, int]:
 class _Delegate(QStyledItemDelegate):
     def __init__(self, view: "LogView") -> None:
         super().__init__(view)
-        self._model = view.lines
+        self._view, self._model = view, view.lines
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         line = self._model.lines[index.row()]
         whole: QRect = option.rect  # type: ignore[attr-defined]
-        if option.state & QStyle.StateFlag.State_Selected:  # type: ignore[attr-defined]
+        if self._view.selectionModel().isSelected(index):
             painter.fillRect(whole, theme.colour["selected"])
         rect = whole.adjusted(_MARGIN, _GAP, -_MARGIN, 0)
         if line.entry < 0:

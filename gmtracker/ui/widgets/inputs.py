@@ -12,8 +12,6 @@ from PySide6.QtWidgets import (
     QListView,
     QListWidget,
     QListWidgetItem,
-    QStyle,
-    QStyleOptionComboBox,
 )
 
 from gmtracker.core.model.dice import plain_signs
@@ -150,6 +148,8 @@ class WrappingCombo(Combo):
         if self._lines == 1:
             super().paintEvent(event)
             return
+        from PySide6.QtWidgets import QStyle, QStyleOptionComboBox  # slow to load, and seldom needed
+
         option = QStyleOptionComboBox()
         self.initStyleOption(option)
         with QPainter(self) as painter:

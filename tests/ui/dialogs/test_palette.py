@@ -3,7 +3,7 @@
 import pytest
 
 from gmtracker.session import finding
-from gmtracker.ui.keyboard.keys import keys
+from gmtracker.ui.commands.bindings import whole_keymap
 from tests.helpers import DW, EXAMPLES, KNIGHT, ORC, RULESET_IDS
 
 
@@ -27,7 +27,7 @@ def test_other_words_find_their_command_first(ruleset, start):
         assert find(gm, typed)[0].startswith(title), typed
         gm.press("Esc")
     assert find(gm, "zzz") == []
-    assert finding.other_words().keys() <= keys.keymap.bindings.keys()
+    assert finding.other_words().keys() <= whole_keymap(gm.window.commands.commands, {}).bindings.keys()
 
 
 def test_a_combatant_is_selected_and_a_condition_put_on_and_cleared(fight):

@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QKeyEvent
 from PySide6.QtWidgets import QApplication
 
 from gmtracker.session.usual_keys import DIALOG_KEYS
+from gmtracker.ui.commands.bindings import whole_keymap
 from gmtracker.ui.keyboard import presses
 from gmtracker.ui.keyboard.keys import keys, sequence
 from tests.helpers import DW, KNIGHT, ORC
@@ -106,9 +107,10 @@ def test_a_key_that_x11_repeats_unmarked_passes_one_turn(fight):
 @pytest.mark.parametrize("keyboard", ["PC", "Mac"])
 def test_every_usual_key_is_spelt_as_its_press_is_named(keyboard, start, monkeypatch):
     monkeypatch.setattr(presses, "KEYBOARD", keyboard)
-    declared = [command.key for command in start().window.commands.commands]
+    commands = start().window.commands.commands
+    declared = [command.key for command in commands]
     assert len(declared) == len(set(declared)) and not set(declared) & {binding.command for binding in DIALOG_KEYS}
-    for binding in keys.keymap.bindings.values():
+    for binding in whole_keymap(commands, {}).bindings.values():
         for key in binding.usual:
             pressed = sequence(key)[0]
             assert presses.name_of(QKeyEvent(QEvent.Type.KeyPress, pressed.key(), pressed.keyboardModifiers())) == key
