@@ -162,6 +162,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         return _run(list(sys.argv[1:] if argv is None else argv))
     finally:
+        gc.freeze()  # or Python would search through it all once more as it exits
         gc.enable()
 
 

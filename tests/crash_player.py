@@ -6,13 +6,13 @@ from pathlib import Path
 from random import Random
 
 import msgspec
-from PySide6.QtWidgets import QApplication
 
 from gmtracker.campaign import party
 from gmtracker.core.actions.downtime import Experience
 from gmtracker.core.engine.resolution import resolve
 from gmtracker.session import campaigns
 from gmtracker.session.campaigns import Plan
+from gmtracker.ui.application import Application
 from tests.ui.driver import Gm, settle
 
 _IN_A_FIGHT = ["A", "A", "N", "N", "Ctrl+Z", "Ctrl+S", "Ctrl+S"]
@@ -76,7 +76,7 @@ def report_each_commit(gm):
 
 
 if __name__ == "__main__":
-    app = QApplication([])
+    app = Application()
     gm, random = Gm(Path(sys.argv[1])), Random(sys.argv[2])
     report_each_commit(gm)
     while True:

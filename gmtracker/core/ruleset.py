@@ -2,8 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, NamedTuple, get_args
+
+from msgspec import Struct, field
 
 from gmtracker.core.actions.attacks import AttackAction
 from gmtracker.core.actions.powers import SHARED_POWERS, PowerActions
@@ -22,8 +23,7 @@ from gmtracker.core.text.block_format import BlockFormat
 from gmtracker.core.text.display import Display
 
 
-@dataclass(frozen=True)
-class Forms(Generic[SheetT, StateT]):
+class Forms(Struct, Generic[SheetT, StateT], frozen=True):
     """What the GM fills in, besides the forms that every ruleset has."""
 
     attack: Form  # it makes an AttackAction
@@ -34,7 +34,7 @@ class Forms(Generic[SheetT, StateT]):
     # Each of these two gives a label for the rule options, or nothing where the question does not arise.
     rest_question: Callable[[Any], str] = lambda options: ""  # asked when one fight follows straight on another
     spell_healing: Callable[[Any], str] = lambda options: ""  # the `by_spell` of healing
-    power_questions: PowerQuestions = field(default_factory=dict)
+    power_questions: PowerQuestions = {}
 
 
 class Equipment(Generic[SheetT]):
@@ -91,8 +91,7 @@ class Tactics(ABC, Generic[SheetT, StateT, OptionsT]):
         return [] if who.sheet.weapons else [f"{who.name} has no weapon and never attacks"]
 
 
-@dataclass(frozen=True, eq=False)
-class Ruleset(Generic[SheetT, StateT, OptionsT]):
+class Ruleset(Struct, Generic[SheetT, StateT, OptionsT], frozen=True, eq=False):
     rules: Rules[SheetT, StateT, OptionsT]
     facts: Sequence[type[Fact]]  # its own kinds
     display: Display[SheetT, StateT, OptionsT]

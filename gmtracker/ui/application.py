@@ -8,13 +8,14 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from gmtracker.storage import campaign_file, encounter_file
+from gmtracker.ui.widgets.theme import STYLE_ARGUMENTS
 
 
 class Application(QApplication):
     def __init__(self) -> None:
         self._early_files: list[Path] = []
         self._open_file: Callable[[Path], None] = self._early_files.append
-        super().__init__(["gmtracker"])
+        super().__init__(["gmtracker", *STYLE_ARGUMENTS])
         self.setDesktopFileName("gmtracker")
 
     def file_to_start_with(self) -> Path | None:

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 from gmtracker.core.bundled import bundled
 from gmtracker.session.session import Session
 from gmtracker.storage.files import is_same
+from gmtracker.storage.settings import Settings
 from gmtracker.ui.commands.action_runner import ActionRunner
 from gmtracker.ui.commands.bindings import keymap_for
 from gmtracker.ui.commands.campaign import CampaignCommands
@@ -41,18 +42,32 @@ from gmtracker.ui.widgets.theme import theme
 _COLOUR_SCHEMES = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
 
 
+def _application() -> QApplication:
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    return app
+
+
+def _apply_theme(settings: Settings) -> None:
+    app = _application()
+    # So that the title bar and the system's own dialogs match. Unknown gives the choice back to the system.
+    app.styleHints().setColorScheme(_COLOUR_SCHEMES.get(settings.theme, Qt.ColorScheme.Unknown))
+    theme.apply(app, settings.theme, settings.text_size)
+
+
 class MainWindow(QMainWindow):
     def __init__(self, session: Session) -> None:
+        _apply_theme(session.settings)  # first, for the window to be made with its font
         super().__init__()
         self.session = session
         self._quit_without_saving = False
         self._files_waiting: list[Path] = []
-        self._apply_theme()
         self.setWindowIcon(QIcon(str(bundled("icons", "gmtracker.svg"))))
         self.setAcceptDrops(True)
         self._build_panels()
         self._build_command_groups()
         self._install_commands()
+        theme.apply_style_sheet(_application())
         KeyRouter(self, self._handler_for)
         self._restore_layout()
         self.list.selectionModel().selectionChanged.connect(self._refresh_commands)
@@ -180,15 +195,9 @@ class MainWindow(QMainWindow):
     def _show_log_menu(self, point: QPoint) -> None:
         self.log_menu.popup(self.log.viewport().mapToGlobal(point))
 
-    def _apply_theme(self) -> None:
-        app = QApplication.instance()
-        assert isinstance(app, QApplication)
-        # So that the title bar and the system's own dialogs match. Unknown gives the choice back to the system.
-        app.styleHints().setColorScheme(_COLOUR_SCHEMES.get(self.session.settings.theme, Qt.ColorScheme.Unknown))
-        theme.apply(app, self.session.settings.theme, self.session.settings.text_size)
-
     def _apply_appearance(self) -> None:
-        self._apply_theme()
+        _apply_theme(self.session.settings)
+        theme.apply_style_sheet(_application())
         self.list.set_compact(self.session.settings.compact)
         widget: QWidget
         for widget in self.findChildren(QWidget):

@@ -1,6 +1,5 @@
 """Older data is upgraded wherever it is stored, and newer data is left alone."""
 
-import dataclasses
 import json
 import shutil
 import sqlite3
@@ -9,6 +8,7 @@ from pathlib import Path
 
 import msgspec
 import pytest
+from msgspec.structs import replace
 
 from gmtracker import rulesets
 from gmtracker.core.actions.edits import Note
@@ -98,7 +98,7 @@ class Marking(Upgrades):
 
 @pytest.fixture
 def rules(monkeypatch):
-    marking = dataclasses.replace(REAL, upgrades=Marking())
+    marking = replace(REAL, upgrades=Marking())
     monkeypatch.setitem(rulesets.LOADERS, DW, lambda: marking)
     return rulesets.find(DW)
 

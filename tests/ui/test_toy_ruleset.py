@@ -1,8 +1,7 @@
 """A ruleset that the program has never heard of works through the seam alone."""
 
-import dataclasses
-
 import pytest
+from msgspec.structs import replace
 from pypdf import PdfReader
 
 from gmtracker import rulesets
@@ -73,7 +72,7 @@ def test_a_ruleset_that_lacks_something_is_told_what():
         health_field = "stamina"
 
     with pytest.raises(TypeError, match="needs the number `stamina`"):
-        rulesets.register(dataclasses.replace(toy_ruleset.RULESET, rules=Misnamed()))
+        rulesets.register(replace(toy_ruleset.RULESET, rules=Misnamed()))
 
 
 def test_the_real_rulesets_pass_the_same_check():

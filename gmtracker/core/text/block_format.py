@@ -6,8 +6,9 @@ in which every dash is "-" and a gap between columns is a tab. Bound every repea
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Any, Literal
+
+from msgspec import Struct
 
 from gmtracker.core.text.block_draft import Draft
 
@@ -21,8 +22,7 @@ LabelKind = Literal[
 ]
 
 
-@dataclass(frozen=True)
-class Label:
+class Label(Struct, frozen=True):
     key: str  # a number goes into the sheet's field of this name, and stays in the notes if there is none
     spellings: tuple[str, ...]  # besides the key; a space stands for any gap, hyphen or none
     kind: LabelKind = "number"
@@ -31,8 +31,7 @@ class Label:
     may_follow: bool = False  # its number may stand before it: 19 Magic Points
 
 
-@dataclass(frozen=True)
-class Phrase:
+class Phrase(Struct, frozen=True):
     """Words that can mean only one trait or power. `make` gives it, or None after all."""
 
     pattern: str
@@ -40,13 +39,12 @@ class Phrase:
     make: Callable[[re.Match[str]], Any]
 
 
-@dataclass(frozen=True)
-class BlockFormat:
+class BlockFormat(Struct, frozen=True):
     labels: Sequence[Label] = ()
     phrases: Sequence[Phrase] = ()
     finish: Callable[[Draft], None] = lambda draft: None  # reads what is not a plain number: weapons and armour
     expected: tuple[str, ...] = ()  # sheet fields that are flagged if they are not found
     asked: tuple[str, ...] = ()  # those of them that the preview does not go on without
-    rolled: Mapping[str, str] = field(default_factory=dict)  # dice for a field that is not found, once for a group
+    rolled: Mapping[str, str] = {}  # dice for a field that is not found, once for a group
     not_names: tuple[str, ...] = ()  # words that stand alone near the top of a block, but are not its name
     example: str = ""  # shown when a text holds no block

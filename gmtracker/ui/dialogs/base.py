@@ -14,7 +14,6 @@ from gmtracker.ui.keyboard.keys import keys
 from gmtracker.ui.keyboard.router import Handler
 from gmtracker.ui.widgets import speech
 from gmtracker.ui.widgets.basic import STRETCH, Button, ElidedLabel, Label, column, row
-from gmtracker.ui.widgets.inputs import NumberBox
 from gmtracker.ui.widgets.theme import theme
 
 ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
@@ -36,6 +35,8 @@ def _tab_stops(parent: QWidget) -> Iterator[QWidget]:
 
 
 def _is_typing() -> bool:
+    from gmtracker.ui.widgets.inputs import NumberBox
+
     focused = QApplication.focusWidget()
     line = focused.lineEdit() if isinstance(focused, NumberBox) else focused
     return isinstance(line, QLineEdit) and bool(line.text()) and not line.hasSelectedText()

@@ -41,6 +41,8 @@ _FONTS = {
     "large": (1.6, True),
 }
 _BASE_POINTS = 10
+# For the application's arguments: setStyle() would have PySide load all of QStyle's enums.
+STYLE_ARGUMENTS = ("-style", "Fusion")
 
 
 class Theme:
@@ -54,14 +56,13 @@ class Theme:
         self.metrics: dict[str, QFontMetrics] = {}
         self.em = 0  # about a line of body text, in which all sizes are given
         self._applied: tuple[str, int] | None = None
+        self._waiting_style_sheet = ""
 
     def apply(self, app: QApplication, choice: str, text_size: int) -> None:
         system = "dark" if app.styleHints().colorScheme() == Qt.ColorScheme.Dark else "light"
         scheme = system if choice == "system" else choice
         if self._applied == (scheme, text_size):
             return
-        if self._applied is None:
-            app.setStyle("Fusion")
         self._applied = scheme, text_size
         self.hex = SCHEMES[scheme]
         self.colour = {name: QColor(value) for name, value in self.hex.items()}
@@ -79,7 +80,13 @@ class Theme:
         app.setFont(self.font["body"])
         icons = {name: bundled("icons", f"{name}-{scheme}.svg").as_posix() for name in ("up", "down", "tick")}
         sheet = bundled("templates", "window.qss").read_text(encoding="utf-8")
-        app.setStyleSheet(Template(sheet).safe_substitute(self.hex | icons))
+        self._waiting_style_sheet = Template(sheet).safe_substitute(self.hex | icons)
+
+    def apply_style_sheet(self, app: QApplication) -> None:
+        """After `apply`, once a window is built: a widget is styled anew each time that it is laid in another."""
+        if self._waiting_style_sheet:
+            app.setStyleSheet(self._waiting_style_sheet)
+            self._waiting_style_sheet = ""
 
     def _palette(self) -> QPalette:
         role = QPalette.ColorRole
