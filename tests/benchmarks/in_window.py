@@ -14,6 +14,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from gmtracker.ui.app import warm_up
+from gmtracker.ui.application import Application
 from tests.ui.driver import Gm, settle
 
 
@@ -78,7 +79,6 @@ def play(gm, path):
         "Key press to repainted list, 95th percentile": quantiles((key[0] for key in keys), n=20)[-1],
         "The same, until all else is drawn too": quantiles((key[1] for key in keys), n=20)[-1],
         "Attack dialog open with its odds": median(dialogs),
-        "The same, the first time": dialogs[0],
         "Save": median(saves),
         "Open": median(opens),
         "memory": int(next(line.split()[1] for line in status if line.startswith("VmHWM"))),
@@ -120,14 +120,45 @@ def forecast(gm, path):
     return {"first figures": time.perf_counter() - began}
 
 
-if __name__ == "__main__":
-    app = QApplication([])
+def first_key(gm, path):
+    return {"The first key press": key_press(gm, "N")[0]}
+
+
+def first_attack(gm, path):
+    seconds = timed(gm.press, "A")
+    assert gm.dialog
+    return {"The same, the first time": seconds}
+
+
+def hasty_attack(gm, path):
+    """Before the window has had time to warm up."""
+    return {"The same, the moment that the window shows": timed(gm.press, "A")}
+
+
+def visit(gm, path):
+    """Leaves the data as a GM who opened the window and quit would."""
+    return {}
+
+
+def main():
+    measurements = (
+        play,
+        first_key,
+        first_attack,
+        hasty_attack,
+        costliest,
+        remove_crowd,
+        forecast,
+        campaign_keys,
+        visit,
+    )
+    measure = {each.__name__: each for each in measurements}[sys.argv[1]]
+    _app = Application()
     path = Path(sys.argv[2]) if sys.argv[2:] else None
     gm = Gm(path)
     gc.freeze()  # as app.run() does
-    warm_up()
-    wait(500)  # a GM reads the screen before the first key
-    measurements = {"play": play, "costliest": costliest, "remove_crowd": remove_crowd, "forecast": forecast}
-    measurements["campaign_keys"] = campaign_keys
-    print(json.dumps(measurements[sys.argv[1]](gm, path)))
+    if measure is not hasty_attack:
+        warm_up()
+        wait(300)  # a GM reads the screen before the first key
+    print(json.dumps(measure(gm, path)))
     gm.quit()

@@ -3,8 +3,6 @@
 python -m tests.benchmarks.long_campaign
 """
 
-import json
-import os
 import tempfile
 from pathlib import Path
 from statistics import median
@@ -16,15 +14,12 @@ from gmtracker.campaign.scenes import info_of
 from gmtracker.core.engine.history import History
 from gmtracker.core.model.encounter import new_id
 from gmtracker.storage.campaign_file import Contents
-from tests.benchmarks.run import START, long_fight, timed
+from tests.benchmarks.processes import in_window, start, use_copy_of, use_data
+from tests.benchmarks.run import long_fight, verdict
 from tests.helpers import DW
 
 FIGHTS = (1, 200)
 _STARTS, _RUNS_OF_KEYS = 11, 3
-
-
-def _use(folder, fights):
-    os.environ["GMTRACKER_DATA"] = str(folder / f"campaign of {fights}")
 
 
 def _write_campaign(played, fights):
@@ -37,25 +32,27 @@ def _write_campaign(played, fights):
     campaign.store.close()
 
 
-def _key_press():
-    return json.loads(timed("-m", "tests.benchmarks.in_window", "campaign_keys")[1])["key"]
+def _key_press(data):
+    use_copy_of(data)
+    return in_window("campaign_keys")["key"]
 
 
 def compare(folder):
     played = long_fight(DW, combatants=12, entries=150)
+    data = {fights: folder / f"campaign of {fights}" for fights in FIGHTS}
     for fights in FIGHTS:
-        _use(folder, fights)
+        use_data(data[fights])
         _write_campaign(played, fights)
+        in_window("visit")
     print("| In a campaign | Of 1 fight | Of 200 | Difference | Target |\n|---|---|---|---|---|")
-    measurements = (("Start", _STARTS, lambda: timed("-c", START)[0]), ("Key press", _RUNS_OF_KEYS, _key_press))
-    for what, runs, measure in measurements:
+    for what, runs, measure in (("Start", _STARTS, start), ("Key press", _RUNS_OF_KEYS, _key_press)):
         seconds = {fights: [] for fights in FIGHTS}
         for _ in range(runs):
             for fights in FIGHTS:
-                _use(folder, fights)
-                seconds[fights].append(measure())
+                seconds[fights].append(measure(data[fights]))
         one, many = (median(seconds[fights]) for fights in FIGHTS)
-        print(f"| {what} | {one * 1000:.1f} ms | {many * 1000:.1f} ms | {many / one - 1:+.0%} | within 10% |")
+        difference = f"{many / one - 1:+.0%}{verdict(many / one, 1.1)}"
+        print(f"| {what} | {one * 1000:.1f} ms | {many * 1000:.1f} ms | {difference} | within 10% |")
 
 
 if __name__ == "__main__":

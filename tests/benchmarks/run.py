@@ -6,13 +6,7 @@ It uses the display in DISPLAY, so run it under Xvfb for the published method. L
 """
 
 import compileall
-import json
-import os
-import shutil
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -23,56 +17,60 @@ from gmtracker import rulesets
 from gmtracker.core.actions.health import Heal
 from gmtracker.core.actions.scene import Add
 from gmtracker.core.actions.turn_order import NextTurn
+from gmtracker.core.bundled import bundled
 from gmtracker.core.engine.history import History
 from gmtracker.core.engine.step import new_encounter
 from gmtracker.core.forms.asker import Asker
 from gmtracker.core.model.dice import RandomDice
 from gmtracker.library import library
 from gmtracker.storage import encounter_file
+from tests.benchmarks.processes import BARE, in_window, start, timed, use_copy_of, use_data
 from tests.helpers import AMBUSH_ROSTER, DOS, DW, entry_for
 
 SIZES = {"usual": (12, 500), "ten times": (120, 5000)}
+# In B, for the usual size and for ten times that.
 TARGETS = {
-    "Start to a usable window": (3, 5),
+    "Start to a usable window, with a file": (2.5, 5),
+    "The same, with the campaign": (2.5, 5),
+    "The same, on the first run": (2.5, None),
     "Key press to repainted list, 95th percentile": (1 / 7, 1 / 3),
     "The same, until all else is drawn too": (None, None),
+    "The first key press": (1 / 7, 1 / 3),
     "Attack dialog open with its odds": (1 / 3, 1 / 3),
     "The same, the first time": (1 / 3, 1 / 3),
+    "The same, the moment that the window shows": (None, None),
     "The same, costliest options": (1, 1),
     "Save": (1 / 5, 1),
     "Open": (1 / 5, 1),
     "One round to PDF": (2, 5),
+    "Del, with 998 of 1,000 selected": (None, None),
+    "Forecast of ambush.csv, whole command": (8, None),
+    "Forecast of the lair, whole command": (16, None),
+    "Forecast, first figures in the window": (5, None),
 }
-BARE = """
-from PySide6.QtWidgets import QApplication, QTableView
-app = QApplication([])
-view = QTableView()
-view.show()
-app.processEvents()
-print(next(line.split()[1] for line in open("/proc/self/status") if line.startswith("VmHWM")))
-"""
-START = """
-import sys
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication
-from gmtracker import cli
-def until_painted():
-    window = QApplication.activeWindow()
-    while not (window and window.windowHandle().isExposed()):
-        QApplication.processEvents()
-        window = QApplication.activeWindow()
-    QApplication.processEvents()
-    return 0
-QApplication.exec = staticmethod(until_painted)
-cli.main(sys.argv[1:])
-"""
+MEMORY_TARGETS = (2.5, 4)  # in times the bare process
+KINDS = {
+    DW: (
+        "Bandit",
+        "Bandit chief",
+        "Town guard",
+        "Spearman",
+        "Crossbowman",
+        "Veteran sergeant",
+        "Knight errant",
+        "Sea raider",
+    ),
+    DOS: ("Heavy gunner",),
+}
+LAIR = bundled("examples", "the-lair-under-cinder-tor.encounter")
 
 
 def long_fight(ruleset, combatants, entries, **options):
     """Attacks and turns, with the badly hurt healed so that the fight never ends."""
     rules, random = rulesets.find(ruleset), Random(1)
     history, dice = History(new_encounter(rules, options=rules.options_type(**options))), RandomDice(random)
-    kinds = library.bestiary(rules)[3:11] if ruleset == DW else library.bestiary(rules)[4:5]
+    bestiary = {kind.name: kind for kind in library.bestiary(rules)}
+    kinds = [bestiary[name] for name in KINDS[ruleset]]
     roster = [
         library.combatant_from(rules, kinds[n % len(kinds)], side=("party", "foes")[n % 2]) for n in range(combatants)
     ]
@@ -93,62 +91,91 @@ def long_fight(ruleset, combatants, entries, **options):
     return history
 
 
-def timed(*command):
-    began = time.perf_counter()
-    output = subprocess.run([sys.executable, *map(str, command)], check=True, capture_output=True, text=True).stdout
-    return time.perf_counter() - began, output
+def verdict(figure, target):
+    return " **over**" if figure > target else ""
 
 
-def measure_size(folder, combatants, entries):
+def medians(runs):
+    return {what: median(run[what] for run in runs) for what in runs[0]}
+
+
+def measure_size(folder, combatants, entries, bare):
+    """`bare` gains the runs of the bare process, which takes turns with those that are nearest to their targets."""
     usual, costly = folder / "usual.encounter", folder / "costly.encounter"
     encounter_file.write(usual, long_fight(DW, combatants, entries))
     encounter_file.write(costly, long_fight(DOS, combatants, entries))
-    found = {"Start to a usable window": median(timed("-c", START, usual)[0] for _ in range(9))}
-    found |= json.loads(timed("-m", "tests.benchmarks.in_window", "play", usual)[1])
-    found |= json.loads(timed("-m", "tests.benchmarks.in_window", "costliest", costly)[1])
+    used, empty = folder / "used", folder / "empty"
+    empty.mkdir()
+    use_data(used)
+    in_window("visit", usual)
     pdf = ("-m", "gmtracker", "summary", usual, "--round", "2", "-o", folder / "round.pdf")
-    return found | {"One round to PDF": median(timed(*pdf)[0] for _ in range(5))}
+    runs = []
+    for _ in range(9):
+        bare.append(timed("-c", BARE))
+        run = {"Start to a usable window, with a file": start(used, usual), "The same, with the campaign": start(used)}
+        if (combatants, entries) == SIZES["usual"]:
+            run["The same, on the first run"] = start(empty)
+        runs.append(run | {"One round to PDF": timed(*pdf)[0]})
+    found = medians(runs)
+    for measurement, times in (("first_key", 5), ("first_attack", 5), ("hasty_attack", 3), ("play", 1)):
+        runs = []
+        for _ in range(times):
+            use_copy_of(used)
+            runs.append(in_window(measurement, usual))
+        found |= medians(runs)
+    return found | in_window("costliest", costly)
 
 
-def cell(seconds, unit, target):
-    return f"{seconds * 1000:.0f} ms, {seconds / unit:.2f} B" + (
-        " **over**" if target and seconds > target * unit else ""
+def measure_others(folder):
+    use_data(folder / "data")
+    crowd, ambush = folder / "crowd.encounter", folder / "ambush.encounter"
+    encounter_file.write(crowd, long_fight(DW, combatants=1000, entries=1))
+    timed("-m", "gmtracker", "import", AMBUSH_ROSTER, "-o", ambush)
+
+    def forecast(file):
+        return median(timed("-m", "gmtracker", "forecast", file)[0] for _ in range(3))
+
+    return {
+        "Del, with 998 of 1,000 selected": in_window("remove_crowd", crowd)["remove"],
+        "Forecast of ambush.csv, whole command": forecast(ambush),
+        "Forecast of the lair, whole command": forecast(LAIR),
+        "Forecast, first figures in the window": in_window("forecast", ambush)["first figures"],
+    }
+
+
+def time_cells(seconds, unit, target):
+    if seconds is None:
+        return " | "
+    figure = f"{seconds * 1000:.0f} ms, {seconds / unit:.2f} B"
+    return f"{figure}{verdict(seconds / unit, target)} | {target:.2g} B" if target else f"{figure} | "
+
+
+def memory_cells(kilobytes, bare, target):
+    return (
+        f"{kilobytes / 1024:.0f} MB, {kilobytes / bare:.2f} times{verdict(kilobytes / bare, target)} | {target} times"
     )
+
+
+def print_row(what, cells):
+    print(f"| {what} | {' | '.join(cells)} |")
 
 
 def main(folder):
-    os.environ["GMTRACKER_DATA"] = str(folder / "data")
+    use_data(folder / "data")
     compileall.compile_dir(Path(__file__).parents[2] / "gmtracker", quiet=1)  # as installing does
-    bare = [timed("-c", BARE) for _ in range(15)]
+    bare, sizes = [], []
+    for name, size in SIZES.items():
+        (folder / name).mkdir()
+        sizes.append(measure_size(folder / name, *size, bare))
+    sizes[0] |= measure_others(folder)
     unit, bare_memory = median(seconds for seconds, _ in bare), int(bare[-1][1])
     print(f"B = {unit * 1000:.0f} ms and {bare_memory / 1024:.0f} MB\n")
-    sizes = []
-    for size in SIZES.values():
-        sizes.append(measure_size(folder, *size))
-        shutil.rmtree(folder / "data")
     print("| What | Usual | Target | Ten times | Target |\n|---|---|---|---|---|")
     for what, targets in TARGETS.items():
-        cells = (
-            f"{cell(size[what], unit, target)} | {f'{target:.2g} B' if target else ''}"
-            for size, target in zip(sizes, targets, strict=True)
-        )
-        print(f"| {what} | {' | '.join(cells)} |")
-    memory = (
-        f"{s['memory'] / 1024:.0f} MB, {s['memory'] / bare_memory:.2f} times | {t} times"
-        for s, t in zip(sizes, (2.5, 4), strict=True)
-    )
-    print(f"| Peak memory | {' | '.join(memory)} |")
-    idle = (f"{size['idle'] * 1000:.1f} ms | none" for size in sizes)
-    print(f"| Processor time in 3 idle seconds | {' | '.join(idle)} |")
-    crowd, ambush = folder / "crowd.encounter", folder / "ambush.encounter"
-    encounter_file.write(crowd, long_fight(DW, combatants=1000, entries=1))
-    removing = json.loads(timed("-m", "tests.benchmarks.in_window", "remove_crowd", crowd)[1])["remove"]
-    print(f"| Del, with 998 of 1,000 selected | {cell(removing, unit, None)} | | | |")
-    timed("-m", "gmtracker", "import", AMBUSH_ROSTER, "-o", ambush)
-    whole = median(timed("-m", "gmtracker", "forecast", ambush)[0] for _ in range(3))
-    first = json.loads(timed("-m", "tests.benchmarks.in_window", "forecast", ambush)[1])["first figures"]
-    print(f"| Forecast, whole command | {cell(whole, unit, 25)} | 25 B | | |")
-    print(f"| Forecast, first figures in the window | {cell(first, unit, 5)} | 5 B | | |")
+        print_row(what, (time_cells(size.get(what), unit, target) for size, target in zip(sizes, targets, strict=True)))
+    memories = zip(sizes, MEMORY_TARGETS, strict=True)
+    print_row("Peak memory", (memory_cells(size["memory"], bare_memory, target) for size, target in memories))
+    print_row("Processor time in 3 idle seconds", (f"{size['idle'] * 1000:.1f} ms | none" for size in sizes))
     print("\n" + timed("-m", "tests.benchmarks.long_campaign")[1])
 
 
