@@ -98,7 +98,7 @@ class MainWindow(QMainWindow):
         content.setLayout(self._layout)
         host.setLayout(column(content))
         self.setCentralWidget(host)
-        self.dialogs = DialogStack(host, content, self.workspace.default_focus)
+        self.dialogs = DialogStack(host, content, self.list, self.workspace.default_focus)
         self.selection = Selection(self.list, self.log)
         self.messages = Messages(self.footer.status, self.banners, self.dialogs)
         self.players = PlayersScreen(self, self.session, self.messages.show_status)

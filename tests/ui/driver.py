@@ -114,6 +114,31 @@ class Gm:
             QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, held, spot)
         settle()
 
+    def point_at(self, widget, spot):
+        QTest.mouseMove(self.window.windowHandle(), widget.mapTo(self.window, spot))
+        settle()
+
+    def click_at(self, widget, spot):
+        """Through the window, as the system sends it: it goes to whatever takes the mouse at that spot."""
+        QTest.mouseClick(self.window.windowHandle(), Qt.MouseButton.LeftButton, pos=widget.mapTo(self.window, spot))
+        settle()
+
+    def spot_of(self, name, view=None):
+        view = view or self.window.list
+        return view.viewport(), view.visualRect(view.rows.index(view.rows.place_of(self.who(name).id), 0)).center()
+
+    def click_row(self, name, view=None):
+        self.click_at(*self.spot_of(name, view))
+
+    def click_faces(self, *texts):
+        faces = self.dialog.dice_rows.faces
+        for text in texts:
+            (place,) = [rect for face, rect in faces.places() if face.text == str(text)]
+            self.click_at(faces, place.center().toPoint())
+
+    def marks(self, view=None):
+        return {self.fight[who].name: mark.text for who, mark in (view or self.window.list).marks.items()}
+
     def row(self, name, role=Qt.ItemDataRole.DisplayRole):
         model = self.window.list.rows
         place = model.place_of(self.who(name).id)

@@ -91,4 +91,5 @@ def test_a_rows_menu_acts_for_that_row_again_and_again(fight, choose_file):
         gm.press("Esc")
     choose_file(EXAMPLES[RULESET_IDS[1]])
     gm.press("Ctrl+O", "A")
+    gm.click_row("Troll")
     assert "Damage Chance" in gm.shown()

@@ -1,5 +1,8 @@
 """Whom an attack goes for unless the GM says otherwise, and when a fight is decided."""
 
+from collections import Counter
+from collections.abc import Sequence
+
 from gmtracker.core.engine.step import Encounter
 from gmtracker.core.model.encounter import Combatant, Side
 
@@ -13,12 +16,46 @@ def enemies_of(fight: Encounter, actor: Combatant) -> list[str]:
     return [who.id for who in standing(fight) if who.side not in (actor.side, "neutral")]
 
 
-def usual_target(fight: Encounter, actor: Combatant) -> str | None:
-    """Their last target if that one is still fighting, or else the first enemy who is. Never a friend."""
-    for who in standing(fight):
-        if who.id == actor.last_target and who.side != actor.side:
-            return who.id
-    return next(iter(enemies_of(fight, actor)), None)
+def opponents(fight: Encounter) -> dict[str, str]:
+    """Whom each is fighting: their last target, or else their foe. Both are standing, and they are not friends."""
+    sides = {who.id: who.side for who in standing(fight)}
+    found = {}
+    for who in map(fight.__getitem__, sides):
+        for other in (who.foe, who.last_target):
+            if other in sides and sides[other] != who.side:
+                found[who.id] = other
+    return found
+
+
+def usual_targets(fight: Encounter, actors: Sequence[Combatant], selected: Sequence[str] = ()) -> dict[str, str]:
+    """For each who has an enemy: their own foe, then whoever is attacking them, then the one with fewest attackers.
+
+    If any who are `selected` are not their friends, the choice is among those. It is never a friend.
+    """
+    fighting, up = opponents(fight), {who.id for who in standing(fight)}
+    attacking = {actor.id for actor in actors}
+    attackers = Counter(target for who, target in fighting.items() if who not in attacking)
+    targets: dict[str, str] = {}
+    free: list[tuple[str, list[str]]] = []
+    for actor in actors:
+        aimed = [who for who in selected if fight[who].side != actor.side and fight[who].presence == "present"]
+        enemies = aimed or enemies_of(fight, actor)
+        own = [who for who in (actor.last_target, actor.foe) if who in up and fight[who].side != actor.side]
+        likely = [who for who in own if who in aimed or not aimed]
+        likely += [who for who in enemies if fighting.get(who) == actor.id]
+        if likely:
+            targets[actor.id] = likely[0]
+            attackers[likely[0]] += 1
+        elif enemies:
+            free.append((actor.id, enemies))
+    for who, enemies in free:  # last, so that they fill the gaps
+        targets[who] = min(enemies, key=attackers.__getitem__)
+        attackers[targets[who]] += 1
+    return targets
+
+
+def usual_target(fight: Encounter, actor: Combatant, selected: Sequence[str] = ()) -> str | None:
+    return usual_targets(fight, [actor], selected).get(actor.id)
 
 
 def side_left(fight: Encounter) -> Side | None:

@@ -5,6 +5,7 @@ that were asked for and runs the form again after each change, so what is asked 
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
@@ -13,7 +14,7 @@ from gmtracker.core.engine.step import Encounter
 from gmtracker.core.model.dice import parse_dice
 from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.encounter import Combatant
-from gmtracker.core.model.fields import Field
+from gmtracker.core.model.fields import Candidate, Field
 from gmtracker.core.model.formatting import isolated
 from gmtracker.core.model.limits import MAX_NAME, MAX_NOTES, Refused
 from gmtracker.core.model.status import CRITICAL, UP
@@ -32,11 +33,14 @@ class Asker:
         subject: str | None = None,
         answers: Answers | None = None,
         library_conditions: Callable[[], Sequence[Condition]] = tuple,
+        selected_earlier: bool = False,
     ) -> None:
         self.library_conditions = library_conditions  # the GM's own
         self.to_keep: list[Condition] = []  # in the library, once the action is applied
         self.fight = fight
         self.selected = tuple(selected)
+        # A selection that is left from an earlier turn or attack draws no blows.
+        self.aimed_at = () if selected_earlier else self.selected
         self.subject = subject  # who acts, if not whoever has the turn
         self.turn = None if fight.phase == "ended" else fight.turn
         self.fields: list[tuple[Field, Any]] = []
@@ -44,7 +48,20 @@ class Asker:
         self.explains_at_once = False  # the problem is news, and not just a field that has yet to be filled in
         self._answers = answers or {}
 
+    @cached_property
+    def _candidates(self) -> dict[str, Candidate]:
+        return {
+            who.id: Candidate(who.name, who.side, who.presence == "present" and not self.fight.is_dead(who))
+            for who in self.fight.combatants.values()
+        }
+
+    def _offers_combatants(self, field: Field) -> bool:
+        offered = {value for value, _ in field.choices} - {""}  # which stands for nobody
+        return field.kind in ("choice", "several") and bool(offered) and offered <= self.fight.combatants.keys()
+
     def ask(self, field: Field) -> Any:
+        if self._offers_combatants(field):
+            field = replace(field, candidates=self._candidates)
         value = self._answers.get((field.name, field.scope), field.default)
         if field.kind in ("choice", "buttons") and value not in dict(field.choices):
             value = field.default
@@ -81,7 +98,7 @@ class Asker:
 
     def again(self, subject: str, answers: Answers) -> "Asker":
         """For filling a form once more, unseen, with the same answers but for these."""
-        return Asker(self.fight, self.selected, subject, self._answers | answers, self.library_conditions)
+        return Asker(self.fight, self.aimed_at, subject, self._answers | answers, self.library_conditions)
 
     def words(self, name: str, label: str, default: Sequence[str] = (), **details: Any) -> tuple[str, ...]:
         """Tags, in lower case."""
@@ -131,10 +148,15 @@ class Asker:
         default: str | None,
         among: Iterable[Combatant] | None = None,
         no_default: str = "",
+        remarks: Mapping[str, str] | None = None,
         **details: Any,
     ) -> Combatant:
-        """With no default it is the first, unless `no_default` says why the GM has to pick."""
+        """With no default it is the first, unless `no_default` says why the GM has to pick.
+
+        `remarks`, by id, stand beside names in place of health.
+        """
         labels = self.labels(self.fight.everyone() if among is None else among)
+        labels |= {who: f"{isolated(self.fight[who].name)}  ({words})" for who, words in (remarks or {}).items()}
         if not labels:
             raise Refused(f"There is nobody to choose as {label.lower()}.")
         choices = {"": "Pick someone", **labels} if no_default and default not in labels else labels

@@ -8,9 +8,10 @@ from gmtracker.core.actions.attacks import AttackAction, GroupAttack
 from gmtracker.core.engine import targeting
 from gmtracker.core.engine.action import Action
 from gmtracker.core.engine.step import Encounter
+from gmtracker.core.forms.aiming import attacker_field
 from gmtracker.core.forms.asker import Answers, Asker
 from gmtracker.core.forms.form import Form
-from gmtracker.core.forms.targets import ask_target
+from gmtracker.core.forms.targets import ask_whom
 from gmtracker.core.model.encounter import Combatant
 from gmtracker.core.model.fields import Field
 from gmtracker.core.model.limits import Refused
@@ -39,8 +40,9 @@ def _ask_attackers(ask: Asker, attack: Form) -> list[Combatant]:
     able = [who for who in targeting.standing(fight) if not fight.hindrance(who)]
     side = fight[fight.turn].side if fight.turn else "foes"
     to_come = fight.order[fight.order.index(fight.turn) :] if fight.turn else fight.order
-    if len(ask.selected) > 1:
-        likely = [who for who in able if who.id in ask.selected]
+    if len(ask.aimed_at) > 1:
+        likely = [who for who in able if who.id in ask.aimed_at]
+        likely = [who for who in likely if who.side == side] or likely  # of a mixed selection the rest are targets
     else:
         likely = [who for who in able if who.side == side and who.id in to_come]
     default = [who.id for who in likely if _can_attack(fight, attack, who)]
@@ -68,8 +70,11 @@ def group_attack_form(ask: Asker, attack: Form) -> Action:
     fight = ask.fight
     attacks: list[AttackAction] = []
     given: dict[str, dict[str, Any]] = {}  # by target
-    for actor in _ask_attackers(ask, attack):
-        target = ask_target(ask, actor, f"target {actor.id}", f"{actor.name} attacks", span=_LIST_SPAN)
+    attackers = _ask_attackers(ask, attack)
+    usual = targeting.usual_targets(fight, attackers, ask.aimed_at)
+    for actor in attackers:
+        label = f"{actor.name} attacks"
+        target = ask_whom(ask, actor, attacker_field(actor.id), label, usual.get(actor.id), span=_LIST_SPAN)
         answers: Answers = {("target", actor.id): target.id}
         try:
             strike, fields = _fill(fight, attack, actor.id, answers)

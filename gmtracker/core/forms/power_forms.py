@@ -41,7 +41,7 @@ def _usual_targets(ask: Asker, actor: Combatant, power: Power) -> list[str]:
         if isinstance(power, HealPower):
             friends.sort(key=lambda who: fight.health(who)[0] >= fight.health(who)[1])
         return [who.id for who in friends[: power.targets]]
-    if selected := [who for who in ask.selected if fight[who].side != actor.side]:
+    if selected := [who for who in ask.aimed_at if fight[who].side != actor.side]:
         return selected
     usual = targeting.usual_target(fight, actor)
     return sorted(targeting.enemies_of(fight, actor), key=lambda who: who != usual)[: power.targets]

@@ -3,6 +3,7 @@
 from gmtracker.core.actions.attacks import AttackAction
 from gmtracker.core.actions.routines import ROUTINE, as_routine
 from gmtracker.core.engine.action import Action
+from gmtracker.core.forms.aiming import blow_field
 from gmtracker.core.forms.asker import Asker
 from gmtracker.core.forms.form import Form
 from gmtracker.core.forms.targets import tell_of_target
@@ -33,7 +34,7 @@ def attack_or_routine(ask: Asker, attack: Form) -> Action:
 
     for number, weapon in enumerate(routine_of(actor.sheet)[1:], 2):
         label = f"Blow {number}: {isolated(weapon.name)}"
-        picked = ask.choice(f"blow {number}", label, choices, scope=actor.id, new_row=number == 2, span=3)
+        picked = ask.choice(blow_field(number), label, choices, scope=actor.id, new_row=number == 2, span=3)
         target = picked or blows[-1].target
         blow = attack.fill(ask.again(actor.id, {("target", actor.id): target, ("weapon", actor.id): weapon.name}))
         assert isinstance(blow, AttackAction)

@@ -27,17 +27,26 @@ def threatened(ask: Asker, on_the_partys_turn: Sequence[str]) -> Sequence[str]:
     """Whom a monster's breath or fright goes for: those selected, or else its enemies, but never itself."""
     source = ask.fight[ask.turn] if ask.turn else None
     if source is None or source.side == "party":
-        return ask.selected or on_the_partys_turn
-    return [who for who in ask.selected if who != source.id] or enemies_of(ask.fight, source)
+        return ask.aimed_at or on_the_partys_turn
+    return [who for who in ask.aimed_at if who != source.id] or enemies_of(ask.fight, source)
 
 
-def ask_target(ask: Asker, actor: Combatant, name: str = "target", label: str = "Target", **details: Any) -> Combatant:
+def ask_target(ask: Asker, actor: Combatant) -> Combatant:
+    usual = usual_target(ask.fight, actor, ask.aimed_at)
+    selected = usual_target(ask.fight, actor, ask.selected)
+    hint = ""
+    if selected and selected not in (usual, ask.answer("target", actor.id)):
+        hint = f"Selected earlier: {isolated(ask.fight[selected].name)}. Click to aim at them."
+    return ask_whom(ask, actor, "target", "Target", usual, hint=hint)
+
+
+def ask_whom(ask: Asker, actor: Combatant, name: str, label: str, usual: str | None, **details: Any) -> Combatant:
     others = [who for who in ask.fight.everyone() if who is not actor]
     others.sort(key=lambda who: (who.presence != "present", who.side == actor.side))
     if not others:
         raise Refused(f"{actor.name} is alone here, with nobody to attack.")
     no_default = f"{actor.name} has no enemy left standing. Pick a target, or cancel."
-    return ask.who(name, label, usual_target(ask.fight, actor), others, no_default, scope=actor.id, **details)
+    return ask.who(name, label, usual, others, no_default, scope=actor.id, **details)
 
 
 def tell_of_target(ask: Asker, target: Combatant, weapons: Sequence[BaseWeapon]) -> None:
@@ -84,7 +93,7 @@ def ask_blaster(ask: Asker) -> tuple[str, tuple[str, ...]]:
     fight = ask.fight
     makers = {**ask.labels(fight.everyone()), "": "Nobody: a trap or a hazard"}
     actor = ask.choice("actor", "By", makers, ask.subject or ask.turn or "", span=3)
-    usual = [who for who in ask.selected if who != actor]
+    usual = [who for who in ask.aimed_at if who != actor]
     if not usual and actor and (target := usual_target(fight, fight[actor])):
         usual = [target]
     living = [who for who in fight.present() if not fight.is_dead(who)]

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import cache, reduce
 from operator import or_
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from msgspec import NODEFAULT, Meta, Struct, inspect
 
@@ -32,6 +32,14 @@ Kind = Literal[
 ]
 
 
+class Candidate(NamedTuple):
+    """A combatant, as one of a field's choices."""
+
+    name: str
+    side: str
+    in_play: bool  # on the scene, and not dead
+
+
 class Field(Struct, frozen=True):
     name: str
     label: str
@@ -52,6 +60,7 @@ class Field(Struct, frozen=True):
     span: int = 1  # its share of a row of six
     pattern: str = ""  # of a code that is not dice, in lower case: notation knows it by this without its name
     takes_dice: bool = False  # a number that may be typed as dice instead
+    candidates: dict[str, Candidate] = {}  # by id, if its choices are combatants
 
     def show(self, value: Any) -> str:
         if self.kind == "flag":

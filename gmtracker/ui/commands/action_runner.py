@@ -53,12 +53,15 @@ class ActionRunner:
             follow_ups.append(("Apply and attack again", "apply_and_attack", partial(self._open_again, form)))
         if turn_flow.can_pass_turn_after(self._session.fight, form):
             follow_ups.append(("Apply and next turn", "apply_and_pass", self._pass_turn))
+        earlier = selected is None and self._selection.is_from_earlier()
         if selected is None:
             selected = self._selection.ids()
         subject = subject or self._selection.right_clicked
         dialog = ActionDialog(
-            self._dialogs.host, self._session, form, selected, subject, follow_ups=follow_ups, answers=answers
+            self._dialogs.host, self._session, form, selected, subject, None, follow_ups, answers, earlier
         )
+        if form.takes_turn:
+            dialog.accepted.connect(self._selection.note_used)
         if form.follow_up:
             dialog.accepted.connect(partial(self._offer_follow_up, form))
         self._dialogs.open(dialog)

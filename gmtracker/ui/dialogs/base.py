@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import cmp_to_key, partial
 from typing import Any
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLayout, QLineEdit, QScrollArea, QWidget
 
@@ -12,10 +12,12 @@ from gmtracker.core.model.limits import Refused
 from gmtracker.ui.command import always
 from gmtracker.ui.keyboard.keys import keys
 from gmtracker.ui.keyboard.router import Handler
+from gmtracker.ui.panels.initiative import InitiativeView
 from gmtracker.ui.widgets import speech
 from gmtracker.ui.widgets.basic import STRETCH, Button, ElidedLabel, Label, column, row
 from gmtracker.ui.widgets.theme import theme
 
+_NARROWEST = 42  # in ems
 ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
@@ -63,7 +65,9 @@ class _Scroller(QScrollArea):
 class Dialog(QDialog):
     width_in_ems = 36.0
     fills_height = False
-    dims_the_fight = True
+    beside_the_list = False  # it leaves the list of combatants undimmed, in view and live
+    own_list: InitiativeView | None = None  # one of its own, for the dialogs that open over it
+    live_list: InitiativeView | None = None  # the one that it stands beside
     room_to_grow = 0.0  # in ems
     fitted = Signal()
     open_another: Callable[["Dialog"], None]  # set when it is opened
@@ -75,6 +79,7 @@ class Dialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._minimum_height = 0
+        self._fixed: list[QWidget] = []
         self._keyed: dict[str, tuple[Handler, Callable[[], object]]] = {}
         self.title = ElidedLabel(font="heading")
         self.set_title(title)
@@ -100,6 +105,11 @@ class Dialog(QDialog):
     def set_title(self, title: str) -> None:
         self.title.setText(title)
         self.setAccessibleName(title)
+
+    def add_above_buttons(self, widget: QWidget) -> None:
+        """It has a fixed height, and stays put while the body scrolls."""
+        self._frame.insertWidget(self._frame.count() - 1, widget)
+        self._fixed.append(widget)
 
     def add_button(self, title: str, run: Callable[[], Any], command: str = "") -> Button:
         """It shows the key of that command of the keymap, which presses it. The one for "Enter" is the default."""
@@ -158,7 +168,7 @@ class Dialog(QDialog):
         if room is None:
             return
         margin, pad = theme.px(0.6), theme.px(1) + 1
-        width = min(theme.px(self.width_in_ems), room.width() - 2 * margin)
+        left, width = self._span(room, margin)
         inner = width - 2 * pad
         page = (
             self.body.totalHeightForWidth(inner)
@@ -166,6 +176,7 @@ class Dialog(QDialog):
             else self.body.totalSizeHint().height()
         )
         parts = [self.title.sizeHint().height(), page, self.footer.sizeHint().height()]
+        parts += [widget.height() for widget in self._fixed if not widget.isHidden()]
         if not self.problem.isHidden():
             parts.append(self.problem.heightForWidth(inner))
         wanted = sum(parts) + 2 * pad + self._frame.spacing() * (len(parts) - 1)
@@ -174,11 +185,23 @@ class Dialog(QDialog):
         wanted = max(wanted, self._minimum_height)
         height = min(room.height() if self.fills_height else wanted, room.height() - 2 * margin)
         top = max(margin, min(theme.px(3.4), room.height() - margin - height))
-        self.setGeometry(self.left_edge(room.width(), width), top, width, height)
+        self.setGeometry(left, top, width, height)
         self.fitted.emit()
 
-    def left_edge(self, room: int, width: int) -> int:
-        return (room - width) // 2
+    def _span(self, room: QWidget, margin: int) -> tuple[int, int]:
+        """Its left edge and width. It keeps clear of the list's names and health, if it can and still be used."""
+        width = min(theme.px(self.width_in_ems), room.width() - 2 * margin)
+        centred = (room.width() - width) // 2
+        if not self.live_list:
+            return centred, width
+        clear = round(self.live_list.mapTo(room, QPoint(0, 0)).x()) + self.live_list.health_edge() + margin
+        last = room.width() - margin
+        width = min(width, max(last - clear, theme.px(_NARROWEST)))
+        return min(max(centred, clear, room.width() - width - theme.px(6)), last - width), width
+
+    def stand_beside(self, combatants: InitiativeView) -> None:
+        """Before it is shown. The list is lent to it."""
+        self.live_list = combatants
 
     def event(self, event: QEvent) -> bool:
         handled = super().event(event)

@@ -4,15 +4,16 @@ A separate window gets the keyboard only once the window system says so, and key
 Here the cursor moves within the same key press, so `A`, `Enter`, `N` at any speed is a whole turn.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QRegion
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
 from gmtracker.ui.dialogs.base import Dialog
+from gmtracker.ui.panels.initiative import InitiativeView
 
 _SHADOW = 12
 
@@ -43,6 +44,13 @@ class _Backdrop(QWidget):
                 painter.drawRoundedRect(self.rect().adjusted(inset, inset, -inset, -inset), radius, radius)
 
 
+def _all_but(live: QWidget, within: QWidget) -> Iterator[QWidget]:
+    """The fewest widgets that hold everything in `within` except `live`."""
+    while live is not within and (parent := live.parentWidget()):
+        yield from (child for child in parent.children() if isinstance(child, QWidget) and child is not live)
+        live = parent
+
+
 class _Layer(NamedTuple):
     dialog: Dialog
     backdrop: _Backdrop
@@ -52,11 +60,16 @@ class _Layer(NamedTuple):
 class DialogStack(QObject):
     changed = Signal()
 
-    def __init__(self, host: QWidget, content: QWidget, default_focus: Callable[[], QWidget]) -> None:
+    def __init__(
+        self, host: QWidget, content: QWidget, combatants: InitiativeView, default_focus: Callable[[], QWidget]
+    ) -> None:
         """Dialogs open on `host`, over `content`. `default_focus` gets the cursor if nothing else does."""
         super().__init__(host)
         self.host, self._content, self._default_focus = host, content, default_focus
+        self._combatants = combatants
         self._layers: list[_Layer] = []
+        self._deaf_to_the_mouse: list[QWidget] = []
+
         host.installEventFilter(self)
 
     @property
@@ -66,7 +79,11 @@ class DialogStack(QObject):
     def open(self, dialog: Dialog) -> None:
         from gmtracker.ui.dialogs import modality
 
-        backdrop = _Backdrop(self.host, dialog, dims=dialog.dims_the_fight or bool(self._layers))
+        beneath = self.top.own_list if self.top else self._combatants
+        if dialog.beside_the_list and beneath and beneath.isVisible() and not beneath.is_lent:
+            beneath.lend(True)
+            dialog.stand_beside(beneath)
+        backdrop = _Backdrop(self.host, dialog, dims=dialog.live_list is None)
         self._layers.append(_Layer(dialog, backdrop, self.host.window().focusWidget()))
         if dialog.parentWidget() is not self.host:
             dialog.setParent(self.host, Qt.WindowType.Widget)
@@ -83,16 +100,26 @@ class DialogStack(QObject):
         self._route_mouse_to_top()
 
     def _route_mouse_to_top(self) -> None:
-        for widget in (self._content, *(layer.dialog for layer in self._layers)):
-            widget.setAttribute(
-                Qt.WidgetAttribute.WA_TransparentForMouseEvents, widget is not (self.top or self._content)
-            )
+        """Only the top dialog gets the mouse, and the list that it stands beside."""
+        for widget in filter(isValid, self._deaf_to_the_mouse):
+            widget.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, False)
+        live = self.top.live_list if self.top else None
+        covered: list[QWidget] = []
+        for widget in [self._content, *(layer.dialog for layer in self._layers)][:-1]:
+            covered += _all_but(live, widget) if live and widget.isAncestorOf(live) else [widget]
+        self._deaf_to_the_mouse = [
+            widget for widget in covered if not widget.testAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        ]
+        for widget in self._deaf_to_the_mouse:
+            widget.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.changed.emit()
 
     def _closed(self, dialog: Dialog) -> None:
         for layer in [layer for layer in self._layers if layer.dialog is dialog]:
             was_top = dialog is self.top
             self._layers.remove(layer)
+            if dialog.live_list:
+                dialog.live_list.lend(False)
             for widget in (dialog, layer.backdrop):
                 widget.hide()
                 widget.deleteLater()
@@ -116,4 +143,5 @@ class DialogStack(QObject):
         if event.type() == QEvent.Type.Resize:
             for layer in self._layers:
                 layer.dialog.fit()
+                QTimer.singleShot(0, layer.dialog, layer.dialog.fit)  # once the list's columns have their widths
         return False

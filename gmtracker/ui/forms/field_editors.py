@@ -1,6 +1,7 @@
 """One editor for each kind of field."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
@@ -14,10 +15,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gmtracker.core.forms import aiming
 from gmtracker.core.model.fields import Field
 from gmtracker.core.text import notation
+from gmtracker.ui.keyboard.keys import keys
 from gmtracker.ui.widgets import text
-from gmtracker.ui.widgets.basic import Button, ElidedLabel, Label, column, row
+from gmtracker.ui.widgets.basic import Button, ElidedLabel, Label, column, row, slim_button
 from gmtracker.ui.widgets.inputs import Combo, NumberBox, TickList, WrappingCombo
 from gmtracker.ui.widgets.search_box import SearchBox
 from gmtracker.ui.widgets.theme import theme
@@ -29,6 +32,7 @@ _NOTHING_CHECKED = object()  # not None, which can be one of the choices
 class Editor:
     widget: QWidget
     has_own_label = False
+    beside_label: tuple[QWidget, ...] = ()
 
     def value(self) -> Any:
         return None
@@ -38,6 +42,9 @@ class Editor:
 
     def describe(self, field: Field) -> None:
         """Take on the wording of a field that is otherwise unchanged."""
+
+    def go_to(self, place: int) -> None:
+        """To the choice whose name has been typed."""
 
 
 class _Number(Editor):
@@ -77,7 +84,13 @@ class _Choice(Editor):
         self.widget = self._box = WrappingCombo()
         self._values: list[Any] = []
         self._choices: object = None
+        self._changed = changed
         self._box.activated.connect(changed)
+
+    def go_to(self, place: int) -> None:
+        if place != self._box.currentIndex():
+            self._box.setCurrentIndex(place)
+            self._changed()
 
     def value(self) -> Any:
         return self._values[self._box.currentIndex()]
@@ -135,6 +148,24 @@ class _Several(Editor):
             item.setCheckState(Qt.CheckState.Unchecked)
             item.setToolTip(text.tooltip(label))
         self._list.ticked.connect(changed)
+        self._field, self._changed = field, changed
+        if field.candidates:
+            self.beside_label = tuple(self._group_button(group) for group in aiming.GROUPS)
+
+    def _group_button(self, group: str) -> Button:
+        button = slim_button(aiming.GROUPS[group], partial(self._tick_group, group), keys.label(f"tick_{group}"))
+        button.setObjectName(f"tick_{group}")
+        button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        button.setEnabled(bool(aiming.members(self._field, group)))
+        return button
+
+    def _tick_group(self, group: str) -> None:
+        members = aiming.members(self._field, group)
+        self.set_value(() if group == "all" and members == self.value() else members)
+        self._changed()
+
+    def go_to(self, place: int) -> None:
+        self._list.setCurrentRow(place)
 
     def value(self) -> tuple[Any, ...]:
         return tuple(

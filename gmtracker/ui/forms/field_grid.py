@@ -4,11 +4,13 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QGridLayout, QLineEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QGridLayout, QLayout, QLineEdit, QSizePolicy, QWidget
 
 from gmtracker.core.model.fields import Field
 from gmtracker.ui.forms.field_editors import EDITORS
-from gmtracker.ui.widgets.basic import STRETCH, ElidedLabel, Label, column, mark_flagged
+from gmtracker.ui.forms.name_finder import NameFinder
+from gmtracker.ui.widgets.basic import STRETCH, ElidedLabel, Label, column, mark_flagged, row
+from gmtracker.ui.widgets.inputs import Combo
 from gmtracker.ui.widgets.theme import theme
 
 _COLUMNS = 6
@@ -27,18 +29,55 @@ class _Cell(QWidget):
         self.editor = EDITORS[field.kind](field, lambda *_: changed(field.name))
         self.editor.widget.setObjectName(field.name)
         self.label, self._hint = ElidedLabel(font="small", tone="faint"), Label(font="small", tone="faint")
-        self.setLayout(column(self.label, self.editor.widget, self._hint, STRETCH, spacing=0.12))
+        self.is_aimed = False  # a click on a row of the list answers it
+        self._finder: NameFinder | None = None
+        heading: QWidget | QLayout = self.label
+        if self.editor.beside_label:
+            heading = row(self.label, *self.editor.beside_label, spacing=0.25)
+            heading.setStretch(0, 1)
+        self.setLayout(column(heading, self.editor.widget, self._hint, STRETCH, spacing=0.12))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
     def show_field(self, field: Field, value: Any) -> None:
         self.field = field
         self.editor.describe(field)
         self.editor.widget.setAccessibleName(field.label)
-        self.label.setText("" if self.editor.has_own_label else field.label)
+        if self._finder:
+            self._finder.field = field
+        self._show_label()
         if self.editor.value() != value:
             self.editor.set_value(value)
         hint = field.meanings.get(value, field.hint) if field.meanings else field.hint
         self._hint.show_text(self.flag or hint, "warn" if self.flag else "faint")
+
+    def _show_label(self) -> None:
+        words, tone = "" if self.editor.has_own_label else self.field.label, "faint"
+        if self._finder and not self._finder.found:
+            words, tone = f"No name has “{self._finder.typed}”. Backspace corrects it.", "bad"
+        elif self._finder and self._finder.typed:
+            words, tone = f"{words} · finding “{self._finder.typed}”", "info"
+        elif self.is_aimed:
+            words, tone = f"{words} · click a row", "info"
+        self.label.setText(words)
+        self.label.set_tone(tone)
+
+    def set_aimed(self, aimed: bool, tinted: bool) -> None:
+        if aimed != self.is_aimed:
+            self.is_aimed = aimed
+            self._show_label()
+        widget = self.editor.widget
+        if tinted != bool(widget.property("aimed")):
+            widget.setProperty("aimed", tinted)
+            widget.style().polish(widget)
+
+    def find_by_typing(self) -> None:
+        """Set up only once the cursor is here, to keep a dialog quick to open."""
+        if self._finder or not self.field.candidates:
+            return
+        self._finder = NameFinder(self, self.field, self.editor.go_to, self._show_label)
+        self.editor.widget.installEventFilter(self._finder)
+        if isinstance(self.editor.widget, Combo):
+            self.editor.widget.view().installEventFilter(self._finder)
 
     def set_flag(self, words: str) -> None:
         self.flag = words
@@ -118,9 +157,23 @@ class FieldGrid(QWidget):
             line.selectAll()
         return True
 
-    def step(self, name: str, by: int) -> None:
-        """Move a choice on to its neighbour, without taking the cursor."""
-        box = self.widget(name)
-        if isinstance(box, QComboBox):
-            box.setCurrentIndex((box.currentIndex() + by) % box.count())
-            self._edited(name)
+    def value(self, name: str) -> Any:
+        return self._cells[name].editor.value()
+
+    def answer(self, name: str, value: Any) -> None:
+        """As if the GM had given it there, but without taking the cursor."""
+        self._cells[name].editor.set_value(value)
+        self._edited(name)
+
+    def show_aimed(self, name: str, among_several: bool) -> None:
+        for each, cell in self._cells.items():
+            if cell.field.candidates:
+                cell.set_aimed(each == name, each == name and among_several)
+
+    def note_cursor(self, focused: QWidget) -> str:
+        """Returns the name of the field that it is in, if any."""
+        for name, cell in self._cells.items():
+            if cell.editor.widget is focused:
+                cell.find_by_typing()
+                return name
+        return ""

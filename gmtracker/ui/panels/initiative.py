@@ -1,14 +1,21 @@
 """The view of the initiative list."""
 
-from PySide6.QtCore import QItemSelectionModel, QPointF, Qt, Signal
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QItemSelectionModel, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
 
 from gmtracker.core.engine.step import Encounter
 from gmtracker.ui.panels.initiative_delegate import InitiativeDelegate, chips_in
 from gmtracker.ui.panels.initiative_model import InitiativeModel
+from gmtracker.ui.panels.row_marks import Mark, who_fights
 from gmtracker.ui.widgets.basic import LEFT
 from gmtracker.ui.widgets.theme import theme
+
+
+def _nobody(who: str) -> bool:
+    return False
 
 
 class RowsView(QTableView):
@@ -33,6 +40,7 @@ class RowsView(QTableView):
 
 class InitiativeView(RowsView):
     counter_clicked = Signal(str, str, int)  # whose, its name, and the amount to spend
+    picked = Signal(str)  # a row was clicked while the list is lent to a dialog
 
     def __init__(self, fight: Encounter) -> None:
         super().__init__("Initiative list")
@@ -48,6 +56,12 @@ class InitiativeView(RowsView):
         header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.setMouseTracking(True)
         self._on_counter = False  # the last press was, so it selects nothing
+        self.selected_earlier = False  # in an earlier turn, or for an action that has been applied
+        self.is_lent = False
+        self.can_pick: Callable[[str], object] = _nobody
+        self._aim_marks: dict[str, Mark] = {}
+        self._pointed_at: str | None = None
+        self.selectionModel().selectionChanged.connect(self._selection_changed)
         self.rows.modelReset.connect(self._fit_columns)
         self.restyle()
 
@@ -88,6 +102,61 @@ class InitiativeView(RowsView):
         self.rows.follow(fight)
         if fight.turn and (fight.turn, fight.id) != (before.turn, before.id):
             self.show_row(fight.turn)
+        if (fight.turn, fight.round) != (before.turn, before.round) and fight.phase != "setup":
+            self.selected_earlier = True
+        self._pointed_at = None  # rows may have moved, and a resting pointer must not slow the keys
+        self._show_marks()
+
+    def lend(self, lent: bool) -> None:
+        """Lent to a dialog, it scrolls and explains as ever, but a click only picks and the cursor stays away."""
+        self.is_lent, self.can_pick, self._aim_marks = lent, _nobody, {}
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus if lent else Qt.FocusPolicy.StrongFocus)
+        self.setContextMenuPolicy(
+            Qt.ContextMenuPolicy.PreventContextMenu if lent else Qt.ContextMenuPolicy.CustomContextMenu
+        )
+        self._show_marks()
+
+    def health_edge(self) -> int:
+        """How far from its left edge the names and health reach."""
+        health = next((place for place, column in enumerate(self.rows.columns) if column.kind == "gauge"), 1)
+        return sum(self.columnWidth(section) for section in range(health + 1))
+
+    @property
+    def marks(self) -> dict[str, Mark]:
+        return self._delegate.marks
+
+    def mark_aim(self, marks: dict[str, Mark]) -> None:
+        self._aim_marks = marks
+        self._show_marks()
+
+    def _selection_changed(self) -> None:
+        self.selected_earlier = False
+        self._show_marks()
+
+    def _show_marks(self) -> None:
+        subject = self._pointed_at
+        if subject is None and not self.is_lent:
+            selected = self.selected()
+            subject = selected[0] if len(selected) == 1 else None
+        old, new = self.marks, who_fights(self.rows.fight, subject) | self._aim_marks
+        if new != old:
+            self._delegate.marks = new
+            for place, row in enumerate(self.rows.rows):
+                if old.get(row.who.id) != new.get(row.who.id):
+                    self.update(self.rows.index(place, 0))
+
+    def _id_at(self, point: QPointF) -> str | None:
+        place = self.rowAt(round(point.y()))
+        return self.rows.rows[place].who.id if place >= 0 else None
+
+    def _point_at(self, who: str | None) -> None:
+        if who != self._pointed_at:
+            self._pointed_at = who
+            self._show_marks()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._point_at(None)
+        super().leaveEvent(event)
 
     def show_row(self, who: str | None) -> None:
         self.scrollTo(self.rows.index(self.rows.place_of(who), 0))
@@ -127,23 +196,32 @@ class InitiativeView(RowsView):
         return counter is not None
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if not self._click_counter(event):
+        if self.is_lent:
+            if event.button() == Qt.MouseButton.LeftButton and (who := self._id_at(event.position())):
+                self.picked.emit(who)
+        elif not self._click_counter(event):
+            self.selected_earlier = False  # also if the row was selected already
             super().mousePressEvent(event)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        """On a counter it is a second click, and opens no editor."""
+        """On a counter, or for a dialog, it is a second click, and opens no editor."""
+        if self.is_lent:
+            self.mousePressEvent(event)
+            return
         after_counter = self._on_counter
         if not self._click_counter(event) and not after_counter:
             super().mouseDoubleClickEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        over_counter = self._counter_at(event.position())
-        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if over_counter else Qt.CursorShape.ArrowCursor)
-        if not self._on_counter:
+        who = self._id_at(event.position())
+        self._point_at(who)
+        clickable = (who and self.can_pick(who)) if self.is_lent else self._counter_at(event.position())
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if clickable else Qt.CursorShape.ArrowCursor)
+        if not self._on_counter and not self.is_lent:
             super().mouseMoveEvent(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if not self._on_counter:
+        if not self._on_counter and not self.is_lent:
             super().mouseReleaseEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

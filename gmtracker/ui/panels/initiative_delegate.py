@@ -6,11 +6,12 @@ from math import ceil
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QPainter, QPixmap
+from PySide6.QtGui import QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QAbstractItemView, QStyledItemDelegate, QStyleOptionViewItem
 
 from gmtracker.core.text.display import Cell, Chip, Gauge
 from gmtracker.ui.panels.initiative_model import Index, InitiativeModel
+from gmtracker.ui.panels.row_marks import Mark
 from gmtracker.ui.widgets.basic import CENTRE, draw_pill, draw_text
 from gmtracker.ui.widgets.theme import SIDE_TONES, theme
 
@@ -23,6 +24,7 @@ class _RowStyle(NamedTuple):
     selected: bool
     down: bool
     away: bool
+    mark: Mark | None  # only for the name's cell
 
 
 def _background(style: _RowStyle) -> str:
@@ -36,6 +38,24 @@ def _draw_triangle(painter: QPainter, tone: str, *corners: tuple[float, float]) 
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(theme.colour[tone])
     painter.drawPolygon([QPointF(*corner) for corner in corners])
+
+
+def _draw_marked(painter: QPainter, rect: QRectF, mark: Mark) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(QPen(theme.colour[mark.tone], 2) if mark.strong else QPen(Qt.PenStyle.NoPen))
+    painter.setBrush(theme.colour["card" if mark.strong else f"{mark.tone}_tint"])
+    painter.drawRoundedRect(rect.adjusted(1, 1, -1, -1), 5, 5)
+
+
+def _tag_width(mark: Mark) -> int:
+    return theme.metrics["small"].horizontalAdvance(mark.text) + theme.px(0.7)
+
+
+def _draw_tag(painter: QPainter, line: QRectF, mark: Mark) -> None:
+    wide, tall = _tag_width(mark), theme.metrics["small"].height() + 1
+    pill = QRectF(line.right() - wide - 4, line.center().y() - tall / 2, wide, tall)
+    draw_pill(painter, pill, mark.tone if mark.strong else "card")
+    draw_text(painter, pill, mark.text, "small", "on_accent" if mark.strong else mark.tone, CENTRE)
 
 
 def _halves(rect: QRectF) -> tuple[QRectF, QRectF]:
@@ -87,6 +107,7 @@ class InitiativeDelegate(QStyledItemDelegate):
         super().__init__(view)
         self._model, self._view = model, view
         self.compact = False
+        self.marks: dict[str, Mark] = {}
         # Most repaints uncover cells that have not changed, as when a dialog closes.
         self._picture = lru_cache(maxsize=300)(self._draw)
 
@@ -100,9 +121,8 @@ class InitiativeDelegate(QStyledItemDelegate):
         place, section = index.row(), index.column()
         row, rect = self._model.rows[place], option.rect  # type: ignore[attr-defined]
         selected = self._view.selectionModel().isSelected(index)  # option.state would load all of QStyle's enums
-        style = _RowStyle(
-            "" if section else row.who.side, row.has_turn, selected, row.down, row.who.presence != "present"
-        )
+        side, mark = ("", None) if section else (row.who.side, self.marks.get(row.who.id))
+        style = _RowStyle(side, row.has_turn, selected, row.down, row.who.presence != "present", mark)
         size = rect.width(), rect.height(), painter.device().devicePixelRatioF()
         painter.drawPixmap(rect.topLeft(), self._picture(self._model.cells(place)[section], style, *size))
 
@@ -116,6 +136,8 @@ class InitiativeDelegate(QStyledItemDelegate):
         with QPainter(picture) as painter:
             for top in (0, height - 1) if style.selected else (height - 1,):
                 painter.fillRect(QRectF(0, top, width + 1, 1), theme.colour["faint" if style.selected else "line"])
+            if style.mark:
+                _draw_marked(painter, QRectF(0, 0, width, height - 1), style.mark)
             if style.side:
                 self._draw_name(painter, rect, style, cell, tone)
             elif cell.chips:
@@ -138,6 +160,14 @@ class InitiativeDelegate(QStyledItemDelegate):
         draw_pill(painter, bar, SIDE_TONES[style.side], 2)
         rect = rect.adjusted(theme.px(1.1) + 10, 0, _PADDING, 0)
         top, bottom = (rect, rect) if self.compact else _halves(rect)
+        if style.mark:
+            # The name is never cut short for it: the remark gives way, or only the colour is left.
+            room = _tag_width(style.mark) + _PADDING
+            fits = theme.metrics["bold" if self.compact else "name"].horizontalAdvance(cell.text) + room <= top.width()
+            if fits or not self.compact:
+                _draw_tag(painter, top if fits else bottom, style.mark)
+            if self.compact or not fits:
+                bottom = bottom.adjusted(0, 0, -room, 0)
         width = draw_text(painter, top, cell.text, "bold" if self.compact else "name", tone)
         if style.down:
             painter.fillRect(QRectF(top.x(), top.center().y(), width, 1), theme.colour[tone])

@@ -16,8 +16,15 @@ class Selection:
         """Of those selected, the one that the cursor is on."""
         return self._list.current_id()
 
+    def is_from_earlier(self) -> bool:
+        return self._list.selected_earlier
+
+    def note_used(self) -> None:
+        self._list.selected_earlier = True
+
     def select(self, who: str) -> None:
         self._list.select(who)
+        self._list.selected_earlier = False
         self._list.setFocus()
 
     def scroll_to(self, who: str) -> None:

@@ -108,7 +108,11 @@ class Label(QLabel):
         self.setText(text)
         if self.parentWidget() or not text:
             self.setVisible(bool(text))
-        if tone and tone != self._tone:
+        if tone:
+            self.set_tone(tone)
+
+    def set_tone(self, tone: str) -> None:
+        if tone != self._tone:
             self._tone = tone
             self.restyle()
 

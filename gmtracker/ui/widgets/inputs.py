@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 from gmtracker.core.model.dice import plain_signs
 from gmtracker.ui.widgets.theme import theme
 
+_ARROWS = (Qt.Key.Key_Up, Qt.Key.Key_Down)
 _WHOLE_NUMBER = re.compile(r"[+-]?[0-9]{1,18}")
 
 
@@ -25,7 +26,7 @@ def is_for_the_dialog(event: QEvent) -> bool:
     if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
         return False
     is_plain = event.modifiers() in (Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier)
-    return (is_plain and event.text().isalpha()) or event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down)
+    return (is_plain and event.text().isalpha()) or event.key() in _ARROWS
 
 
 class NumberBox(QAbstractSpinBox):
@@ -167,9 +168,14 @@ class TickList(QListWidget):
         super().__init__()
         self.setFlow(QListView.Flow.LeftToRight)
         self.setWrapping(True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the cursor where the GM is typing
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.itemClicked.connect(self._tick)
         self.itemDoubleClicked.connect(self._tick)
+
+    def sizeHint(self) -> QSize:
+        """Near enough until it knows its width: a dialog keeps the height that it first asks for."""
+        return QSize(theme.px(20), theme.px(1.45) * min(5, ceil(self.count() / 3)) + 12)
 
     def _tick(self, item: QListWidgetItem) -> None:
         item.setCheckState(

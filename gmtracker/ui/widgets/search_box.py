@@ -77,7 +77,9 @@ class SearchBox(QWidget):
             self._pick(item)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent) and event.key() in _STEPS:
+        if not isinstance(event, QKeyEvent) or event.key() not in _STEPS:
+            return False
+        if event.type() == QEvent.Type.KeyPress:
             self._step(_STEPS[event.key()])
-            return True
-        return False
+        event.accept()  # also as a ShortcutOverride, so that it is no command of the dialog's
+        return True

@@ -22,6 +22,7 @@ from gmtracker.rulesets.dragon_warriors.actions import (
     magic,
     manoeuvres,
     missiles,
+    spell_costs,
 )
 from gmtracker.rulesets.dragon_warriors.options import Options
 from gmtracker.rulesets.dragon_warriors.scores import is_caster
@@ -92,12 +93,22 @@ def _other_spell(ask: Asker) -> Spell:
     return Spell(f"a level {level} spell", level, effect, **values)
 
 
+def _left_to_spend(caster: Combatant, options: Options) -> str:
+    if options.magic == "magic_points" and caster.has("fatigued"):
+        return "fatigued"
+    if spell_costs.risks_fatigue(caster, options):
+        return "rolls for fatigue"
+    left = spell_costs.pool(caster, options)
+    return f"{left.label} {left.value}"
+
+
 def _cast(ask: Asker) -> Action:
     fight = ask.fight
     casters = [who for who in targeting.standing(fight) if is_caster(who)]
     likeliest = min(casters, key=lambda who: (who.id != ask.turn, who.side != "party"), default=None)
     usual = likeliest.id if likeliest else ask.turn
-    actor = ask.who("actor", "Caster", ask.subject or usual, span=2)
+    left = {who.id: _left_to_spend(who, fight.options) for who in casters}
+    actor = ask.who("actor", "Caster", ask.subject or usual, remarks=left, span=2)
     spells = {spell.name: spell for spell in actor.sheet.spells}
     labels = {**{name: str(spell) for name, spell in spells.items()}, "": "Another spell"}
     name = ask.choice("spell", "Spell", labels, actor.habits.get("spell"), scope=actor.id, span=3)
@@ -105,7 +116,8 @@ def _cast(ask: Asker) -> Action:
     spell = spells[name] if name else _other_spell(ask)
     hostile = spell.effect in ("magical", "evade")
     enemy = targeting.usual_target(fight, actor) if hostile else None
-    aimed = [who for who in ask.selected if who != actor.id and not (hostile and fight[who].side == actor.side)]
+    selected = ask.aimed_at if hostile else ask.selected
+    aimed = [who for who in selected if who != actor.id and not (hostile and fight[who].side == actor.side)]
     default = aimed or ([enemy] if enemy else [])
     needs_target = bool(spell.effect or spell.inflicts)
     targets = ask.targets("Targets, for one cost", default=default, optional=not needs_target, scope=str(hostile))

@@ -58,5 +58,5 @@ HAZARD_FORMS = (
     Form("fall", "Fall", _fall, "hazard", starts_in="metres"),
     Form("evade", "Trap or breath", _evade, "hazard", starts_in="speed"),
     Form("check", "Ability check", _check, "hazard", "K", starts_in="difficulty"),
-    Form("fright", "Fright", _fright, "hazard", starts_in="difficulty"),
+    Form("fright", "Fright", _fright, "hazard", "Shift+T", starts_in="difficulty"),
 )

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import cache, partial
 from typing import Any
 
-from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QCheckBox, QWidget
 
 from gmtracker.core.engine.action import Action
@@ -23,13 +23,16 @@ from gmtracker.core.model.limits import Refused
 from gmtracker.library import library
 from gmtracker.session.session import Session
 from gmtracker.ui.dialogs.actions.adjuster import Adjuster
+from gmtracker.ui.dialogs.actions.aim import Aim
 from gmtracker.ui.dialogs.actions.dice_rows import DiceRows, focus_die
 from gmtracker.ui.dialogs.actions.odds_panel import OddsPanel
 from gmtracker.ui.dialogs.actions.outcome import Outcome
 from gmtracker.ui.dialogs.base import Dialog
 from gmtracker.ui.forms.field_grid import FieldGrid
 from gmtracker.ui.keyboard.keys import keys
+from gmtracker.ui.panels.initiative import InitiativeView
 from gmtracker.ui.widgets.basic import Label, Tinted, column
+from gmtracker.ui.widgets.inputs import Combo
 from gmtracker.ui.widgets.text import for_menu
 from gmtracker.ui.widgets.theme import theme
 
@@ -38,7 +41,7 @@ FollowUp = tuple[str, str, Callable[[Action], None]]  # a button's title and com
 
 class ActionDialog(Dialog):
     width_in_ems = 46
-    dims_the_fight = False  # the GM wants to read the list, and a whole turn is quicker without
+    beside_the_list = True
 
     def __init__(
         self,
@@ -50,9 +53,13 @@ class ActionDialog(Dialog):
         dice: TableDice | None = None,
         follow_ups: Sequence[FollowUp] = (),
         answers: Answers | None = None,
+        selected_earlier: bool = False,
     ) -> None:
         own = cache(partial(library.conditions_at_hand, session.fight.rules))
-        self._ask = partial(Asker, session.fight, selected, subject, library_conditions=own)
+        self._ask = partial(
+            Asker, session.fight, selected, subject, library_conditions=own, selected_earlier=selected_earlier
+        )
+        self._aimed_at = () if selected_earlier else selected
         form.fill(self._ask())  # refuses before anything is built, if it cannot be done at all
         if form.wide:
             self.width_in_ems = 76
@@ -82,19 +89,44 @@ class ActionDialog(Dialog):
         self._follow_ups = [self.add_button(title, partial(self._apply, then), key) for title, key, then in follow_ups]
         self.main_button = self.add_button("Apply", self._roll_or_apply, "Enter")
         self.main_button.setMinimumWidth(theme.px(7))
-        self._add_stepping_keys()
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # a click on a face or a tick leaves the cursor where it is
+        self.aim = Aim(self, self.grid, self._is_a_guess, self._row_clicked)
+        self.finished.connect(self.aim.leave)
+        faces = self.dice_rows.faces
+        faces.hide()
+        faces.rolled.connect(self._advance)
+        self.add_above_buttons(faces)
+        app = QApplication.instance()
+        assert isinstance(app, QApplication)
+        app.focusChanged.connect(self._follow_cursor)
         self._refresh()
         self.room_to_grow = 4.8 if self.dice_rows.pending() else 0
 
-    def _add_stepping_keys(self) -> None:
-        """They change a choice without the cursor leaving the die's field."""
-        for field in ("target", "weapon", "actor"):
-            for command, step in ((f"next_{field}", 1), (f"previous_{field}", -1)):
-                self.add_key(command, partial(self.grid.step, field, step), when=self.dice_rows.focused, repeats=True)
+    def stand_beside(self, combatants: InitiativeView) -> None:
+        super().stand_beside(combatants)
+        self.aim.join(combatants)
 
-    def left_edge(self, room: int, width: int) -> int:
-        """To the right, which leaves names and health in view."""
-        return max((room - width) // 2, room - width - theme.px(6))
+    def _is_a_guess(self, field: Field) -> bool:
+        is_answered = (field.name, field.scope) in self._answers
+        return field.kind == "several" and not is_answered and not set(field.default) & set(self._aimed_at)
+
+    def _follow_cursor(self) -> None:
+        focused = QApplication.focusWidget()
+        if not focused or not self.isAncestorOf(focused):
+            return
+        if die := self.dice_rows.focused():
+            self.aim.prefer(self.dice_rows.target_fields(die))
+        else:
+            self.aim.prefer([self.grid.note_cursor(focused)])
+        self.dice_rows.serve_faces()
+
+    def _row_clicked(self) -> None:
+        """The cursor leaves a box of names, where the next letter would not be a command."""
+        focused = QApplication.focusWidget()
+        names = [field.name for field in self.grid.fields() if field.candidates and field.kind == "choice"]
+        is_idle = focused is self.main_button and self.dice_rows.pending()
+        if not focused or is_idle or focused.objectName() in names:
+            self._advance()
 
     def _answered(self, field: Field, value: Any) -> None:
         if field.name in ("actor", "target") and field.kind == "choice":
@@ -102,7 +134,9 @@ class ActionDialog(Dialog):
         self._answers[field.name, field.scope] = value
         in_dice = self.dice_rows.focused()
         self._refresh()
-        if in_dice and not self.dice_rows.focused():
+        box = self.grid.widget(field.name)
+        from_its_list = field.candidates and isinstance(box, Combo) and box.popped_up and not box.view().isVisible()
+        if from_its_list or (in_dice and not self.dice_rows.focused()):
             self._advance()
 
     def _refresh(self, roll_all: bool = False) -> None:
@@ -122,6 +156,7 @@ class ActionDialog(Dialog):
         self._problems, self._to_keep = ask.problems, ask.to_keep
         self.show_problem(ask.problems[0] if ask.problems and (self._answers or ask.explains_at_once) else "")
         self._show_resolution()
+        self.aim.show()
 
     def _show_resolution(self) -> None:
         fight, action, resolution = self._session.fight, self._action, self._resolution
@@ -135,6 +170,8 @@ class ActionDialog(Dialog):
         self._objection_box.setVisible(bool(self._objections))
         self.odds_panel.show_odds(fight, action)
         self.dice_rows.show_rolls(fight, resolution.facts if resolution else (), self._values.get("actor"))
+        if self.dice_rows.pending():  # and then they stay, so that the buttons do not move
+            self.dice_rows.faces.show()
         entry = (
             make_entry("", fight, resolution.fight, resolution.facts) if resolution and resolution.complete else None
         )
@@ -203,6 +240,9 @@ class ActionDialog(Dialog):
     def _roll_the_rest(self) -> None:
         if die := self.dice_rows.first_wrong():
             focus_die(die)
+            return
+        if self.dice_rows.faces.is_half_done:
+            self.show_problem("Only part of that roll has been clicked. Click the rest, or type it")
             return
         self.dice_rows.finish_typing()
         self._refresh(roll_all=True)

@@ -32,7 +32,7 @@ class Aftermath(Dialog):
     ) -> None:
         super().__init__("Aftermath")
         self._session = session
-        self.list = InitiativeView(session.fight)
+        self.list = self.own_list = InitiativeView(session.fight)
         self.list.set_compact(True)
         offered = [form for form in forms_of(rulesets.of(session.fight.rules)) if form.offered(session.fight.options)]
         forms = [form for form in offered if form.menu == "aftermath"] + [form for form in offered if form.in_aftermath]

@@ -9,12 +9,14 @@ from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 from gmtracker import rulesets
 from gmtracker.core.engine.step import Encounter
 from gmtracker.core.engine.table_dice import DECLINE, RollKey, TableDice, read_faces
+from gmtracker.core.forms import aiming
 from gmtracker.core.model.dice import ROLLED_ON_JOINING, Dice, Roll, RollRequest
 from gmtracker.core.model.effect_facts import BlowBegun
 from gmtracker.core.model.facts import Fact
 from gmtracker.core.model.formatting import isolated, minus, signed
 from gmtracker.core.model.limits import Refused
 from gmtracker.core.text import narration
+from gmtracker.ui.dialogs.actions.die_faces import DieFaces
 from gmtracker.ui.keyboard.keys import keys
 from gmtracker.ui.widgets.basic import Button, ElidedLabel, Label, column, row
 from gmtracker.ui.widgets.inputs import is_for_the_dialog
@@ -43,6 +45,7 @@ class DieRow(QWidget):
     def __init__(self, request: RollRequest, edited: Callable[["DieRow"], None]) -> None:
         super().__init__()
         self.request = request
+        self.blow = 1  # of a routine
         self.field = DieField()
         self.field.setObjectName(request.purpose)
         self.field.setFixedWidth(theme.px(5.5))
@@ -118,6 +121,30 @@ class DiceRows(QWidget):
         self.rows: dict[RollKey, DieRow] = {}
         self._layout = column(spacing=0.25)
         self.setLayout(self._layout)
+        self.faces = DieFaces()  # the dialog places it, where it never scrolls away
+        self.faces.rolled.connect(self._face_clicked)
+        self._served: RollKey | None = None
+
+    def serve_faces(self) -> None:
+        """They are for the die with the cursor, or the one that is wanted, or else the same as before."""
+        die = self.focused() or self.pending() or (self.rows.get(self._served) if self._served else None)
+        self._served = next((slot for slot, each in self.rows.items() if each is die), None)
+        if die and self._served:
+            self.faces.serve(self._served, die.request.dice, self._dice.faces.get(self._served, ()))
+        else:
+            self.faces.serve(None, Dice(0, 0), ())
+
+    def _face_clicked(self, typed: str) -> None:
+        if self._served:
+            die = self.rows[self._served]
+            die.field.setText(typed)
+            self._edited(die)
+
+    def target_fields(self, die: DieRow) -> list[str]:
+        """The names that the field for this die's target may have. A defender's die goes with the attack before it."""
+        rows = list(self.rows.values())
+        rollers = [each.request.roller for each in reversed(rows[: rows.index(die) + 1])]
+        return [*map(aiming.attacker_field, rollers), aiming.blow_field(die.blow)]
 
     def _edited(self, die: DieRow) -> None:
         slot = next(slot for slot, each in self.rows.items() if each is die)
@@ -151,6 +178,7 @@ class DiceRows(QWidget):
                 self._layout.insertWidget(place, die)
                 die.show()
             die.request = request
+            die.blow = begun.number if (begun := blows[place]) else 1
             label = _label(fight, request, several_rollers or request.roller != actor, several_subjects)
             if (blow := blows[place]) and blow.actor == request.roller:
                 label = f"{blow.number}. {isolated(blow.weapon)} · {label}"
@@ -165,6 +193,7 @@ class DiceRows(QWidget):
             die.hide()
             die.deleteLater()
         self.setVisible(bool(self.rows))
+        self.serve_faces()
 
     def _show_roll(
         self, die: DieRow, roll: Roll | None, fight: Encounter, fact: Fact | None, names: narration.Names

@@ -42,6 +42,7 @@ class Editor(Dialog):
     """`on_accept` gets the edited combatant and the form's `extra_values`, and may refuse them."""
 
     width_in_ems = 62
+    beside_the_list = True
 
     def __init__(
         self,

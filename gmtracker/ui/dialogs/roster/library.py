@@ -88,6 +88,7 @@ def store_asking(
 
 class LibraryDialog(SearchDialog):
     width_in_ems = 62
+    beside_the_list = True
     fills_height = True
 
     def __init__(

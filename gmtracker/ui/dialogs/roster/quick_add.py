@@ -44,6 +44,7 @@ def summary_line(rules: AnyRules, options: Any, combatants: Sequence[Combatant])
 
 class QuickAdd(SearchDialog):
     width_in_ems = 54
+    beside_the_list = True
 
     def __init__(self, session: Session, add: Callable[[Sequence[Combatant]], None], text: str = "") -> None:
         offers = quick_add.offers(session.fight)
