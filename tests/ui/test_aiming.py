@@ -274,3 +274,12 @@ def test_a_pick_from_the_open_box_returns_the_cursor_to_the_die(gm):
     gm.window.activateWindow()
     settle()
     assert held(gm) == "Wolf" and gm.dialog.dice_rows.focused()
+
+
+def test_the_faces_stay_under_the_mouse_through_a_mobs_dice(fight):
+    gm = fight(DW, **{f"Orc {n}": ORC for n in range(9)}, Ann=SLOW)
+    gm.press("G")
+    faces = gm.dialog.dice_rows.faces
+    place = faces.mapTo(gm.window, QPoint(0, 0))
+    gm.click_faces(*[19] * 8)
+    assert faces.mapTo(gm.window, QPoint(0, 0)) == place and len(gm.dialog.dice_rows.rows) == 9

@@ -69,6 +69,7 @@ class Dialog(QDialog):
     own_list: InitiativeView | None = None  # one of its own, for the dialogs that open over it
     live_list: InitiativeView | None = None  # the one that it stands beside
     room_to_grow = 0.0  # in ems
+    holds_height = False  # for now its body scrolls rather than grows
     fitted = Signal()
     open_another: Callable[["Dialog"], None]  # set when it is opened
 
@@ -182,7 +183,7 @@ class Dialog(QDialog):
         wanted = sum(parts) + 2 * pad + self._frame.spacing() * (len(parts) - 1)
         if self.room_to_grow and self.isVisible():  # never given back, so the buttons stay under the mouse
             self._minimum_height = self._minimum_height or wanted + theme.px(self.room_to_grow)
-        wanted = max(wanted, self._minimum_height)
+        wanted = self.height() if self.holds_height else max(wanted, self._minimum_height)
         height = min(room.height() if self.fills_height else wanted, room.height() - 2 * margin)
         top = max(margin, min(theme.px(3.4), room.height() - margin - height))
         self.setGeometry(left, top, width, height)

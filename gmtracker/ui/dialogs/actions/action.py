@@ -94,7 +94,7 @@ class ActionDialog(Dialog):
         self.finished.connect(self.aim.leave)
         faces = self.dice_rows.faces
         faces.hide()
-        faces.rolled.connect(self._advance)
+        faces.rolled.connect(self._face_clicked)
         self.add_above_buttons(faces)
         app = QApplication.instance()
         assert isinstance(app, QApplication)
@@ -119,6 +119,10 @@ class ActionDialog(Dialog):
         else:
             self.aim.prefer([self.grid.note_cursor(focused)])
         self.dice_rows.serve_faces()
+
+    def _face_clicked(self) -> None:
+        self.holds_height = not self.resolved  # so that the next die's faces are under the mouse too
+        self._advance()
 
     def _row_clicked(self) -> None:
         """The cursor leaves a box of names, where the next letter would not be a command."""
@@ -157,6 +161,7 @@ class ActionDialog(Dialog):
         self.show_problem(ask.problems[0] if ask.problems and (self._answers or ask.explains_at_once) else "")
         self._show_resolution()
         self.aim.show()
+        self.holds_height &= not self.resolved
 
     def _show_resolution(self) -> None:
         fight, action, resolution = self._session.fight, self._action, self._resolution
