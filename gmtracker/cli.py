@@ -91,7 +91,7 @@ def _put_out(document: "Document", output: Path | None) -> None:
 
 
 def _summary(arguments: argparse.Namespace) -> None:
-    from gmtracker.reports import recap, summary
+    from gmtracker.reports import summary
     from gmtracker.storage import encounter_file
 
     scope: summary.Scope = "current"
@@ -100,8 +100,12 @@ def _summary(arguments: argparse.Namespace) -> None:
     elif arguments.round is not None:
         scope = arguments.round
     history = encounter_file.read(arguments.file)[0]
-    document = recap.recap([history]) if arguments.recap else summary.summarise(history, scope, arguments.players)
-    _put_out(document, arguments.output)
+    if arguments.recap:
+        from gmtracker.reports import recap
+
+        _put_out(recap.recap([history]), arguments.output)
+    else:
+        _put_out(summary.summarise(history, scope, arguments.players), arguments.output)
 
 
 def _party(arguments: argparse.Namespace) -> None:

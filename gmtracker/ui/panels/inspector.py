@@ -76,6 +76,10 @@ class Inspector(QTextBrowser):
         self._wanted: tuple[str, str | None] = self._shown
         self._counters: list[str] = []  # the names of those on the page that is wanted
         self.anchorClicked.connect(lambda link: self._follow_link(link.path()))
+        # Once for an attack and the turn that it passes. A timer, unlike a posted call, lets the list be drawn first.
+        self._soon = QTimer(self)
+        self._soon.setSingleShot(True)
+        self._soon.timeout.connect(self._lay_out)
         self._names: dict[str, str] = {}
         self._upcoming: dict[str, tuple[object, list[Upcoming]]] = {}
 
@@ -163,7 +167,7 @@ class Inspector(QTextBrowser):
         page = self._page(fight, fight[subject]) if subject else nobody
         self._wanted = page, subject
         self._counters = [counter.name for counter in fight[subject].sheet.counters] if subject else []
-        QTimer.singleShot(0, self, self._lay_out)  # once for an attack and the turn that it passes
+        self._soon.start()
 
     def _lay_out(self) -> None:
         if self._wanted != self._shown:

@@ -68,10 +68,13 @@ class LogView(RowsView):
         self.horizontalHeader().hide()
         self.horizontalHeader().setStretchLastSection(True)
         self.lines.rowsAboutToBeRemoved.connect(self.selectionModel().clear)
+        self._has_width = False  # until it is first shown
         self.lines.rowsInserted.connect(self._measure)
         self.clicked.connect(self._toggle)
 
     def _measure(self, parent: QModelIndex, first: int, last: int) -> None:
+        if not self._has_width:
+            return
         width = self.viewport().width() - 2 * _MARGIN
         for place in range(first, last + 1):
             self.setRowHeight(place, sum(_heights(self.lines.lines[place], width)) + 2 * _GAP)
@@ -81,7 +84,8 @@ class LogView(RowsView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        if event.size().width() != event.oldSize().width():
+        if not self._has_width or event.size().width() != event.oldSize().width():
+            self._has_width = True
             self.restyle()
 
     def selected_entry(self) -> int:
