@@ -66,10 +66,17 @@ def test_import_finds_the_ruleset_from_the_columns(tmp_path, capsys):
     assert "Degrees of Success" in capsys.readouterr().out
 
 
+def words_for_a_missing_file():
+    """Each system has its own."""
+    with pytest.raises(FileNotFoundError) as raised:
+        bundled("none").stat()
+    return raised.value.strerror.lower()
+
+
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        ("summary none.encounter -o out.md", "no such file"),
+        ("summary none.encounter -o out.md", words_for_a_missing_file()),
         ("summary played.encounter --round 9 -o out.md", "no round 9"),
         ("summary played.encounter --round 0", "no round 0"),
         ("summary played.encounter -o out.docx", ".pdf, .html or .md"),

@@ -3,6 +3,7 @@
 import json
 import shutil
 import sqlite3
+import sys
 from contextlib import closing, contextmanager
 
 import pytest
@@ -70,6 +71,7 @@ def test_a_newer_campaign_is_named_and_left_alone(table):
     assert "newer GM Tracker" in messages[0] and table.campaign is None and file.read_bytes() == before
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows lets nobody delete a database that is open")
 def test_a_campaign_whose_folder_is_cleaned_out_is_written_again(table, data_folder):
     table.do(DealDamage("Ann", 1))
     table.restart()
