@@ -41,7 +41,8 @@ BAD = {
     "binary": (b"\x89PNG\r\n\x1a\n", "not JSON"),
     "foreign": (b'{"name": "a package", "version": "1.0"}', "another program's JSON"),
     "a list": (b"[1, 2]", "another program's JSON"),
-    "deep": (b'{"a":' * 100_000, "nested too deeply"),
+    # Python 3.14 goes as deep as its stack allows.
+    "deep": (b'{"a":' + b"[" * 2_000_000 + b"]" * 2_000_000 + b"}", "nested too deeply"),
     "newer": (changed(["version"], 99), "version 99 .* newer GM Tracker"),
     "ruleset": (changed(["ruleset"], "chess"), "“chess” is not a ruleset"),
     "type": (
