@@ -48,7 +48,8 @@ def name_of(event: QKeyEvent) -> str:
     """Such as "Ctrl+Shift+Z"; "" for a modifier alone."""
     if event.key() in _NO_KEY_ALONE:
         return ""
-    key, held = _latin_key(event), event.modifiers() & _HELD
+    key, held = _latin_key(event), (event.modifiers() & _HELD).value
     if _Key.Key_Space < key < _FIRST_WITHOUT_A_CHARACTER and not chr(key).isalpha():
-        held &= ~_Modifier.ShiftModifier  # it went into making the sign
-    return QKeySequence(QKeyCombination.fromCombined(key | held.value)).toString().replace("Return", "Enter")
+        # Shift went into making the sign. On Windows, inverting the flag itself would drop Ctrl too.
+        held &= ~_Modifier.ShiftModifier.value
+    return QKeySequence(QKeyCombination.fromCombined(key | held)).toString().replace("Return", "Enter")

@@ -103,6 +103,8 @@ def test_with_no_printer_print_saves_a_pdf(fight, choose_file, tmp_path, monkeyp
     assert gm.dialog is None and "Balin" in PdfReader(tmp_path / "round.pdf").pages[0].extract_text()
 
 
+# Windows and macOS say so where the pretended printer is the only one.
+@pytest.mark.qt_log_ignore("Cannot be used on non-native printers", extend=True)
 def test_the_print_to_file_of_windows_is_not_taken_for_a_path(fight, monkeypatch):
     gm = fight(DW, Balin=KNIGHT)
     gm.press("Ctrl+P")
