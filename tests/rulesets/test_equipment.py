@@ -1,8 +1,12 @@
 import pytest
 
 from gmtracker import rulesets
+from gmtracker.core.engine.step import new_combatant
 from gmtracker.core.model.limits import Refused
+from gmtracker.core.text import notation
 from gmtracker.library import library
+from gmtracker.rulesets.degrees_of_success import sheet as degrees
+from gmtracker.rulesets.dragon_warriors import scores
 from gmtracker.rulesets.dragon_warriors.equipment import read_weapon
 from gmtracker.rulesets.dragon_warriors.sheet import Sheet, Weapon, listed_weapons
 from tests.helpers import DW
@@ -42,3 +46,25 @@ def test_the_bestiary_keeps_to_the_professions():
         for template in library.bestiary(rules)
         if rulesets.of(rules).display.sheet_warnings(template.sheet)
     ] == []
+
+
+@pytest.mark.parametrize(
+    ("qualities", "shown"), [(("Blast (4)",), "Blast (4)"), (("Blast (4)", "Tearing"), '"Blast (4), Tearing"')]
+)
+def test_a_quality_with_brackets_is_shown_plainly_and_reads_back(qualities, shown):
+    weapon = degrees.Weapon("grenade", "2d10", qualities=qualities)
+    assert f"qualities {shown}" in str(weapon)
+    for text in (str(weapon), notation.write_item(weapon)):
+        assert notation.read_item(degrees.Weapon, text).qualities == qualities
+
+
+@pytest.mark.parametrize(
+    ("sheet", "term"),
+    [
+        (Sheet(), ("No armour", 0)),
+        (Sheet(armour=2), ("Armour worn", 2)),
+        (Sheet(natural_armour=1), ("Natural armour", 1)),
+    ],
+)
+def test_armour_is_explained_by_the_kind_that_there_is(sheet, term):
+    assert scores.armour(new_combatant(rulesets.find(DW), "Wolf", sheet)).terms == (term,)

@@ -39,7 +39,7 @@ def _exhaustion(tireless: bool, armour: int, items: int, shield: str, rounds_fou
     if tireless:
         return explain("Exhaustion", ("Tireless", 0))
     load = (("Items", items), (f"{shield.capitalize()} shield", SHIELD[shield]), ("Rounds fought", rounds_fought))
-    return explain("Exhaustion", ("Armour worn", armour)).plus(*load)
+    return explain("Exhaustion", ("Armour worn" if armour else "No armour worn", armour)).plus(*load)
 
 
 def is_tireless(who: Combatant, options: Options) -> bool:
@@ -184,7 +184,9 @@ def fresh_score(sheet: Sheet, options: Options, key: str) -> int:
 
 @_cached
 def _armour(worn: int, natural: int) -> Explained:
-    return explain("Armour Factor", ("Natural armour", natural) if natural > worn else ("Armour worn", worn))
+    if natural > worn:
+        return explain("Armour Factor", ("Natural armour", natural))
+    return explain("Armour Factor", ("Armour worn" if worn else "No armour", worn))
 
 
 def armour(who: Combatant) -> Explained:

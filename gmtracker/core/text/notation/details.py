@@ -11,10 +11,11 @@ from gmtracker.core.model.fields import Field, fields_of
 from gmtracker.core.model.limits import Refused
 from gmtracker.core.model.sheets import BaseWeapon
 from gmtracker.core.text.notation.names import key, names_of
-from gmtracker.core.text.notation.punctuation import quote, unquote
+from gmtracker.core.text.notation.punctuation import INNER_BRACKETS, quote, unquote
 from gmtracker.core.text.notation.values import choices_named, read_list, read_value, read_whole, write_value
 
 _NUMBER = re.compile(r"[+−–-]?[0-9]+")
+_ONE_PLAIN_NAME = re.compile(rf'[^;,()"\n]+{INNER_BRACKETS}')
 _DICE = re.compile(r"[0-9]* ?d ?[0-9]+(?: ?[+-] ?[0-9]+)?|[+-]?[0-9]+")
 
 
@@ -187,7 +188,7 @@ def write_details(item: Any, skip: int, leave_out: Sequence[str] = ()) -> list[s
             written.append(write_value(field, value))
         elif field.kind == "choice":
             written.append(f"{name} {field.show(value).lower()}")
-        elif field.kind == "words":
+        elif field.kind == "words" or (field.kind == "names" and _ONE_PLAIN_NAME.fullmatch(write_value(field, value))):
             written.append(f"{name} {write_value(field, value)}")
         else:
             written.append(f"{name} {quote(write_value(field, value))}")

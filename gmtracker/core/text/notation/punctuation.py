@@ -5,12 +5,13 @@ import re
 from gmtracker.core.model.limits import MAX_NOTES, Refused
 
 QUOTED = r'"(?:[^"]|"")*"'
-_ITEM = re.compile(rf'\s*({QUOTED}|[^(]*)\s*(?:\(((?:{QUOTED}|[^)"])*)\)(.*))?', re.DOTALL)
+INNER_BRACKETS = r'\([^()"]*\)'  # among an item's details: Blast (4)
+_ITEM = re.compile(rf'\s*({QUOTED}|[^(]*)\s*(?:\(((?:{QUOTED}|{INNER_BRACKETS}|[^)"])*)\)(.*))?', re.DOTALL)
 
 
 def split(text: str, separators: str) -> list[str]:
     """At separators that are outside quotes and brackets."""
-    pieces = re.findall(rf'(?:{QUOTED}|\((?:{QUOTED}|[^()"])*\)|[^{separators}])+', text)
+    pieces = re.findall(rf'(?:{QUOTED}|\((?:{QUOTED}|{INNER_BRACKETS}|[^()"])*\)|[^{separators}])+', text)
     return [piece.strip() for piece in pieces if piece.strip()]
 
 

@@ -133,7 +133,8 @@ def write_value(field: Field, value: Any) -> str:
     if field.kind == "flag":
         return "yes" if value else "no"
     if field.kind == "names":
-        return ", ".join(map(quote, value))
+        # Brackets part nothing in a list of names, so they need no quotes.
+        return ", ".join(quoted(name) if re.search(r'[;,"\n]|\A\s|\s\Z', name) else name for name in value)
     if field.kind == "words":
         return " ".join(quoted(word) if re.search(r"\s", word) else quote(word) for word in value)
     if isinstance(value, dict):
