@@ -17,7 +17,8 @@ from gmtracker.importing.grid import Unreadable, column_letter
 from gmtracker.importing.items import ItemReader
 from gmtracker.importing.tables import Table
 
-_EMPTY = ("-", "–", "—")
+_DASH = re.compile(r"[-–—](?: ?[-–—]){0,2}")
+_DECORATED = {"count": r"[x×] ?(\d+)|(\d+) ?[x×]", "rank": r"(\d+)(?:st|nd|rd|th)", "level": r"(\d+)(?:st|nd|rd|th)"}
 _HAS_DICE = re.compile(r"[0-9]* ?[dD] ?[0-9]")
 _BRACKETED = re.compile(r"([^()]+)\(([^()]+)\)")
 
@@ -47,7 +48,11 @@ class RowReader:
         faults = {}
         for index, field in self._columns:
             text = cells[index] if index < len(cells) else ""
-            if not text or (text in _EMPTY and field.kind != "text"):
+            if not text:
+                continue
+            if _DASH.fullmatch(text) and field.kind != "text":
+                if field.kind == "number" and field.default and field.name in self._sheet_fields:
+                    self._warn(index, "has a dash, which counts as an empty cell and not as 0")
                 continue
             try:
                 self._read_cell(index, field, text)
@@ -106,6 +111,8 @@ class RowReader:
             return
         if field is NAME:
             text = " ".join(text.split())
+        elif field.name in _DECORATED and (match := re.fullmatch(_DECORATED[field.name], text, re.IGNORECASE)):
+            text = match[1] or match[2]
         text = self._without_remark(index, field, text)
         if field.name in self._health_fields and _HAS_DICE.match(text):
             self._read_health_dice(index, field, read_health_dice(text))
@@ -161,7 +168,7 @@ class RowReader:
         if isinstance(item, Power):
             self._powers_by_name.append(item)
         elif item == Condition(item.name):
-            self._warn(index, f"has “{item.name}”, which is not a listed trait: it is shown, and does nothing")
+            self._warn(index, f"has “{item.name}”, which is not a built-in trait: it is shown, but has no effect")
 
     def _follows_health(self, field: Field, text: str) -> bool:
         rolled = self._rolled_fields()

@@ -21,7 +21,7 @@ class Source(NamedTuple):
 
 def _what_is_read() -> str:
     examples = [f"“{each.stat_blocks.example}”" for each in rulesets.all_rulesets() if each.stat_blocks.example]
-    return f"What is read is a table with a Name column, or the text of stat blocks such as {' or '.join(examples)}"
+    return f"GM Tracker reads a table with a Name column, or the text of stat blocks such as {' or '.join(examples)}"
 
 
 def _tables(grids: list[Grid]) -> tuple[list[tables.Table], str]:

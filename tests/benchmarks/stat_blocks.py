@@ -21,6 +21,8 @@ TEXTS = {
     "markup": (BLOCK, "*a _b [[c <i {{"),
     "dashes and bars": (BLOCK, "-|:"),
     "accents": (BLOCK, "\u0301\u0316"),
+    "boxes to tick": (BLOCK, "1 ☐ ☐☐"),
+    "figures over labels": (BLOCK, "1\n" * 60 + "x WS BS S T Ag Int\n"),
     "labels": (BLOCK, "ATTACK "),
     "blocks": ("", BLOCK),
     "long blocks of weapons": ("", BLOCK + "claw (d6, 4) " * 800 + "\n"),

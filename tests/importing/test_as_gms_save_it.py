@@ -200,3 +200,27 @@ def test_health_dice_are_rolled_for_each_copy_and_logged(tmp_path):
 
     exporting.export(history.fight.rules, map(history.fight.__getitem__, history.fight.roster), source)
     assert [who.health_dice for who in read(source).combatants] == ["3d6+10"] * 8
+
+
+def test_a_count_and_a_rank_are_read_as_they_are_spoken():
+    found = read("Name,Count,Rank,Attack\nWight,x2,3rd,14\n", DW)
+    assert [who.sheet.rank for who in found.combatants] == [3, 3]
+
+
+def test_a_dash_that_does_not_give_0_is_reported():
+    found = read("Name,WS,BS,Armour\nHound,41,––,-\n", DOS)
+    assert found.combatants[0].sheet.weapon_skill == 41
+    assert [warning for warning in found.warnings if "dash" in warning] == [
+        "Column C (BS) has a dash, which counts as an empty cell and not as 0."
+    ]
+
+
+def test_a_gun_is_read_as_the_books_print_it():
+    found = read("Name\tWS\tWeapons\nGanger\t33\trivet gun (90m; S/3/–; 1d10+3 I; Pen 1; Blast (2))\n", DOS)
+    (gun,) = found.combatants[0].sheet.weapons
+    assert (gun.damage, gun.range, gun.semi, gun.full, gun.qualities) == ("1d10+3", 90, 3, None, ("Blast (2)",))
+
+
+def test_printed_melee_damage_is_refused_since_it_may_include_strength():
+    with pytest.raises(Refused, match="1d10"):
+        read("Name\tWS\tWeapons\nGanger\t33\tcleaver (1d10+3 R)\n", DOS)

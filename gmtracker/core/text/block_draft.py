@@ -100,7 +100,9 @@ class Draft:
         return re.compile(pattern, re.IGNORECASE).search(self.unread, *within) if within else None
 
     def is_hedged(self, phrase: re.Match[str]) -> bool:
-        before = re.split(r"[.;\t\0]|\n(?=[A-Z])", self.unread[max(0, phrase.start() - 60) : phrase.start()])[-1]
+        before = re.split(
+            r"[.;\t\0]|\n(?=[A-Z])|, and (?=its? |has )", self.unread[max(0, phrase.start() - 60) : phrase.start()]
+        )[-1]
         after = re.split(r"[.;,\t\0\n]", self.unread[phrase.end() : phrase.end() + 30])[0]
         return bool(_HEDGE.search(before) or _HEDGE.search(after))
 

@@ -29,6 +29,7 @@ class Label(Struct, frozen=True):
     core: bool = False  # two such labels make a block, and one that comes again starts the next
     usual_top: int = 999  # a higher number is flagged: it may have run into a page number or a footnote
     may_follow: bool = False  # its number may stand before it: 19 Magic Points
+    may_lack: bool = False  # a dash is plainly 0, and is not flagged
 
 
 class Phrase(Struct, frozen=True):

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gmtracker.core.model.dice import parse_dice
 from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.limits import MAX_LISTED
 from gmtracker.core.text.block_draft import COUNT, DICE, Draft, count_of, one_line
 from gmtracker.core.text.block_format import Phrase
+from gmtracker.core.text.notation import known_as
 
 _SINGULARS = (
     (r"(?<=wol|.el|war|hoo|hal)ves$", "f"),
@@ -24,13 +25,16 @@ _NOT_IN_A_NAME = (
     "|carries|carry|carrying|uses?|using|damage|dmg|weapons|attacks|melee|ranged|to|hit|x"
 )
 _NAME_WORD = rf"(?!(?:{_NOT_IN_A_NAME}|{COUNT})(?![\w'’-]))[^\W\d_][\w'’-]{{0,24}}"
+_BODY_PART = r"(?:teeth|(?:claw|fang|talon|beak|horn|bite|tusk|fist|jaw|tail|kick)s?|hooves|feet|mandibles)"
 # What stands before an attack's figures: "2 × claw", "two-handed sword +1", "claws x2", "sword and shield".
 _ATTACK_NAME = (
     rf"(?<![\w'’+-])(?:(?P<count>{COUNT})(?: ?[x×] ?|\s))?"
-    rf"(?P<name>{_NAME_WORD}(?:GAP(?:{_NAME_WORD}|[+-]\d(?= [^\W\d]))){{0,4}}?)"
+    rf"(?P<name>(?:{_NAME_WORD} )?{_BODY_PART}\s(?:and|&)\s{_BODY_PART}"
+    rf"|{_NAME_WORD}(?:GAP(?:{_NAME_WORD}|[+-]\d(?= [^\W\d]))){{0,4}}?)"
     r"(?P<rest>(?: (?:and|&) shield)?(?: ?[+-]\d{1,2})?(?: melee| ranged| missile(?: fire)?| for)?)"
-    r"(?: ?\(?[x×] ?(?P<times>\d{1,2})\)?)?[†‡*]{0,3}:?\s?\Z"
+    r"(?: ?\(?[x×] ?(?P<times>\d{1,2})\)?)?[†‡*]{0,3}(?:[,;]?\s(?:damage|dmg))?(?:[:,]| -)?\s?\Z"
 )
+_NAME_ALONE = rf"(?<![\w'’-]){_NAME_WORD}(?: {_NAME_WORD}){{0,4}}(?=[,;.\n]|\s(?:or|and)\s|\s?\Z)"
 _TIMES_AFTER = re.compile(r" ?[x×] ?(\d{1,2})\b")
 _ALTERNATIVE = re.compile(r"\bor\b", re.IGNORECASE)
 
@@ -67,6 +71,17 @@ def attack_at(draft: Draft, start: int, end: int, wraps: bool = False) -> Attack
     if name.isupper():
         name = name.capitalize()
     return Attack(singular(name) if times > 1 else name, times, match.start(), end, not match["rest"])
+
+
+def weapons_by_name(draft: Draft, label: str) -> list[Any]:
+    """The listed weapons that a section names with no figures: "Weapons: sword, crossbow"."""
+    weapons = []
+    for match in draft.find_all(_NAME_ALONE, draft.found.get(label)):
+        if weapon := known_as(match[0], draft.known_weapons):
+            weapons.append(weapon)
+            draft.mark(*match.span())
+            draft.flag("weapons", f"“{match[0]}” has no figures, so those of the listed weapon were taken.")
+    return weapons
 
 
 def set_routine(draft: Draft, attacks: Sequence[Attack]) -> None:

@@ -18,7 +18,7 @@ from gmtracker.core.text.block_format import BlockFormat
 from gmtracker.core.text.block_phrases import singular
 from gmtracker.importing.stat_blocks.cleaning import with_plain_dashes
 from gmtracker.importing.stat_blocks.hits import Hit
-from gmtracker.importing.stat_blocks.labels import NAME
+from gmtracker.importing.stat_blocks.labels import MEMBER, NAME
 from gmtracker.importing.stat_blocks.scores import ScoreReader
 from gmtracker.importing.stat_blocks.splitting import Cut
 
@@ -26,6 +26,7 @@ UNNAMED = "Creature"
 _READ_BEFORE, _READ_IN_ALL = 4_000, 12_000  # characters before a block's first label, and in the whole of it
 # A blank line, unless a page break has cut the sentence; or a line that has a label of its own, or is a footnote.
 _SECTION_ENDS = re.compile(r"(?<![,;(])\n\n(?![a-z(]|\d{1,3}\n)|\n(?=[A-Z][\w '’-]{1,30}:|[†‡*])|(?<=\.) (?=[†‡*])")
+_SCORES_END = re.compile(r"\n\n(?![^\n.(]{1,30}\((?:[^\n()]{1,30}; )?\d{0,2}d\d)")  # a paragraph that is no weapon's
 _OPEN_BRACKET = re.compile(r"\([^()]{0,300}\Z")
 _SPARE_MARKS = re.compile(r"\(\s?\0[\0\s,;]*\)|\0(?:[\0\s,;.:/&]|\b(?:or|and)\b(?=\s?\0))*+")
 
@@ -45,7 +46,7 @@ class Block:
 
 def _moved(hit: Hit, by: int) -> Hit:
     def moved(span: Span) -> Span:
-        return Span(span.start - by, span.end - by)
+        return Span(max(0, span.start - by), span.end - by)
 
     row = hit.row and hit.row._replace(span=moved(hit.row.span))
     return replace(hit, name=moved(hit.name), value=moved(hit.value), row=row)
@@ -60,6 +61,7 @@ def _section_end(text: str, start: int, limit: int) -> int:
 
 def _read_labels(draft: Draft, rules: AnyRules, scores: list[Hit], mentions: list[Hit]) -> None:
     reader = ScoreReader(draft, {field.name: field for field in fields_of(rules.sheet_type)}, scores + mentions)
+    sections = []  # in which "1 hp" is what a blow does, or what is regained
     for index, hit in enumerate(scores):
         if hit.label.kind != "section":
             reader.read(hit, scores[index - 1] if index else None)
@@ -67,6 +69,7 @@ def _read_labels(draft: Draft, rules: AnyRules, scores: list[Hit], mentions: lis
             limit = scores[index + 1].start if index + 1 < len(scores) else len(draft.text)
             span = Span(hit.end, _section_end(draft.text, hit.end, max(hit.end, limit)))
             reader.read_section(hit, span)
+            sections.append(span)
             draft.scores = Span(draft.scores.start, max(draft.scores.end, span.end))
     core = {label.key for label in rulesets.of(rules).stat_blocks.labels if label.core and label.kind == "number"}
     in_rows = core & {hit.label.key for hit in scores if hit.in_row and hit.number}
@@ -74,7 +77,8 @@ def _read_labels(draft: Draft, rules: AnyRules, scores: list[Hit], mentions: lis
         draft.flag("", "Check the row of scores: it lacks a label, so its numbers may have shifted.")
     for hit in sorted(mentions, key=lambda hit: hit.setting == "prose"):
         is_near = draft.scores.start <= hit.start < draft.scores.end
-        if is_near and hit.label.kind != "section" and hit.label.key not in draft.found:
+        is_damage = hit.label.kind == "health" and any(start <= hit.start < end for start, end in sections)
+        if is_near and not is_damage and hit.label.kind != "section" and hit.label.key not in draft.found:
             reader.read(hit)
 
 
@@ -110,6 +114,12 @@ def _notes(draft: Draft, shown: str) -> str:
     return notes[:MAX_NOTES]
 
 
+def _is_health_repeated(text: str, scores: Sequence[Hit]) -> bool:
+    """With no "First" and "Second" to say that each is another creature's."""
+    starts = [hit.start for hit in scores if hit.label.kind == "health"]
+    return len(starts) > 1 and not all(MEMBER.search(text, max(0, start - 80), start) for start in starts)
+
+
 def _count(draft: Draft, stated: int | None, listed_apart: bool) -> int:
     given = len(draft.health)
     if given > 1 and stated not in (None, given):
@@ -142,8 +152,8 @@ def _flag_missing(draft: Draft, rules: AnyRules, form: BlockFormat) -> None:
     fields = {field.name: field for field in fields_of(rules.sheet_type)}
     for key in form.expected:
         if key not in draft.values and key not in flagged:
-            stands = "" if fields[key].kind == "items" else f" It stands at {getattr(rules.sheet_type(), key)}."
-            draft.flag(key, f"{fields[key].label}: not found.{stands}")
+            stands = "" if fields[key].kind == "items" else f", so it is set to {getattr(rules.sheet_type(), key)}"
+            draft.flag(key, f"{fields[key].label}: not found{stands}.")
 
 
 def read_block(rules: AnyRules, shown: str, cut: Cut, known_weapons: Sequence[Any], dice: DiceSource) -> Block:
@@ -162,8 +172,8 @@ def read_block(rules: AnyRules, shown: str, cut: Cut, known_weapons: Sequence[An
     )
     top = max(0, cut.title.start - offset) if cut.title else 0
     first = top if scores[0].start - top < 200 else text.rfind("\n", 0, scores[0].start) + 1
-    paragraph_end = text.find("\n\n", scores[-1].end)
-    draft = Draft(text, Span(first, paragraph_end if paragraph_end >= 0 else len(text)), known_weapons)
+    ending = _SCORES_END.search(text, scores[-1].end)
+    draft = Draft(text, Span(first, ending.start() if ending else len(text)), known_weapons)
     if (offset, end) != (cut.start, cut.end):
         draft.flag("notes", "The text far from the scores was left out.")
     _read_labels(draft, rules, scores, mentions)
@@ -171,7 +181,7 @@ def read_block(rules: AnyRules, shown: str, cut: Cut, known_weapons: Sequence[An
     name = _name(draft, cut, offset, len(draft.health))
     form.finish(draft)
     _read_phrases(draft, form, top)
-    count = _count(draft, draft.count, sum(hit.label.kind == "health" for hit in scores) > 1)
+    count = _count(draft, draft.count, _is_health_repeated(text, scores))
     health, health_dice = health_values(rules, draft.health[0]) if draft.health else ({}, "")
     draft.values |= health
     rolled = {

@@ -11,10 +11,17 @@ _FRACTION = re.compile("([¼-¾])")
 _BEFORE_NORMALISING = (
     (r"\r\n?|[\x0b\x0c\x85\u2028\u2029]", "\n"),
     (r"\xad[ ]?\n?", ""),  # a soft hyphen, and the line break that it allowed
-    (r"[\x00-\x08\x0e-\x1f\x7f\u200b-\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]", ""),  # invisible
+    (r"\x1b\[[0-9;]{0,20}m", ""),  # a terminal's colour codes
+    (r"(?<![^\w\s])\u200d", ""),  # a joiner that is no part of an emoji
+    (r"[\x00-\x08\x0e-\x1f\x7f\u200b\u200c\u200e\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]", ""),  # invisible
     (r"(?<![⁰¹²³⁴-⁹])[⁰¹²³⁴-⁹]+", r"^\g<0>^"),  # a raised figure must not join the number beside it
 )
+_BOXES = r"[☐□❏❑▢](?: ?[☐□❏❑▢])*+"
 _MARKUP = (
+    (r"\A(---\n(?:[^\n]{0,200}\n){1,100}?---\n)\n{0,3}(# [^\n]{1,100}\n?)", r"\2\n\1"),  # a note's name comes first
+    (r"(?m)^ {0,8}- name: \"?([^\n\"]{1,40})\"?\n {1,10}damage: \"?([^\n\"]{1,40})\"?$", r"\1 (\2)"),  # a YAML weapon
+    (rf"(?<=\d) ?{_BOXES}\s{{0,20}}(?=\d{{1,3}} ?[☐□❏❑▢])", ", "),  # boxes to tick off each creature's hit points
+    (_BOXES, ""),
     (r"(?i)<sup>(\d{1,2})</sup>", r"^\1^"),
     (r"(?i)<br ?/?>|</(?:p|tr|div|li|h\d)>", "\n"),
     (r"(?i)</t[dh]>", "\t"),

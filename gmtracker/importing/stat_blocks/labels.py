@@ -18,24 +18,31 @@ _UP_TO_TENTH = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh
 ORDINALS = (*_UP_TO_TENTH, "eleventh", "twelfth")
 # One of a group: "Second REAVER"
 MEMBER = re.compile(
-    rf"\b(?:{'|'.join(ORDINALS)}|\d\d?(?:st|nd|rd|th))(?: [\w'’-]{{1,20}}){{0,3}}[:,\s-]{{1,3}}\Z", re.IGNORECASE
+    rf"\b({'|'.join(ORDINALS)}|\d\d?(?:st|nd|rd|th))"
+    r"(?: \(?[\w'’-]{1,20}\)?){0,3}[:,\s-]{1,3}\Z",
+    re.IGNORECASE,
 )
 _SHORTEST_ROW = 3
 _LONGEST_ROW = 30
 _LOWER_CASE = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)  # str.lower can change the length
 
 # Between a label and its value: "ATTACK: 15", "Att. 15", "Wounds (W) = 15", "ATTACK - 15", "an ATTACK of 15".
-_LEAD = r"(?: \([A-Za-z]{1,3}\))?\)?[.*†]?(?:\s?[:=]{1,2}|[ \t]-(?=[ \t]\d)|-(?=\d)|(?: score)? (?:of|is))?\s{0,2}\"?"
+_LEAD = (
+    r"(?: \([A-Za-z]{1,3}\))?\)?[.*†]?"
+    r"(?:\s?[:=]{1,2}|[ \t]-(?=[ \t](?:\d|none|nil))|-(?=\d)|(?: score)? (?:of|is))?\s{0,2}\"?"
+)
 _WHOLE = r"\d{1,9}(?!\d| ?d ?\d)"
 _ORDINAL = rf"\d{{1,2}} ?(?:st|nd|rd|th)|{'|'.join(ORDINALS)}"
 _NO_SCORE = r"-{1,3}(?= ?[\n\t,;(]|\s?\Z)|(?:n/a|none|nil)\b"  # but not the dash of "Armour - thick hide"
 # One more in a list of health, but not the 2 of "HP 7, 2 claws".
 _LISTED = rf"(?:,\s?|,?\s(?:and|&)\s){_WHOLE}(?!(?-i: ?(?!and\b|each|resp)[a-z×])| \w{{1,20}} ?\(|['\"’])"
+# "First 7; Second 9"
+_BY_MEMBER = rf"(?:(?:,?\sand\s|[,;]?\s)?(?:{'|'.join(ORDINALS)})(?: [a-z]{{1,20}})?:? {_WHOLE}){{2,12}}"
 _VALUES = {
     "number": rf"{_WHOLE}|{_NO_SCORE}",
     "signed": rf"[-+]?{_WHOLE}|{_NO_SCORE}",
     "ordinal": rf"{_ORDINAL}|{_WHOLE}|{_NO_SCORE}",
-    "health": rf"(?! ){DICE}|{_WHOLE}(?:/\d{{1,3}}){{2,200}}|{_WHOLE}(?:{_LISTED}){{0,200}}|{_NO_SCORE}",
+    "health": rf"(?! ){DICE}|{_WHOLE}(?:/\d{{1,3}}){{2,200}}|{_WHOLE}(?:{_LISTED}){{0,200}}|{_BY_MEMBER}|{_NO_SCORE}",
     "figure": r"[-+]?[\d¼-¾][\dd¼-¾/]{0,9}(?: ?[+-] ?\d{1,3})?",
 }
 _AFTER = {kind: re.compile(rf"{_LEAD}(?P<value>{value})", re.IGNORECASE) for kind, value in _VALUES.items()}
@@ -46,7 +53,7 @@ _ONLY_LEAD = re.compile(_LEAD)
 _SECTION_MARK = re.compile(r"(?:\(s\))?\.?(?: ?[:=]|\t| - )\s{0,2}")
 _SECTION_GAP = re.compile(r"\.?\s{1,2}|(?=\d)")
 _SECTION_MAY_START = re.compile(r"(?:\A|[\n\t]|[,;.\d)\]] )\Z")
-_BETWEEN_HEADS = re.compile(r"\)?(?::|\.(?=\t))?\s{0,2}\(?")
+_BETWEEN_HEADS = re.compile(r"\)?(?::|\.(?=\t))?\s{0,2}\(?| ?/ ?")
 
 
 def _letters(spelling: str) -> str:

@@ -81,9 +81,13 @@ def read(finding: Finding, dice: DiceSource, own_weapons: Sequence[Any] = ()) ->
     if len(finding.cuts) > MAX_COMBATANTS:
         raise Refused(TOO_MANY)
     known = known_weapons(finding.rules, own_weapons)
-    blocks = [read_block(finding.rules, finding.text, cut, known, dice) for cut in finding.cuts]
-    if sum(block.count for block in blocks) > MAX_COMBATANTS:
-        raise Refused(TOO_MANY)
+    blocks = []
+    count = 0
+    for cut in finding.cuts:
+        blocks.append(read_block(finding.rules, finding.text, cut, known, dice))
+        count += blocks[-1].count
+        if count > MAX_COMBATANTS:
+            raise Refused(TOO_MANY)
     return blocks
 
 

@@ -10,13 +10,17 @@ from gmtracker.core.text.block_format import Label
 from gmtracker.importing.stat_blocks.hits import Hit, Row
 
 _HIGHEST_BONUS = 30
-_CELL = re.compile(
-    r"(?P<gap>\s{0,3})(?:"
+_LONG_ROW = 6
+_FIGURES_ABOVE = re.compile(r"(?m)^[\d(-][\d\s()*†-]{1,120}\Z")
+_IN_A_CELL = (
+    r"(?:"
     r"[(\[^] ?(?P<bonus>\d{1,2}) ?[)\]^]"  # (8), or a raised 8
     rf"|(?P<value>(?! ){DICE}|\d{{1,40}}(?![\d/]|[.,]\d|[a-z]{{1,2}}\b(?<!st|nd|rd|th))|-{{1,3}}|n/a)"
-    r"(?:st|nd|rd|th)?%?[*†‡]{0,3})",  # with any footnote mark
-    re.IGNORECASE,
+    r"(?:st|nd|rd|th)?%?[*†‡]{0,3})"  # with any footnote mark
 )
+_CELL = re.compile(rf"(?P<gap>\s{{0,3}}){_IN_A_CELL}", re.IGNORECASE)
+# After labels that are parted by slashes: "Att/Def: 13/5".
+_SLASHED_CELL = re.compile(r"(?P<gap> ?/ ?|:?\s{0,3})" + _IN_A_CELL.replace(r"[\d/]", r"\d"), re.IGNORECASE)
 
 
 class _Cell(NamedTuple):
@@ -27,10 +31,10 @@ class _Cell(NamedTuple):
     is_bonus: bool
 
 
-def _cells(text: str, position: int, most: int) -> list[_Cell]:
+def _cells(text: str, position: int, most: int, cell: re.Pattern[str] = _CELL) -> list[_Cell]:
     cells: list[_Cell] = []
     line = box = 0
-    while len(cells) < most and (match := _CELL.match(text, position)):
+    while len(cells) < most and (match := cell.match(text, position)):
         line += match["gap"].count("\n")
         box += bool(match["gap"].strip(" "))
         value = match["bonus"] or match["value"]
@@ -76,6 +80,9 @@ def _fitted(cells: list[_Cell], wanted: int) -> tuple[list[_Cell], str]:
             above = [cell for cell in cells if cell.line < line]
             return _as_bonuses(above, above) + pairs, "its numbers had run together or apart"
     odd = [cell for cell in values if re.fullmatch(r"[1-9]|\d{3}", cell.text)]
+    leading = values[: max(0, len(values) - wanted)]
+    if not odd[len(leading) :] and 0 < len(leading) < 3 and all(re.fullmatch(r"1?\d", cell.text) for cell in leading):
+        odd = leading  # bonuses with no brackets
     if len(values) - len(odd) == wanted:
         return _as_bonuses(cells, odd), "it has more numbers than labels"
     return [], ""
@@ -101,6 +108,9 @@ def _bonuses(cells: list[_Cell], keys: list[str]) -> tuple[Bonus, ...]:
             passed += 1
             continue
         in_box = [key for key, value in zip(keys, values, strict=True) if value.box == cell.box]
+        touching = [key for key, value in zip(keys, values, strict=True) if value.span.end == cell.span.start]
+        if touching and not any(value.span.start == cell.span.end for value in values):
+            in_box = touching  # 62(12)
         # The books print a bonus over its score, which puts it first when it is copied.
         neighbours = [keys[passed], keys[passed - 1]] if 0 < passed < len(keys) else keys
         bonuses.append(Bonus(int(cell.text), tuple(in_box if len(in_box) == 1 else neighbours)))
@@ -112,7 +122,13 @@ def read_row(text: str, heads: Sequence[tuple[Label, Span]]) -> list[Hit]:
     end = heads[-1][1].end
     if text.startswith(")", end):
         end += 1
-    found = _cells(text, end, most=3 * len(heads))
+    start = heads[0][1].start
+    is_slashed = "/" in text[heads[0][1].end : heads[1][1].start]
+    found = _cells(text, end, 3 * len(heads), _SLASHED_CELL if is_slashed else _CELL)
+    # A PDF may give the figures first, since they are drawn before the labels.
+    above = _FIGURES_ABOVE.search(text, max(0, start - 120), start) if len(heads) >= _LONG_ROW else None
+    if above and not any(len(cell.text) > 3 for cell in found) and 2 * len(found) < len(heads):
+        found = _cells(text, above.start(), most=3 * len(heads))
     cells, doubt = _fitted(found, len(heads))
     if not cells:
         cells, doubt = _fitted(_with_dashes_paired(found), len(heads))
@@ -122,7 +138,7 @@ def read_row(text: str, heads: Sequence[tuple[Label, Span]]) -> list[Hit]:
     hits = [
         Hit(label, span, cell.span, cell.text, in_row=True) for (label, span), cell in zip(heads, values, strict=True)
     ]
-    span = Span(heads[0][1].start, max(cell.span.end for cell in cells))
+    span = Span(min(start, cells[0].span.start), max(end, *(cell.span.end for cell in cells)))
     hits[0].row = Row(span, _bonuses(cells, [label.key for label, _ in heads]), doubt)
 
     return hits

@@ -1,6 +1,7 @@
 """Taking a block's labelled numbers, and flagging each that could be wrong."""
 
 import re
+from bisect import bisect
 from collections.abc import Mapping, Sequence
 
 from gmtracker.core.model.fields import Field
@@ -21,6 +22,7 @@ _RUNS_ON = re.compile(
 
 
 _VARIANT = re.compile(r"[*†]?\s?[(\[](?P<inside>[^()\[\]]{1,120})[)\]]")
+_NO_VARIANT = re.compile(r"d\d+.*,|\(\d{1,3} ?m\)")  # a weapon, or a speed from the other column
 _FOOTNOTE = re.compile(r"[*†‡]|\^\d")
 # After a number that has a line to itself: another number, perhaps under a running head.
 _NUMBER_BELOW = re.compile(r"\n\n?(?P<head>[^\n]{1,60}\n\n?)??(?P<number>\d)")
@@ -40,7 +42,7 @@ def _whole(text: str) -> int:
 
 
 def _health(text: str, field: Field) -> list[int | str]:
-    if re.search(r"(?<![a-z])d", text, re.IGNORECASE):
+    if re.match(DICE, text, re.IGNORECASE):
         return [read_health_dice(text)]
     numbers = [int(number) for number in re.findall(r"\d+", text)] or [0]
     if fault := field.past_limits(min(numbers)) or field.past_limits(max(numbers)):
@@ -52,6 +54,15 @@ class ScoreReader:
     def __init__(self, draft: Draft, fields: Mapping[str, Field], hits: Sequence[Hit]) -> None:
         self._draft, self._fields = draft, fields
         self._starts = {hit.start for hit in hits}
+        self._places: list[int] = []  # in its group, of each health; 0 where the text does not say
+
+    def _add_health(self, hit: Hit, values: Sequence[int | str]) -> None:
+        """Two columns read across give First, Third, Second, Fourth."""
+        member = MEMBER.search(self._draft.unread, max(0, hit.start - 80), hit.start)
+        place = _whole(member[1]) if member else 0
+        index = bisect(self._places, place) if place and all(self._places) else len(self._places)
+        self._draft.health[index:index] = values
+        self._places[index:index] = [place] * len(values)
 
     def _quote(self, hit: Hit, end: int = 0) -> str:
         return f"“{one_line(self._draft.text[hit.start : end or hit.end])[:80]}”"
@@ -65,7 +76,7 @@ class ScoreReader:
         if hit.setting == "prose" or (hit.setting == "brackets" and hit.label.core and not hit.label.may_follow):
             return f"it stands in {'a sentence' if hit.setting == 'prose' else 'brackets'}"
         if hit.number == "-":
-            return "the text gives no score" if hit.label.core else ""
+            return "the text gives no score" if hit.label.core and not hit.label.may_lack else ""
         if hit.value.start < hit.name.start:
             return ""
         if _RUNS_ON.match(text, hit.end) and hit.end + 1 not in self._starts:
@@ -80,7 +91,7 @@ class ScoreReader:
         is_label = variant and variant.start("inside") in self._starts and not re.search("[,;]", variant["inside"])
         if variant and hit.label.kind == "health" and re.fullmatch(DICE, variant["inside"]):
             return ""  # the dice that it was rolled from
-        if variant and re.search(r"\d", variant["inside"]) and not is_label and not re.search(r"d\d+.*,", variant[0]):
+        if variant and re.search(r"\d", variant["inside"]) and not is_label and not _NO_VARIANT.search(variant[0]):
             return f"the text has a variant: {self._quote(hit, variant.end())}"
         return "it has a footnote" if _FOOTNOTE.match(text, hit.end) else ""
 
@@ -129,7 +140,7 @@ class ScoreReader:
             draft.flag(key, f"{field.label} cannot be read from {self._quote(hit)}: {refusal}.")
             return
         if is_health:
-            draft.health += values
+            self._add_health(hit, values)
         elif draft.values.setdefault(key, values[0]) != values[0]:
             draft.flag(key, f"{field.label} is given as {draft.values[key]} and as {values[0]}: the first was taken.")
             return

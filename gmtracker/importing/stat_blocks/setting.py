@@ -8,7 +8,7 @@ from gmtracker.importing.stat_blocks.labels import MEMBER
 
 _BRACKETS = re.compile(r"\((?:[^()]|\([^()]{0,60}\)){1,600}\)|\[[^\[\]]{1,200}\]")
 _CUES = (
-    "(?-i:a)|(?<=\\. )a|an|the|its|his|her|their|your|whose|with"
+    "(?<!/)(?-i:a)|(?<=\\. )a|an|the|its|his|her|their|your|whose|with"
     "|has|have|had|having|of|to|from|at|by|for|on|as|is|are|than|only|both"
     "|gains?|loses?|gets?|gives?|takes?|uses?|suffers?|reduces?|raises?|regains?|regenerates?|drains?|heals?|costs?"
     "|below|above|under|against|vs|versus|if|when|while|then|every|fright|shock|gaze|surprise|special"

@@ -16,13 +16,21 @@ _HEADING_AFTER = re.compile(rf"(?:\A|[ :-]{{1,3}}){_HEADINGS}\Z", re.IGNORECASE)
 _FURNITURE = re.compile(
     r"(?i:\b(?:page \d|chapter|appendix|bestiary|adversaries|rulebook|book (?:\d|one|two)|dragon warriors|order ?#))"
     r"|\A[IVX]{1,5}:|\A\d{2,3}\t|\t\d{1,3}\Z|\A\d{3} | \d{3}\Z|©|www\.|http"
+    r"|(?i:\A(?:stat|statistic|characteristic|ability|attribute|score|field|property|key)s?\t)"  # a table's headings
 )
-_COUNT_BEFORE = re.compile(rf"(?:the )?({COUNT})(?: ?[x×] | ?×| )(?=[^\W\d])", re.IGNORECASE)
+_GROUPS = {"pair": 2, "couple": 2, "trio": 3, "dozen": 12}
+# "Three", "2 x", "A pack of six", "A pair of"
+_COUNT_BEFORE = re.compile(
+    rf"(?:the |his |her |its |their |an? (?:\w{{1,12}} of )?)?({COUNT}|{'|'.join(_GROUPS)})"
+    r"(?P<times> ?[x×] | ?×)?(?(times)| (?:of )?)(?=[^\W\d])",
+    re.IGNORECASE,
+)
 _COUNT_AFTER = re.compile(rf" ?[(\[](?:[x×] ?)?({COUNT})(?: ?[x×])?[)\]]|,? [x×] ?(\d{{1,4}})\b", re.IGNORECASE)
 _KEY_NUMBER = re.compile(r"[A-Z]?\d{1,3}[a-z]?[.):] ")  # of a room, or in a list
 _NAME_ENDS = re.compile(r" ?[(\[\t]|[,:;] | - |\^")
 _KIND_AFTER = re.compile(r", [A-Z][A-Za-z]{1,15}")  # "Bear, Cave"
 _LAST_CLAUSE = re.compile(r"(?:(?<!\b[A-Z][a-z])[.!?]|[\t;]|\)(?= [A-Z\d])|\d(?:st|nd|rd|th|m)\b)[\"”]? ?(?=\S)")
+_REMARK_AFTER = re.compile(r"(?<=[^\W\d]) \([^()]{1,60}\)\Z")  # "Ogre (7th rank; asleep)"
 _CAPITALISED_END = re.compile(r"(?:\b[A-Z][\w'’-]{0,30} ?){1,5}\Z")
 # "In the cellar lurk three giant rats", "The ogre has"
 _SUBJECT = re.compile(
@@ -77,11 +85,12 @@ def read_title(line: str, start: int, not_names: Sequence[str]) -> Title | None:
     if after:
         count = count_of(after[1] or after[2])
         end = after.end() if after.start() == end else end
-    elif before and (before[1].isdecimal() or singular(name) != name or count_of(before[1]) == 1):
-        count = count_of(before[1])
-    elif before:  # "Three Finger Jack"
-        name = f"{before[0]}{name}"
-    is_sure = count is None or after is not None or count == 1 or (singular(name) != name and count <= 20)
+    elif before:
+        count = _GROUPS.get(before[1].casefold()) or count_of(before[1])
+        if not (before[1].isdecimal() or singular(name) != name or count == 1):  # "Three Finger Jack"
+            name, count = f"{before[0]}{name}", None
+    is_marked = bool(after or (before and before["times"]))
+    is_sure = count is None or is_marked or count == 1 or (singular(name) != name and count <= 20)
     return Title(_tidy(name, count), count, Span(start + (key.end() if key else 0), start + end), start, is_sure)
 
 
@@ -89,10 +98,15 @@ def _on_the_same_line(text: str, start: int, end: int, not_names: Sequence[str])
     """What stands before the first label, which may be the end of a sentence or of the block before."""
     start = max(start, end - 200)
     line = text[start:end].rstrip(" \t:-,;([")
-    if breaks := list(_LAST_CLAUSE.finditer(line)):
+    remark = _REMARK_AFTER.search(line)
+    if breaks := list(_LAST_CLAUSE.finditer(line, 0, remark.start() if remark else len(line))):
         start, line = start + breaks[-1].end(), line[breaks[-1].end() :]
     stripped = line.lstrip(" ,;.)]")
     start, line = start + len(line) - len(stripped), stripped
+    place, colon, dwellers = line.rpartition(": ")  # "Guard room: 4 goblins"
+    counted = read_title(dwellers, start + len(place + colon), not_names) if colon else None
+    if counted and counted.how_many and counted.is_sure:
+        return counted._replace(start=start)
     title = read_title(line, start, not_names)
     is_sentence = (
         re.search(r"\b(?:is|are|has|have|an?|Their|His|Her|Its|lurks?|waits?|stands?)\b", title.name) if title else True
@@ -119,7 +133,8 @@ def _on_its_own_line(line: str, start: int, line_above: str, not_names: Sequence
     ends_a_sentence = line.endswith((".", "!", "?", "”")) or (
         re.search(r"[a-z,]\Z", line_above) and len(line_above) > 40
     )
-    return None if ends_a_sentence or len(line.split()) > 5 else title
+    is_long = len((title.name if title.how_many else line).split()) > 5
+    return None if ends_a_sentence or is_long else title
 
 
 def find_title(text: str, start: int, end: int, not_names: Sequence[str]) -> Title | None:

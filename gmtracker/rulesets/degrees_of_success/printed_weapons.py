@@ -6,11 +6,18 @@ from typing import Any
 from gmtracker.core.model.limits import Refused
 from gmtracker.core.text import notation
 from gmtracker.core.text.block_draft import Draft, Span, one_line
-from gmtracker.core.text.block_phrases import Attack, attack_at, set_routine
+from gmtracker.core.text.block_phrases import Attack, attack_at, set_routine, weapons_by_name
 from gmtracker.rulesets.degrees_of_success.sheet import Weapon
 
 # Brackets that hold dice, and perhaps brackets of their own: Blast (3).
 _BRACKETS = r"\((?=[^()]{0,120}?d\s?(?:10|5))((?:[^()\0]|\([^()]{0,30}\)){1,300})\)"
+# With no brackets, from the dice to the next weapon: "club 1d10+4 I, Primitive; knife 1d5 R".
+_NEXT_WEAPON = r"[,;] ?[a-z][a-z '-]{1,30}:? \d{0,2}d(?:10|5)| (?:or|and) "
+_BARE = rf"(?<![\w(])(\d{{0,2}}d(?:10|5)\b(?:(?!{_NEXT_WEAPON})[^\n.\t\0]){{0,120}})"
+# The later books give each weapon a panel: "CLUB CLASS MELEE RNG - ROF - DMG 1d10+3 (I) PEN 0".
+_HEADS = r"(?:rng|range|rof|dmg|damage|pen|clip|rld|wt|avl|special)\b"
+_PANEL = rf"\b(class:?\s(?:melee|pistol|basic|heavy|thrown)(?:\s{_HEADS}(?:(?!\s{_HEADS})[^\n\0]){{0,80}}){{2,10}})"
+_TYPE_LETTER = r"d(?:10|5)(?: ?[+-] ?\d{1,2})?[†‡*]{0,3} ?[EXIR]\b"
 _TYPES = {"e": "energy", "x": "explosive", "i": "impact", "r": "rending"}
 # The parts, in text on one line. Each is taken out as it is read, and what is left are the qualities.
 _DAMAGE = (
@@ -35,6 +42,8 @@ _GUN_NAME = r"(?i)pistol|gun\b|rifle|cannon|carbine|launcher|bolter|stubber|flam
 class _Parts:
     def __init__(self, text: str) -> None:
         self.left = one_line(text)
+        if re.match(r"(?i)class\b", self.left):  # a panel, whose parts have only their headings between them
+            self.left = re.sub(rf"(?i) (?:{_HEADS}:? -+(?= |\Z)|special:?|(?={_HEADS}))", ";", self.left)
 
     def take(self, pattern: str) -> re.Match[str] | None:
         match = re.search(pattern, self.left, re.IGNORECASE)
@@ -81,6 +90,8 @@ def _weapon(draft: Draft, name: str, inside: str) -> Weapon:
     rates, kind = parts.take(_RATES), parts.take(_CLASS)
     if rates:
         values |= {"semi": _number(rates[1]), "full": _number(rates[2])}
+    else:
+        values |= {mode: parts.number(rf"\b{mode}(?:[ -]auto)? (\d{{1,2}})\b") for mode in ("semi", "full")}
     if damage["type"]:
         values["type"] = _TYPES.get(damage["type"].casefold(), damage["type"].casefold())
     class_name = kind[1].casefold() if kind else ""
@@ -90,7 +101,12 @@ def _weapon(draft: Draft, name: str, inside: str) -> Weapon:
     if class_name == "melee":  # a whip has a range, but is no gun
         values |= {"range": None, "thrown": False}
     else:
-        values["ranged"] = bool(rates or kind or values["range"] or values["thrown"] or re.search(_GUN_NAME, name))
+        values["ranged"] = bool(
+            rates
+            or kind
+            or any(values[key] for key in ("range", "thrown", "semi", "full"))
+            or re.search(_GUN_NAME, name)
+        )
     flat = sum(map(int, re.findall(r"[+-]\d+", damage["flat"].replace(" ", ""))))
     if not values.get("ranged"):
         flat = _without_strength(draft, name, damage, flat)
@@ -102,12 +118,26 @@ def _weapon(draft: Draft, name: str, inside: str) -> Weapon:
     return weapon
 
 
+def printed_gun(text: str) -> Weapon | None:
+    """One that was copied from a book by itself. Melee damage is left alone: it may include the Strength bonus."""
+    match = re.fullmatch(rf"([^()]{{1,80}}){_BRACKETS}\.?", re.sub("[–—−]", "-", text))
+    if not match or not re.search(f"{_RATES}|{_TYPE_LETTER}", match[2]):
+        return None
+    draft = Draft(text, Span(0, len(text)), ())
+    weapon = _weapon(draft, match[1].strip(), match[2])
+    return weapon if weapon.ranged and not draft.flags else None
+
+
 def read_weapons(draft: Draft, within: Span) -> None:
     attacks: list[Attack] = []
-    for brackets in draft.find_all(_BRACKETS, within):
-        attack = attack_at(draft, *brackets.span(), wraps="weapons" in draft.found)
+    has_label = "weapons" in draft.found
+    enclosed = draft.find_all(_BRACKETS, within) or draft.find_all(_PANEL, draft.scores)
+    for figures in enclosed or draft.find_all(_BARE, within):
+        attack = attack_at(draft, *figures.span(), wraps=has_label)
+        if not enclosed and (attack.name == "attack" or not (has_label or re.search(_TYPE_LETTER, figures[1]))):
+            continue
         try:
-            weapon = _weapon(draft, attack.name, brackets[1])
+            weapon = _weapon(draft, attack.name, figures[1])
         except Refused as refusal:
             draft.flag("weapons", f"“{attack.name}” cannot be read: {refusal}.")
             continue
@@ -119,5 +149,7 @@ def read_weapons(draft: Draft, within: Span) -> None:
             elif attack.times > 1:
                 attacks.append(attack)
     set_routine(draft, attacks)
+    for listed in [] if "weapons" in draft.values else weapons_by_name(draft, "weapons"):
+        draft.add("weapons", listed)
     draft.flag_unread("weapons", r"\dd(?:10|5)\b", within)
     draft.take_label("weapons")

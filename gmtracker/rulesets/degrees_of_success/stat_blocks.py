@@ -23,13 +23,13 @@ _CHARACTERISTICS = {
 }
 _SECTIONS = ("skills", "talents", "traits", "gear", "equipment", "special rules", "psychic powers", "threat rating")
 _LABELS = (
-    *(Label(key, spellings, core=True, usual_top=99) for key, spellings in _CHARACTERISTICS.items()),
+    *(Label(key, spellings, core=True, usual_top=99, may_lack=True) for key, spellings in _CHARACTERISTICS.items()),
     Label("influence", ("Inf", "Ifl", "infamy"), "figure"),
     Label("wounds", ("W", "HP"), "health", usual_top=250),
     Label("strength_bonus", ("SB", "total SB"), usual_top=30),
     Label("toughness_bonus", ("TB", "total TB"), usual_top=30),
     Label("movement", ("move", "speed"), "figure"),
-    Label("armour", ("armor", "armour points", "armor points"), "section"),
+    Label("armour", ("armor", "AP", "armour points", "armor points"), "section"),
     Label("weapons", ("weapon", "attacks"), "section"),
     *(Label(key, (), "section") for key in _SECTIONS),
 )
@@ -38,11 +38,12 @@ _WITH_BONUS = ("strength", "toughness")
 _SHORT = "|".join(key.replace("_", r"\s") for key in _CHARACTERISTICS)
 # Rogue Trader multiplies the bonus, (x2); the later games add to it, (4) or (+4).
 _UNNATURAL = rf"unnatural\s({_SHORT})\s?(?:[(\[]\s?(?:([x×])\s?|\+)?(\d{{1,2}})\s?([x×])?[)\]]|([x×])\s?(\d))?"
-_PLACE = r"(?:(?:left|right|[lr]\.?)\s)?(?:all(?:\sothers?)?|head|body|chest|torso|arms?|legs?)\b"
+_PLACE = r"(?:(?:left|right|[lr]\.?)\s)?(?:all(?:\sothers?)?|head|body|chest|torso|arms?|legs?|limbs)\b"
 _PLACES = rf"{_PLACE}(?:(?:,\s?|/|,?\s(?:and|&)\s){_PLACE}){{0,5}}"
 _POINTS = r"(?<![\w+])\d{1,2}(?![\w%])"
 _PLACES_FIRST = rf"\b(?P<places>{_PLACES})(?:\slocations)?:?\s?\(?(?P<points>{_POINTS})"
 _POINTS_FIRST = rf"(?P<points>{_POINTS})(?:\sAPs?)?\s(?:(?:on|to)\s)?(?:the\s)?\(?(?P<places>{_PLACES})"
+_ELSEWHERE = rf"({_POINTS}) \((?={_PLACES} \d)"  # the 4 of "4 (Head 2)"
 
 
 def _unnatural(draft: Draft) -> dict[str, int | None]:
@@ -95,14 +96,14 @@ def _read_bonuses(draft: Draft) -> None:
             if other := set(bonuses) - {bonuses[0]}:
                 draft.flag(field, f"{name} bonus is printed as {bonuses[0]}, but elsewhere comes to {min(other)}.")
         elif key in unnatural:
-            draft.flag(field, f"Unnatural {name} cannot be worked out, so the bonus stands at a tenth.")
+            draft.flag(field, f"Unnatural {name} cannot be worked out, so the bonus is a tenth of the Characteristic.")
     if "toughness_bonus" not in draft.values and draft.find(r"\bdaemonic\b", draft.found.get("traits")):
         draft.flag("toughness_bonus", "Daemonic was not counted in the Toughness bonus.")
 
 
 def _locations(places: str) -> list[str]:
     found: list[str] = []
-    for place in re.findall(_PLACE, places.casefold()):
+    for place in re.findall(_PLACE, places.casefold().replace("limbs", "arms, legs")):
         *side, part = re.sub("chest|torso", "body", re.sub(r"\sothers?", "", place)).removesuffix("s").split()
         found += [
             key for key in LOCATIONS if part == "all" or (key.endswith(part) and (not side or key[0] == side[0][0]))
@@ -116,11 +117,16 @@ def _read_armour(draft: Draft) -> None:
     words = draft.words("armour")
     if within is None:
         return
+    if weapon := draft.find(r"\n[^\n]{0,80}\dd(?:10|5)\b", within):  # on the next line, with no label
+        within = Span(within.start, weapon.start())
     styles = [draft.find_all(pattern, within) for pattern in (_PLACES_FIRST, _POINTS_FIRST)]
     entries = min(filter(None, styles), key=lambda found: (-len(found), found[0].start()), default=[])
     numbers = draft.find_all(_POINTS, within)
     table: dict[str, int] = {}
     is_layered = False
+    if entries and (elsewhere := draft.find(_ELSEWHERE, within)) and elsewhere.start() == within.start:
+        entries = draft.find_all(_PLACES_FIRST, Span(elsewhere.end(), within.end))
+        table, numbers = dict.fromkeys(LOCATIONS, int(elsewhere[1])), numbers[1:]
     for entry in sorted(entries, key=lambda entry: "all" not in entry["places"].casefold()):
         for location in _locations(entry["places"]):
             is_layered |= location in table and len(table) < len(LOCATIONS)

@@ -10,7 +10,7 @@ from gmtracker.core.model.limits import Refused
 from gmtracker.core.text import notation
 from gmtracker.core.text.block_draft import DICE, Draft, Flag, Span, one_line
 from gmtracker.core.text.block_format import BlockFormat, Label, Phrase
-from gmtracker.core.text.block_phrases import SHARED_PHRASES, Attack, attack_at, set_routine
+from gmtracker.core.text.block_phrases import SHARED_PHRASES, Attack, attack_at, set_routine, weapons_by_name
 from gmtracker.rulesets.dragon_warriors.equipment import read_weapon
 from gmtracker.rulesets.dragon_warriors.sheet import EvadePower, FrightPower, Profession, Sheet, Weapon
 
@@ -20,12 +20,12 @@ _LABELS = (
     Label("defence", ("def", "defense"), core=True, usual_top=30),
     Label(
         "magical_attack",
-        ("MA", *(f"{magical} {word}" for magical in _MAGICAL for word in ("attack", "att", "atk"))),
+        ("MA", "M.A.", *(f"{magical} {word}" for magical in _MAGICAL for word in ("attack", "att", "atk"))),
         usual_top=45,
     ),
     Label(
         "magical_defence",
-        ("MD", *(f"{magical} {word}" for magical in _MAGICAL for word in ("defence", "defense", "def"))),
+        ("MD", "M.D.", *(f"{magical} {word}" for magical in _MAGICAL for word in ("defence", "defense", "def"))),
         core=True,
         usual_top=35,
     ),
@@ -38,8 +38,8 @@ _LABELS = (
         usual_top=99,
         may_follow=True,
     ),
-    Label("magic_points", ("MP", "MPs"), usual_top=99, may_follow=True),
-    Label("armour", ("AF", "armor", "armour factor", "armor factor"), usual_top=9),
+    Label("magic_points", ("MP", "MPs", "M.P."), usual_top=99, may_follow=True),
+    Label("armour", ("AF", "A.F.", "armor", "armour factor", "armor factor"), usual_top=9),
     Label("natural_armour", ("natural armor", "natural AF", "natural armour factor"), usual_top=9),
     Label("rank", ("rank equivalent", "rank equiv", "rank eq", "rank equivalence"), "ordinal", usual_top=25),
     Label("strength", ("str",), usual_top=30),
@@ -58,7 +58,7 @@ _PROFESSION = rf"(?P<word>(?P<profession>{'|'.join(_PROFESSIONS)})s?)\b"
 _FIGURES = rf"(?P<dice>(?! ){DICE})\s?[,;/]\s?(?P<damage>\d{{1,2}})(?!\d| ?d\d)(?: ?(?:points?|pts|HP|damage))?"
 _IN_BRACKETS = rf"[(\[]\s?{_FIGURES}(?P<rest>[^()\[\]\0]{{0,60}})[)\]]"
 _POISON = (
-    r"(?P<how>weak|mild|normal|medium|strong|virulent)\s(?:poison|venom)"
+    r"(?P<how>weak|mild|normal|medium|strong|virulent)[\s\0]{1,40}(?:poison|venom)"  # the other column may come between
     r"|(?:poison|venom)\s\((?P<after>weak|normal|strong)\)"
 )
 _POISON_AFTER = rf"[,\s]{{0,2}}(?:and|with|plus|[+&(])?\s?(?:an?\s)?(?:{_POISON})\)?"
@@ -119,8 +119,11 @@ def _read_weapons(draft: Draft) -> None:
         record(attack.start, after.end() if after else attack.end)
     if any(attack.times > 1 for attack in attacks):
         set_routine(draft, attacks)
+    for listed in [] if found else weapons_by_name(draft, "damage"):
+        # Health Points that only stand in for Strength give no bonus.
+        wielder = Sheet(strength=draft.values["strength"]) if "strength" in draft.values else Sheet()
+        draft.add("weapons", read_weapon(notation.quote(listed.name), wielder, [listed]))
     draft.take_label("damage")
-
     draft.flag_unread("weapons", rf"[(\[]\s?{DICE}\s?[,;]")
 
 
@@ -183,7 +186,7 @@ def _finish(draft: Draft) -> None:
         draft.values["shield"] = "large" if shield[1] else "small"
         draft.mark(*shield.span())
     if not {"armour", "natural_armour"} & draft.values.keys():
-        draft.flag("natural_armour", "Armour Factor: not found. It stands at 0.")
+        draft.flag("natural_armour", "Armour Factor: not found, so it is set to 0.")
     if "strength" in draft.values and any(isinstance(health, str) for health in draft.health):
         draft.values["unrolled"] = "strength"
 

@@ -24,10 +24,11 @@ _LABELS = (
     Label("morale", ("ML",), "figure"),
     Label("xp", ("xp value", "CL/XP"), "figure"),
     Label("attacks", _ATTACKS, "section"),
-    Label("damage", ("dmg", "dam", "D", "damage/attack"), "section"),
+    Label("damage", ("dmg", "dam", "D", "DG", "damage/attack"), "section"),
     Label("save", ("SV", "saves", "save as", "saving throw", "saving throws"), "section"),
     Label("move", ("MV", "movement", "speed"), "section"),
     Label("special", ("SA", "SD", "SP", "special attacks", "special defenses", "special defences"), "section"),
+    Label("treasure", ("treasure type", "TT", "hoard class"), "section"),
     Label("alignment", ("AL",), "section"),
 )
 
@@ -39,7 +40,9 @@ _IN_BRACKETS = (
 _BARE = rf"(?<![\w+(-])(?P<amount>(?! ){DICE})(?P<rest>)"
 _NAMED = rf"(?:(?P<count>{COUNT})\s?[x×]?\s?\(?)?(?P<name>[^\W\d][\w' -]{{0,40}})?"
 _BETWEEN_ATTACKS = r"(\s?[/,+&]\s?(?=\w)|\sor\s|\sand\s)"
+_NAME_AFTER = re.compile(r" \((?!(?:or|by|plus|and|see|each|special|poison)\b)([a-z][a-z -]{2,24})\)", re.IGNORECASE)
 _HIT_DICE = re.compile(r"(\d{1,2})(?: ?([+-]) ?(\d{1,2}))?")
+_IN_HIT_POINTS = re.compile(r" ?(?:hp|hit points?)(?=[;,.\n\t]|\Z)", re.IGNORECASE)  # HD 1 hp
 _DICE_IN_BRACKETS = re.compile(rf"\*{{0,3}} ?\(({DICE})\)")
 
 
@@ -116,6 +119,10 @@ def _attacks_with_damage_apart(draft: Draft) -> list[Attack]:
         attacks = [Attack(f"attack {kinds.index(each[0]) + 1}", 1, *each.span()) for each in figures]
     elif len(amounts) == sum(attack.times for attack in attacks):
         attacks = [attack._replace(times=1) for attack in attacks for _ in range(attack.times)]
+    for index, figure in enumerate(figures[: len(attacks)]):
+        named = _NAME_AFTER.match(draft.text, figure.end())
+        if named and attacks[index].name.startswith("attack"):
+            attacks[index] = attacks[index]._replace(name=named[1])
     if len(amounts) != len(attacks):
         draft.flag("weapons", f"The damage “{clause[:60]}” could not be matched to all of the attacks.")
     for figure in figures[: len(attacks)]:
@@ -143,6 +150,10 @@ def _health_from_hit_dice(draft: Draft) -> None:
     plain = _HIT_DICE.fullmatch(written)
     if in_brackets:
         dice = in_brackets[1]
+    elif _IN_HIT_POINTS.match(draft.text, draft.found["hit_dice"].end) and written.isdecimal() and int(written):
+        draft.health = [int(written)]
+        draft.mark(*draft.found["hit_dice"])
+        return
     elif plain:
         dice = f"{plain[1]}d8{plain[2] or ''}{plain[3] or ''}"
     else:
@@ -175,7 +186,7 @@ def _finish(draft: Draft) -> None:
             draft.take(draft.labels[key].start, draft.found[key].end)
     for key in ("save", "morale"):
         if key in draft.found and key not in draft.values:
-            draft.flag(key, f"{key.capitalize()} is not converted: it stands at {getattr(Sheet(), key)}.")
+            draft.flag(key, f"{key.capitalize()} is not converted: it is set to {getattr(Sheet(), key)}.")
 
 
 STAT_BLOCKS = BlockFormat(

@@ -67,7 +67,7 @@ def test_a_table_is_a_roster_whatever_its_notes_hold(run):
 )
 def test_what_is_not_read_is_told_what_is(run, text, name, cause):
     history, said = run(text, name=name)
-    assert history is None and cause in said and "What is read" in said
+    assert history is None and cause in said and "GM Tracker reads" in said
 
 
 @pytest.mark.parametrize("text", ["Rat: ATT 9, DEF 2, HP 3\n" * 1001, "Rat (x1001): ATT 9, DEF 2, HP 3"], ids=len)

@@ -52,7 +52,7 @@ class _MarkedText(QPlainTextEdit):
 def _number_field(block: Block) -> Field:
     if block.other_healths:
         others = ", ".join(map(str, block.other_healths))
-        return Field("others", "Health of the others", "text", others, high=MAX_NOTES, optional=True, span=2)
+        return Field("others", "Health of the other copies", "text", others, high=MAX_NOTES, optional=True, span=2)
     return Field("count", "How many", "number", block.count, 1, MAX_COMBATANTS)
 
 
@@ -172,7 +172,7 @@ class BlockPreview(Dialog):
             self.reject()
             return
         question = Question(
-            "Discard what you typed?", "It has not been kept anywhere yet.", [("Discard", self.reject)], safe=True
+            "Discard what you typed?", "It has not been saved anywhere yet.", [("Discard", self.reject)], safe=True
         )
         question.cancel.retitle("Keep editing")
         self.open_another(question)
