@@ -54,7 +54,7 @@ def forms_of(ruleset: AnyRuleset) -> list[Form]:
         attack,
         *own.others,
         Form("use_power", "Use a power or potion", use_power, "act", "U", in_aftermath=True, takes_turn=True),
-        Form("group_attack", "Attack with several", group_attack, "act", "G", takes_turn=True),
+        Form("group_attack", "Group attack", group_attack, "act", "G", takes_turn=True),
         Form("delay", "Delay", delay_form, "act", "W", asks_for="party dice", starts_in="after"),
         Form("engage", "Set foe", engage_form, "act", "F", starts_in="foe"),
         Form("damage", "Damage", damage_form, "effect", "D", toolbar=True, starts_in="amount"),

@@ -46,7 +46,7 @@ DIALOG_KEYS = (
     Binding("previous_actor", "Previous attacker", ("Ctrl+Up",), ACTION),
     Binding("tick_party", "Tick the party", ("Alt+P",), ACTION),
     Binding("tick_foes", "Tick the foes", ("Alt+F",), ACTION),
-    Binding("tick_all", "Tick all, or if they are ticked none", ("Alt+A",), ACTION),
+    Binding("tick_all", "Tick all, or untick all", ("Alt+A",), ACTION),
     Binding("into_reserve", "Add them as reserves, or not", ("Alt+R",), QUICK_ADD),
     Binding("next_page", "Next page", ("PgDown",), PREVIEW),
     Binding("previous_page", "Previous page", ("PgUp",), PREVIEW),

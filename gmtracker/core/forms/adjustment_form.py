@@ -42,7 +42,7 @@ class AdjustmentForm:
             ]
         picked = self._picked if self._picked in keys else keys[0]
         choices = tuple((key, self._label(key)) for key in keys)
-        which = Field(_WHICH, "Or one of them", "choice", choices=choices, new_row=True, span=3)
+        which = Field(_WHICH, "Or only this one", "choice", choices=choices, new_row=True, span=3)
         return [*fields, (which, picked), self._buttons("adjust 1", self._label(picked), [picked])]
 
     def answer(self, field: Field, value: Any) -> None:

@@ -15,7 +15,7 @@ from gmtracker.core.model.limits import MAX_SCORE, Refused
 
 _LENGTHS = {"cleared": "Until cleared", "rounds": "For some rounds", "roll": "Until a roll at a round's end"}
 _OR_MORE = {True: "or more", False: "or less"}
-_NOT_LISTED = "Not a listed name: it does only what you set below. The arrow keys pick from the list."
+_NOT_LISTED = "Not a known condition: it does only what you set below. The arrow keys pick from the list."
 _ASKED_FIRST = ("name", "changes", "rounds", "until", "lasting")
 
 

@@ -76,7 +76,7 @@ def thresholds_form(ask: Asker) -> Action:
     fight, title = ask.fight, ask.fight.rules.rank_title
     current = advancement.thresholds(fight)
     in_reach = [advancement.rank_of(fight, who) + 2 for who in fight.members()]
-    ask.heading(f"The total experience needed for each {title}. Whoever has enough is flagged.")
+    ask.heading(f"The total experience needed for each {title}. Whoever has enough is marked as due.")
     needed = {}
     for rank in range(2, min(_HIGHEST_RANK, max(_USUAL_RANKS, *current, *in_reach, 0)) + 1):
         label = f"{capital(title)} {rank}"

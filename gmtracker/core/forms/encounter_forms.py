@@ -41,7 +41,7 @@ def _ask_preset(ask: Asker, options: Any, scope: str) -> str:
         return preset.meaning
     ask.choice("preset", "Preset", {"": rule_options.CUSTOM, **titles}, scope=scope)
     nearest, *others = rule_options.options_in_brief(rules, options)
-    return f"{nearest}, but for these. {'; '.join(others)}."
+    return f"{nearest}, with these changes. {'; '.join(others)}."
 
 
 def options_form(ask: Asker) -> Action:
@@ -62,7 +62,7 @@ def options_form(ask: Asker) -> Action:
 
 
 def note_form(ask: Asker) -> Action:
-    return edits.Note(ask.text("text", "Your line", high=MAX_NOTES, span=6, hint="Players never see it."))
+    return edits.Note(ask.text("text", "Text", high=MAX_NOTES, span=6, hint="Players never see it."))
 
 
 def rename_form(ask: Asker) -> Action:

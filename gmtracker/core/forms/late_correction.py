@@ -30,4 +30,4 @@ def amend_form(history: History, index: int) -> Form:
         amount = ask.number("amount", "Damage they take", usual, 0, MAX_COUNT, hint=hint, span=2)
         return Amend(blow, moved_to, amount)
 
-    return Form("amend", "Give back or move damage", fill, "encounter", starts_in="to")
+    return Form("amend", "Correct an earlier blow", fill, "encounter", starts_in="to")

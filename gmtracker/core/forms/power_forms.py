@@ -75,8 +75,8 @@ def counter_form(ask: Asker) -> Action:
     who = ask.who("actor", "Who", _likeliest(ask, owners, (ask.subject, *ask.selected, ask.turn)), owners, span=2)
     labels = {each.name: f"{each.name} ({counters.level(who, each).left} / {each.full})" for each in who.sheet.counters}
     name = ask.choice("counter", "Counter", labels, scope=who.id)
-    hint = "Below 0 to gain some."
-    return Spend(who.id, name, ask.number("amount", "Spends", 1, -MAX_COUNT, MAX_COUNT, hint=hint, span=2))
+    hint = "A negative number gives some back."
+    return Spend(who.id, name, ask.number("amount", "Spend", 1, -MAX_COUNT, MAX_COUNT, hint=hint, span=2))
 
 
 def free_dice_form(ask: Asker) -> Action:

@@ -14,7 +14,7 @@ def surprise_form(ask: Asker, condition: str) -> Action:
     standing = targeting.standing(ask.fight)
     sides = {side: title for side, title in SIDES.items() if any(who.side == side for who in standing)}
     if not sides:
-        raise Refused("Nobody is on the scene to be surprised.")
+        raise Refused("Nobody is in the fight to be surprised.")
     meanings = dict.fromkeys(sides, ask.fight.rules.conditions.get(condition, ""))
     side = ask.choice("side", "Taken by surprise", sides, "foes", kind="buttons", meanings=meanings, span=6)
     among = [who for who in standing if who.side == side]

@@ -97,4 +97,4 @@ def ask_blaster(ask: Asker) -> tuple[str, tuple[str, ...]]:
     if not usual and actor and (target := usual_target(fight, fight[actor])):
         usual = [target]
     living = [who for who in fight.present() if not fight.is_dead(who)]
-    return actor, tuple(who.id for who in ask.targets("Catches", living, usual, scope=actor))
+    return actor, tuple(who.id for who in ask.targets("Caught in it", living, usual, scope=actor))

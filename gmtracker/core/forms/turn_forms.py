@@ -44,7 +44,7 @@ def side_form(ask: Asker) -> Action:
 def enter_form(ask: Asker) -> Action:
     away = [who for who in ask.fight.everyone() if who.presence != "present"]
     if not away:
-        raise Refused("Nobody is off the scene.")
+        raise Refused("Nobody is in reserve or has left the fight.")
     selected = [who.id for who in away if who.id in ask.selected]
     default = selected or turns.reserves_due(ask.fight) or [who.id for who in away if who.presence == "reserve"]
     return Enter(tuple(who.id for who in ask.targets(among=away, default=default)))
@@ -52,7 +52,15 @@ def enter_form(ask: Asker) -> Action:
 
 def time_reserves_form(ask: Asker) -> Action:
     fight = ask.fight
-    due = ask.number("round", "Due in round", fight.round + 1, 1, MAX_COUNT, hint="You are told as it begins.", span=3)
+    due = ask.number(
+        "round",
+        "Due in round",
+        fight.round + 1,
+        1,
+        MAX_COUNT,
+        hint="A banner reminds you when that round begins.",
+        span=3,
+    )
     default = ask.selected or [who.id for who in fight.everyone() if who.presence == "reserve"]
     return TimeReserves(tuple(who.id for who in ask.targets("Who waits in reserve", default=default)), due)
 

@@ -14,7 +14,7 @@ def empty_page(actions: Mapping[str, QAction]) -> QWidget:
     title = Label("Nobody is here yet", "heading")
     advice = Label(
         "Quick add finds your party, your library and the bestiary by name.\n"
-        "Or fill in a new sheet, or bring in a spreadsheet.",
+        "Or fill in a new sheet, paste a stat block, or import a spreadsheet.",
         tone="faint",
     )
     for label in (title, advice):

@@ -35,7 +35,7 @@ class SearchBox(QWidget):
         self.line.textEdited.connect(self._typed)
         self.line.installEventFilter(self)
         self.setFocusProxy(self.line)
-        self.results = listing("Listed", ["Name", "Meaning"])
+        self.results = listing("Known names", ["Name", "Meaning"])
         self.results.setHeaderHidden(True)
         self.results.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.results.setColumnWidth(0, theme.px(9.5))

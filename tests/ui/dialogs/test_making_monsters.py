@@ -172,7 +172,7 @@ def test_a_condition_is_found_by_its_meaning(fight):
     gm.select("Orc")
     gm.press("O")
     gm.type("cannot move")
-    assert "Not a listed name" in gm.shown()
+    assert "Not a known condition" in gm.shown()
     gm.press("Down")
     assert "Awake, but cannot move. Helpless." in gm.shown()
     gm.press("Return")

@@ -263,7 +263,9 @@ class ActionDialog(Dialog):
         elif self._allowed():
             self._apply()
         else:
-            self.show_problem(f"The rules object. Tick {keys.beside('Overrule', 'overrule')} to go ahead, or cancel")
+            self.show_problem(
+                f"The rules do not allow this. Tick {keys.beside('Overrule', 'overrule')} to go ahead, or cancel"
+            )
             self._advance()
 
     def enter_pressed(self) -> None:

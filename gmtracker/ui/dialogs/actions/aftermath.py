@@ -75,7 +75,7 @@ class Aftermath(Dialog):
         party_first = tuple(sorted(fight.order, key=lambda who: fight[who].side != "party"))
         self.list.follow(replace(fight, order=party_first))
         self.undo.setEnabled(bool(history.done))
-        kept = f"{isolated(fight.party)} keeps all of this." if self._session.campaign else "This fight is on its own."
+        kept = "All of this is saved in the campaign." if self._session.campaign else "This fight is not in a campaign."
         self.record.show_text(kept, "faint")
 
         party = [who for who in fight.everyone() if who.side == "party"]
@@ -92,7 +92,7 @@ class Aftermath(Dialog):
         lines = [f"{html(each.text)} {html(each.detail, 'faint', small=True)}" for each in paragraphs]
 
         nothing = html(
-            "What happens from here on is told in this place. Select rows to aim a command at them.", "faint"
+            "What you do after the fight is shown here. Select rows to choose whom a command affects.", "faint"
         )
         self.story.setHtml("".join(f'<p style="margin: 2px">{line}</p>' for line in lines or [nothing]))
         self.story.moveCursor(self.story.textCursor().MoveOperation.End)

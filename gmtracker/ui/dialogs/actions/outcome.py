@@ -23,7 +23,7 @@ class Outcome(Tinted):
 
     def preview(self, history: History, entry: Entry | None, with_details: bool) -> None:
         self.set_tone("plain")
-        waiting = [] if with_details else [html("What comes of it is shown here, before anything is applied.", "faint")]
+        waiting = [] if with_details else [html("The result is shown here, before anything is applied.", "faint")]
         lines = self._lines(history, entry, with_details) if entry else waiting
         margins = [3 if place else 0 for place in range(len(lines))]
         self.words.setText(
