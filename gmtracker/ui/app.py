@@ -13,6 +13,7 @@ from types import TracebackType
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication
 
 from gmtracker import __version__
 from gmtracker.core.bundled import bundled
@@ -61,6 +62,7 @@ def warm_up() -> None:
     import_module("gmtracker.ui.dialogs.actions.action")
     import_module("gmtracker.ui.dialogs.modality")
     QImage(str(bundled("icons", "down-light.svg")))
+    QApplication.style()
 
 
 def run(file: Path | None) -> int:

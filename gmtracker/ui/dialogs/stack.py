@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QRegion
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 from shiboken6 import isValid
 
 from gmtracker.ui.dialogs.base import Dialog
 from gmtracker.ui.panels.initiative import InitiativeView
 
 _SHADOW = 12
+_CORNER = 4  # a dialog is solid this far in
 
 
 class _Backdrop(QWidget):
@@ -44,6 +45,18 @@ class _Backdrop(QWidget):
                 painter.drawRoundedRect(self.rect().adjusted(inset, inset, -inset, -inset), radius, radius)
 
 
+class _Underlay(QWidget):
+    """Tells Qt what a dialog hides, so that it is not drawn. The dialog cannot: its round corners show through."""
+
+    def __init__(self, host: QWidget, dialog: Dialog) -> None:
+        super().__init__(host)
+        self._dialog = dialog
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+
+    def fit(self) -> None:
+        self.setGeometry(self._dialog.geometry().adjusted(_CORNER, _CORNER, -_CORNER, -_CORNER))
+
+
 def _all_but(live: QWidget, within: QWidget) -> Iterator[QWidget]:
     """The fewest widgets that hold everything in `within` except `live`."""
     while live is not within and (parent := live.parentWidget()):
@@ -54,6 +67,7 @@ def _all_but(live: QWidget, within: QWidget) -> Iterator[QWidget]:
 class _Layer(NamedTuple):
     dialog: Dialog
     backdrop: _Backdrop
+    underlay: _Underlay
     had_focus: QWidget | None
 
 
@@ -84,20 +98,25 @@ class DialogStack(QObject):
             beneath.lend(True)
             dialog.stand_beside(beneath)
         backdrop = _Backdrop(self.host, dialog, dims=dialog.live_list is None)
-        self._layers.append(_Layer(dialog, backdrop, self.host.window().focusWidget()))
+        underlay = _Underlay(self.host, dialog)
+        self._layers.append(_Layer(dialog, backdrop, underlay, self.host.window().focusWidget()))
         if dialog.parentWidget() is not self.host:
             dialog.setParent(self.host, Qt.WindowType.Widget)
         modality.opening(dialog)
         dialog.open_another = self.open
         dialog.finished.connect(lambda: self._closed(dialog))
         dialog.fitted.connect(backdrop.fit)
+        dialog.fitted.connect(underlay.fit)
         dialog.fit()
         backdrop.show()
+        underlay.show()
         dialog.raise_()
         dialog.show()
         dialog.fit()  # again, now that its fields have their sizes
         dialog.take_focus()
         self._route_mouse_to_top()
+        for _ in range(2):  # nested layouts settle in turn, and would each have it drawn again
+            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
     def _route_mouse_to_top(self) -> None:
         """Only the top dialog gets the mouse, and the list that it stands beside."""
@@ -120,8 +139,9 @@ class DialogStack(QObject):
             self._layers.remove(layer)
             if dialog.live_list:
                 dialog.live_list.lend(False)
-            for widget in (dialog, layer.backdrop):
+            for widget in (dialog, layer.backdrop, layer.underlay):
                 widget.hide()
+                widget.move(self.host.width(), 0)  # or deleting it has Qt draw its place once more
                 widget.deleteLater()
             if was_top:
                 self._restore_focus(layer.had_focus)
