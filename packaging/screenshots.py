@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
 from gmtracker.ui.app import open_window
+from gmtracker.ui.application import Application
 
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
 
@@ -47,6 +48,6 @@ def main() -> None:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as data:
         os.environ.update(GMTRACKER_DATA=data, QT_QPA_PLATFORM="offscreen")
-        app = QApplication([])
+        app = Application()
         IMAGES.mkdir(exist_ok=True)
         main()

@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from gmtracker.ui.widgets.theme import STYLE_ARGUMENTS
 from tests.fonts import find_fonts
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
@@ -12,6 +13,11 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 pytest.register_assert_rewrite("tests.helpers", "tests.ui.driver")
+
+
+@pytest.fixture(scope="session")
+def qapp_args():
+    return ["gmtracker", *STYLE_ARGUMENTS]
 
 
 @pytest.fixture(autouse=True)
