@@ -69,3 +69,9 @@ def test_a_condition_that_no_fight_could_use_is_refused(tmp_path, change, messag
     path.write_text(json.dumps(stored))
     with pytest.raises(Refused, match=message):
         library.read_export(RULES, path)
+
+
+def test_a_routine_of_one_dash_is_not_exported_as_an_empty_cell(tmp_path):
+    sheet = RULES.sheet_type(routine=("-",))
+    exporting.export(RULES, [new_combatant(RULES, "Thing", sheet)], path := tmp_path / "out.csv")
+    assert [each.sheet for each in roster.read(RULES, spreadsheets.from_file(path)).combatants] == [sheet]

@@ -133,10 +133,11 @@ def write_value(field: Field, value: Any) -> str:
     if field.kind == "flag":
         return "yes" if value else "no"
     if field.kind == "names":
-        # Brackets part nothing in a list of names, so they need no quotes.
-        return ", ".join(quoted(name) if re.search(r'[;,"\n]|\A\s|\s\Z', name) else name for name in value)
+        # Brackets part nothing in a list of names, so they need no quotes. A bare dash would be an empty cell.
+        needs_quotes = r'[;,"\n]|\A\s|\s\Z|\A[-–— ]+\Z'
+        return ", ".join(quoted(name) if re.search(needs_quotes, name) else name for name in value)
     if field.kind == "words":
-        return " ".join(quoted(word) if re.search(r"\s", word) else quote(word) for word in value)
+        return " ".join(quoted(word) if re.search(r"\s|\A[-–—]+\Z", word) else quote(word) for word in value)
     if isinstance(value, dict):
         return ", ".join(f"{name.replace('_', ' ')} {value[name]}" for name, _ in field.choices if name in value)
     return "" if value is None else str(value)
