@@ -183,7 +183,7 @@ def _run_command(arguments: argparse.Namespace) -> None:
 
 def _run(words: list[str]) -> int:
     if not words or words[0] not in _COMMANDS:
-        file = _window_parser().parse_args(words).file
+        file = _window_parser().parse_args(words).file if words else None
         from gmtracker.ui.loading import load_qt
 
         load_qt()

@@ -21,6 +21,7 @@ from gmtracker.ui import app
 application = QApplication([])
 window = app.open_window(None)
 QTest.qWaitForWindowActive(window)
+app.warm_up(window)
 for key in ["Q", "2", "Space", "G", "O", "B", "Return", "A", "Return", "N", "F1"]:
     QTest.keySequence(QApplication.focusWidget(), QKeySequence(key))
 assert Path(app.__file__).is_relative_to(sys.argv[1]) and bundled().is_relative_to(sys.argv[1])

@@ -12,8 +12,6 @@ from pathlib import Path
 from types import TracebackType
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication
 
 from gmtracker import __version__
 from gmtracker.core.bundled import bundled
@@ -57,12 +55,15 @@ def start(app: Application, file: Path | None) -> MainWindow:
     return window
 
 
-def warm_up() -> None:
-    """Loads what the first attack needs while the GM is still reading the screen."""
+def warm_up(window: MainWindow) -> None:
+    """Loads the window's icon, and what the first attack needs, while the GM is still reading the screen."""
+    from PySide6.QtGui import QIcon, QImage
+
+    window.setWindowIcon(QIcon(str(bundled("icons", "gmtracker.svg"))))
     import_module("gmtracker.ui.dialogs.actions.action")
     import_module("gmtracker.ui.dialogs.modality")
     QImage(str(bundled("icons", "down-light.svg")))
-    QApplication.style()
+    window.style()
 
 
 def run(file: Path | None) -> int:
@@ -79,5 +80,5 @@ def run(file: Path | None) -> int:
     sys.excepthook = on_failure
     gc.freeze()  # what start-up made lives to the end, and a full collection of it would drop a frame
     gc.enable()
-    QTimer.singleShot(_WARM_UP_MS, warm_up)
+    QTimer.singleShot(_WARM_UP_MS, window, lambda: warm_up(window))
     return app.exec()

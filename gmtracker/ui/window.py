@@ -5,10 +5,9 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QResizeEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
-from gmtracker.core.bundled import bundled
 from gmtracker.session.session import Session
 from gmtracker.storage.files import is_same
 from gmtracker.storage.settings import Settings
@@ -62,7 +61,6 @@ class MainWindow(QMainWindow):
         self.session = session
         self._quit_without_saving = False
         self._files_waiting: list[Path] = []
-        self.setWindowIcon(QIcon(str(bundled("icons", "gmtracker.svg"))))
         self.setAcceptDrops(True)
         self._build_panels()
         self._build_command_groups()

@@ -158,7 +158,7 @@ def main():
     gm = Gm(path)
     gc.freeze()  # as app.run() does
     if measure is not hasty_attack:
-        warm_up()
+        warm_up(gm.window)
         wait(300)  # a GM reads the screen before the first key
     print(json.dumps(measure(gm, path)))
     gm.quit()
