@@ -22,7 +22,7 @@ def test_other_words_find_their_command_first(ruleset, start):
         "surpr": "Surprise",
         "TV": "Players'",
         "heal": "Heal",
-        "mob": "Attack with",
+        "mob": "Group attack",
     }.items():
         assert find(gm, typed)[0].startswith(title), typed
         gm.press("Esc")
