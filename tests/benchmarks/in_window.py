@@ -70,6 +70,7 @@ def play(gm, path):
     gm.window.session.save(spare)
     saves = [timed(gm.press, "Ctrl+S") for _ in range(9)]
     opens = [timed(gm.window.files.open, (path, spare)[n % 2]) for n in range(9)]
+    assert gm.dialog is None and gm.window.session.opened.path == path
     wait(500)
     before = time.process_time()
     wait(3000)
@@ -108,7 +109,7 @@ def remove_crowd(gm, path):
     gm.press("Ctrl+A")
     gm.select(*gm.names()[:2], toggle=True)
     seconds = timed(gm.press, "Del")
-    assert len(gm.fight.roster) == 2
+    assert len(gm.fight.listed()) == 2
     return {"remove": seconds}
 
 
