@@ -113,6 +113,6 @@ def resume(path: Path | None) -> Opened:
             news.report(str(refusal))
     opened = opened or last_used_campaign(max((c.about.touched for c in copies if not c.about.put_by), default=-1))
     if opened is None:
-        return open_fight.resume(None)
+        return open_fight.resume()
     open_fight.discard_spares(copies)
     return opened

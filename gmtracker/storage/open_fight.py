@@ -3,7 +3,6 @@
 import os
 import sqlite3
 from contextlib import suppress
-from functools import partial
 from hashlib import sha256
 from pathlib import Path
 
@@ -215,17 +214,16 @@ def _carry_on(last: Waiting) -> OpenFight:
         return OpenFight.from_copy(last.file, only_copy=True)
 
 
-def resume(path: Path | None) -> OpenFight:
-    """What a window starts with: the given file, or else the last fight, or else an example."""
+def resume() -> OpenFight:
+    """The last fight, or else an example."""
     copies = working_copy.waiting()
-    attempts = [partial(open_file, path, copies)] if path else []
-    attempts += [partial(_carry_on, each) for each in copies]
-    for attempt in attempts:
+    for copy in copies:
         try:
-            fight = attempt()
+            fight = _carry_on(copy)
             break
         except Refused as refusal:
             news.report(str(refusal))
+
     else:
         fight = OpenFight.from_file(bundled("examples", FIRST_EXAMPLE))
     discard_spares(copies)

@@ -7,7 +7,7 @@ import pytest
 
 from gmtracker.core.actions.edits import Note
 from gmtracker.core.model.limits import Refused
-from gmtracker.storage import encounter_file, news, open_fight, settings
+from gmtracker.storage import encounter_file, news, open_fight, settings, working_copy
 from gmtracker.storage.open_fight import ChangedElsewhere, OpenFight
 from tests.helpers import DW, EXAMPLES, SN, entry_for, example, same_history
 
@@ -25,7 +25,7 @@ def start():
     started = []
 
     def start(path=None):
-        started.append(open_fight.resume(path))
+        started.append(open_fight.open_file(path, working_copy.waiting()) if path else open_fight.resume())
         return started[-1]
 
     yield start

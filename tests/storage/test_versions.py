@@ -14,7 +14,7 @@ from gmtracker import rulesets
 from gmtracker.core.actions.edits import Note
 from gmtracker.core.model.upgrades import Upgrades
 from gmtracker.library import library
-from gmtracker.storage import codec, encounter_file, migrations, news, old_parties, open_fight, settings
+from gmtracker.storage import codec, encounter_file, migrations, news, old_parties, open_fight, settings, working_copy
 from gmtracker.storage.open_fight import OpenFight
 from gmtracker.storage.refusals import Damaged, Foreign, TooNew
 from tests.helpers import DW, entry_for, example, same_history
@@ -40,7 +40,7 @@ def sql(path, statement, *values):
 
 
 def resume():
-    opened = open_fight.resume(None)
+    opened = open_fight.resume()
     opened.close(keep_copy=True)
     return opened
 
@@ -52,7 +52,7 @@ def test_a_version_1_working_copy_opens_whole_and_is_carried_on(old_folder):
     expected.undo()
     expected.undo()
     with news.collected() as problems:
-        opened = open_fight.resume(None)
+        opened = open_fight.resume()
     assert same_history(opened.history, expected) and opened.recovered and not problems
     opened.redo()
     opened.add(entry_for(opened.history, Note("written in the new version"), None)[0])
@@ -242,7 +242,7 @@ def test_a_window_killed_during_save_knows_its_own_write(tmp_path, monkeypatch):
     monkeypatch.setattr(opened, "rewrite_copy", lambda data: None)  # it dies just after the swap
     opened.save(path)
     opened.close(keep_copy=True)
-    again = open_fight.resume(path)
+    again = open_fight.open_file(path, working_copy.waiting())
     assert not again.modified
     again.add(entry_for(again.history, Note("later"), None)[0])
     again.save(path)
