@@ -168,16 +168,16 @@ class Session:
         entry = make_entry(action.title(before), before, resolution.fight, facts)
         if changes_nothing(entry):
             return
-        if self.campaign and entry.after.party:
-            self._require_unused_party_name(self.campaign, resolution.fight.party)
+        if self.campaign and (name := entry.after.party) and self._is_anothers_name(self.campaign, name):
+            raise Refused(f"Another campaign is called {name}. To play with that party, switch to it.")
         self.opened.add(entry)
         self._notify_or_roll_back(lambda: self.opened.retract(undone))
         if self.fight.options != before.options and not entry.restarts:
             self.update_settings(options=self.settings.options | {before.rules.id: to_builtins(self.fight.options)})
 
-    def _require_unused_party_name(self, campaign: Campaign, name: str) -> None:
-        if shelf.find(self.fight.rules, name) not in (None, campaign.store.id):
-            raise Refused(f"Another campaign is called {name}. To play with that party, switch to it.")
+    def _is_anothers_name(self, campaign: Campaign, name: str) -> bool:
+        names = shelf.names(self.fight.rules)
+        return any(key != campaign.store.id and known.casefold() == name.casefold() for key, known in names.items())
 
     def undo(self) -> None:
         self._move_in_history(self.opened.undo, self.opened.redo)
@@ -186,7 +186,12 @@ class Session:
         self._move_in_history(self.opened.redo, self.opened.undo)
 
     def _move_in_history(self, move: Callable[[], None], move_back: Callable[[], None]) -> None:
+        campaign = self.campaign
+        old_name = campaign.header.name if campaign else ""
         move()
+        if campaign and (name := campaign.header.name) != old_name and self._is_anothers_name(campaign, name):
+            move_back()
+            raise Refused(f"That would call this campaign {name} again, like another. Rename the other one first.")
         self._notify_or_roll_back(move_back)
 
     def _notify_or_roll_back(self, roll_back: Callable[[], None]) -> None:

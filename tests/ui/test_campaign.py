@@ -7,6 +7,7 @@ from PySide6.QtGui import QTextDocument
 from gmtracker import rulesets
 from gmtracker.campaign import shelf
 from gmtracker.core.model.formatting import isolated
+from gmtracker.session import campaigns
 from gmtracker.storage import encounter_file
 from gmtracker.ui.widgets.basic import Button
 from tests.campaign.table import stored_party
@@ -244,3 +245,23 @@ def test_one_spreadsheet_of_party_and_foes_serves_for_a_second_fight(fight, choo
     gm.press("Ctrl+N", "Return", "Ctrl+I", "Return")
     assert set(gm.names()) == {"Ann", "Orc"} and gm.row("Ann")["Hit points"] == "7 / 10"
     assert "kept as they are: Ann" in gm.window.footer.status.text()
+
+
+def test_undoing_a_rename_never_gives_two_campaigns_one_name(fight):
+    gm = fight(DW, Ann=KNIGHT)
+    session = gm.window.session
+    first, old_name = session.campaign.store.id, gm.fight.party
+    gm.menu("rename_campaign")
+    gm.fill(party="The Crows")
+    gm.press("Return")
+    campaigns.start(session, gm.fight.rules, old_name)
+    campaigns.switch(session, first)
+    gm.press("Ctrl+Z")
+    assert "Rename the other one first" in gm.banners() and gm.fight.party == "The Crows"
+    assert sorted(header.name for header in shelf.headers().values()) == sorted([old_name, "The Crows"])
+
+
+def test_camp_lists_rank_and_experience(fight):
+    gm = fight(DW, Ann=KNIGHT | {"rank": 3, "experience": 1200})
+    gm.press("F2")
+    assert gm.row("Ann", Qt.ItemDataRole.AccessibleTextRole)["Name"].startswith("Ann, Rank 3 · experience 1,200")

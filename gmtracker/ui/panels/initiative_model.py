@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 
 from gmtracker import rulesets
+from gmtracker.core.engine import advancement
 from gmtracker.core.engine.step import Encounter
 from gmtracker.core.model.encounter import SIDES, Combatant
 from gmtracker.core.text.display import Cell, Column
@@ -36,6 +37,13 @@ def _row(fight: Encounter, who: Combatant) -> Row:
     fighting = foe.name if foe and fight.phase != "ended" and not fight.is_down(foe) else ""
     context = (fight.options, fight.phase, fight.round if who.conditions else None)
     return Row(who, who.id == fight.turn and fight.phase != "ended", fight.is_down(who), fighting, context)
+
+
+def _under_the_name(fight: Encounter, row: Row) -> str:
+    if fight.phase == "camp":
+        rank, experience = advancement.rank_of(fight, row.who), advancement.experience_of(row.who)
+        return f"{fight.rules.rank_title} {rank} · experience {experience:,}"
+    return SIDES[row.who.side] + (f" · fighting {row.foe}" if row.foe and not row.down else "")
 
 
 def _runs(marked: Sequence[bool]) -> list[tuple[int, int]]:
@@ -106,9 +114,8 @@ class InitiativeModel(QAbstractTableModel):
     def cells(self, place: int) -> Sequence[Cell]:
         row = self.rows[place]
         if row.who.id not in self._cells:
-            about = SIDES[row.who.side] + (f" · fighting {row.foe}" if row.foe and not row.down else "")
             self._cells[row.who.id] = (
-                Cell(row.who.name, remark=about),
+                Cell(row.who.name, remark=_under_the_name(self.fight, row)),
                 *rulesets.of(self.fight.rules).display.cells(self.fight, row.who),
             )
         return self._cells[row.who.id]
