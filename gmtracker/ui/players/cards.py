@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from gmtracker.reports.players import PlayerRow
-from gmtracker.ui.players.lettering import part, width_of, write
+from gmtracker.ui.players.lettering import part, width_of, write, write_wrapped
 from gmtracker.ui.widgets.basic import CENTRE, RIGHT, draw_pill
 from gmtracker.ui.widgets.theme import SIDE_TONES
 
@@ -39,6 +39,19 @@ def _scores(painter: QPainter, rect: QRectF, row: PlayerRow, size: float) -> Non
         write(painter, part(cell, top=0.64), title, size * 0.48, "faint", align=CENTRE)
 
 
+def _name_and_conditions(painter: QPainter, rect: QRectF, row: PlayerRow, unit: float) -> None:
+    conditions = conditions_of(row)
+    tone = "faint" if all(chip.counter and chip.tone == "faint" for chip in row.chips) else "warn"
+    if not conditions:
+        write(painter, rect, row.name, unit * 0.3, "plain", True)
+    elif width_of(painter, conditions, unit * 0.112) < rect.width():
+        write(painter, part(rect, bottom=0.58), row.name, unit * 0.23, "plain", True)
+        write(painter, part(rect, top=0.58), conditions, unit * 0.16, tone)
+    else:
+        write(painter, part(rect, bottom=0.42), row.name, unit * 0.18, "plain", True)
+        write_wrapped(painter, part(rect, top=0.42, bottom=1.05), conditions, unit * 0.105, tone)
+
+
 def paint_member(painter: QPainter, rect: QRectF, row: PlayerRow) -> None:
     """A card: name and conditions, health, and the other numbers."""
     unit = min(rect.height(), rect.width() / 3.7)
@@ -48,11 +61,8 @@ def paint_member(painter: QPainter, rect: QRectF, row: PlayerRow) -> None:
     body = rect.adjusted(unit * 0.12, unit * 0.04, -unit * 0.12, -unit * 0.06)
     top = part(body, bottom=0.46)
     top.setRight(top.right() - _health_figure(painter, part(top, left=0.5), row, unit * 0.42) - unit * 0.1)
-    if row.chips:
-        write(painter, part(top, bottom=0.58), row.name, unit * 0.23, "plain", True)
-        write(painter, part(top, top=0.58), conditions_of(row), unit * 0.16, "warn")
-    else:
-        write(painter, top, row.name, unit * 0.3, "plain", True)
+    _name_and_conditions(painter, top, row, unit)
+
     _health_bar(painter, part(body, top=0.48, bottom=0.53), row)
     _scores(painter, part(body, top=0.55), row, min(unit * 0.29, body.width() / 14))
 
