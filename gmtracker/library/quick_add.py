@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from gmtracker.core.engine.step import Encounter
-from gmtracker.core.model.encounter import Combatant, new_id
+from gmtracker.core.model.encounter import NOT_IN_THE_FIGHT, Combatant, new_id
 from gmtracker.core.model.limits import MAX_COMBATANTS, Refused
 from gmtracker.core.model.naming import Namer
 from gmtracker.library import library
@@ -21,6 +21,9 @@ class Offer(NamedTuple):
     name: str
     source: str
     combatants: tuple[Combatant, ...]
+
+    def is_in_the_fight(self) -> bool:
+        return self.source == PARTY and all(who.presence not in NOT_IN_THE_FIGHT for who in self.combatants)
 
 
 def offers(fight: Encounter) -> list[Offer]:

@@ -13,7 +13,7 @@ from gmtracker.core.engine.action import Action, as_one_action
 from gmtracker.core.engine.history import History
 from gmtracker.core.engine.step import Encounter
 from gmtracker.core.model.effects import Condition
-from gmtracker.core.model.encounter import Combatant, Presence, new_id
+from gmtracker.core.model.encounter import Combatant, Presence, Side, new_id
 from gmtracker.core.model.limits import Refused
 from gmtracker.core.model.naming import numbered
 from gmtracker.session.notice_texts import listed
@@ -146,3 +146,12 @@ def imported(history: History, rows: Sequence[Combatant]) -> tuple[list[Combatan
     if not joining:
         raise Refused(" ".join(["There is nobody to add.", *notes]))
     return joining, " ".join(notes)
+
+
+def likely_side(fight: Encounter, last_made: str | None) -> Side:
+    """For a new sheet. Once the party is there it is a foe's, unless the GM is still typing in one after another."""
+    if fight.phase == "camp":
+        return "party"
+    if last_made and fight.roster[-1:] == (last_made,):
+        return fight[last_made].side
+    return "foes" if any(who.side == "party" for who in fight.everyone()) else "party"

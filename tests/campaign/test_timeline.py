@@ -14,7 +14,7 @@ from gmtracker.core.actions.scene import Add, Withdraw
 from gmtracker.core.actions.turn_order import EndFight, Start
 from gmtracker.core.engine import counters
 from gmtracker.core.engine.action import Action, as_one_action
-from gmtracker.core.model.encounter import Condition
+from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.limits import Refused
 from gmtracker.core.model.powers import Counter
 from gmtracker.reports.recap import recap

@@ -9,7 +9,7 @@ from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.limits import MAX_LISTED
 from gmtracker.core.text.block_draft import COUNT, DICE, Draft, count_of, one_line
 from gmtracker.core.text.block_format import Phrase
-from gmtracker.core.text.notation import known_as
+from gmtracker.core.text.notation.names import known_as
 
 _SINGULARS = (
     (r"(?<=wol|.el|war|hoo|hal)ves$", "f"),

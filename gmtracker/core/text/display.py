@@ -13,7 +13,7 @@ from gmtracker.core.model.facts import Tone
 from gmtracker.core.model.formatting import capital, isolated, minus
 from gmtracker.core.model.powers import Counter, Power
 from gmtracker.core.model.status import DEAD, UP, Status
-from gmtracker.core.text.notation import quote
+from gmtracker.core.text.notation.punctuation import quote
 
 
 class Column(NamedTuple):

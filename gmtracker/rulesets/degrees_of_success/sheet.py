@@ -14,7 +14,8 @@ from gmtracker.core.model.limits import MAX_LISTED, MAX_NAME, MAX_SCORE, Count, 
 from gmtracker.core.model.powers import Counter, Power, SharedPower
 from gmtracker.core.model.sheets import BaseSheet, BaseWeapon, find_named
 from gmtracker.core.model.status import CRITICAL, DEAD, DOWN, UP, Status
-from gmtracker.core.text.notation import quote, write_details
+from gmtracker.core.text.notation.details import write_details
+from gmtracker.core.text.notation.punctuation import quote
 from gmtracker.rulesets.degrees_of_success.damage_code import CODE, parse_code
 
 Location = Literal["head", "right_arm", "left_arm", "body", "right_leg", "left_leg"]

@@ -17,7 +17,9 @@ from gmtracker.core.model.formatting import signed
 from gmtracker.core.model.limits import MAX_COUNT, MAX_SCORE, Count, Id, Modifier, Name, Record
 from gmtracker.core.model.powers import Named, Power, SharedPower
 from gmtracker.core.model.sheets import BaseSheet, BaseWeapon
-from gmtracker.core.text.notation import known_as, quote, write_details, write_extras
+from gmtracker.core.text.notation.details import write_details, write_extras
+from gmtracker.core.text.notation.names import known_as
+from gmtracker.core.text.notation.punctuation import quote
 from gmtracker.rulesets.dragon_warriors.options import Options
 
 CHARACTERISTICS = {

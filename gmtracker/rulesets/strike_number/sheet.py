@@ -13,7 +13,8 @@ from gmtracker.core.model.formatting import signed
 from gmtracker.core.model.limits import MAX_SCORE, Count, Modifier, Name, Record
 from gmtracker.core.model.powers import Power, SharedPower
 from gmtracker.core.model.sheets import BaseSheet, BaseWeapon
-from gmtracker.core.text.notation import quote, write_extras
+from gmtracker.core.text.notation.details import write_extras
+from gmtracker.core.text.notation.punctuation import quote
 
 SCORES = {
     "strike_number": "Strike Number",

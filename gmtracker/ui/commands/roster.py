@@ -12,7 +12,7 @@ from gmtracker.core.actions.scene import Add, Withdraw
 from gmtracker.core.actions.turn_order import GiveTurn
 from gmtracker.core.engine.step import new_combatant
 from gmtracker.core.forms.asker import Asker
-from gmtracker.core.model.encounter import NOT_IN_THE_FIGHT, Combatant, Presence, Side
+from gmtracker.core.model.encounter import NOT_IN_THE_FIGHT, Combatant, Presence
 from gmtracker.core.model.limits import Refused
 from gmtracker.session import roster_changes
 from gmtracker.ui.command import Command
@@ -29,7 +29,7 @@ class RosterCommands:
     def __init__(self, context: CommandContext) -> None:
         self._session, self._dialogs, self._messages = context.session, context.dialogs, context.messages
         self._selection, self._runner = context.selection, context.runner
-        self._last_side: Side = "party"
+        self._last_made: str | None = None  # in the editor
 
     def _chosen(self) -> list[Combatant]:
         return roster_changes.selected_or_acting(self._session.fight, self._selection.ids())
@@ -42,7 +42,7 @@ class RosterCommands:
         from gmtracker.ui.dialogs.roster.editor import Editor, newcomer_fields
 
         def on_accept(who: Combatant, extra: dict[str, Any]) -> None:
-            self._last_side = who.side
+
             newcomers = roster_changes.newcomers(
                 self._session.history,
                 who,
@@ -52,9 +52,11 @@ class RosterCommands:
                 surprised=extra.get("surprised", False),
             )
             self.add(newcomers)
+            self._last_made = newcomers[-1].id
 
         rules = self._session.fight.rules
-        blank = new_combatant(rules, "", rules.sheet_type(), "party" if self._session.in_camp else self._last_side)
+        side = roster_changes.likely_side(self._session.fight, self._last_made)
+        blank = new_combatant(rules, "", rules.sheet_type(), side)
         options = self._session.fight.options
         self._dialogs.open(Editor("Add a combatant", rules, blank, newcomer_fields(rules), on_accept, options))
 

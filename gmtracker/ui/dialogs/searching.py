@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QTreeWidgetItem
 
 from gmtracker.ui.dialogs.base import Dialog
@@ -41,6 +41,10 @@ class SearchDialog(Dialog):
 
     def picked(self) -> list[int]:
         return sorted(index.row() for index in self.results.selectionModel().selectedRows())
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """After a click beside the list, typing still searches."""
+        self.search.setFocus()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in _LIST_KEYS and self.search.hasFocus():

@@ -61,3 +61,25 @@ def test_del_removes_just_the_selected_and_undo_brings_them_back(gm):
     assert gm.names() == [names[1]]
     gm.press("Ctrl+Z")
     assert gm.names() == names
+
+
+def test_a_new_sheet_is_a_foes_unless_the_party_is_being_typed_in(gm):
+    def make(name, **side):
+        gm.press("Shift+Q")
+        gm.fill(name=name, **side)
+        gm.click("OK")
+        return gm.who(name).side
+
+    assert make("Troll") == "foes" and not gm.who("Troll").member
+    assert (make("Ann", side="Party"), make("Bea")) == ("party", "party")
+    gm.press("Q")
+    gm.type("gob")
+    gm.press("Return")
+    assert make("Ogre") == "foes"
+
+
+def test_quick_add_lists_last_those_who_are_already_there(gm):
+    gm.press("Q")
+    results = gm.dialog.results
+    names = [results.topLevelItem(place).text(0) for place in range(results.topLevelItemCount())]
+    assert names[-2:] == [f"{gm.fight.party} (everyone)", "Balin"]

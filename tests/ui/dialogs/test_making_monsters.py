@@ -2,7 +2,7 @@
 
 import pytest
 from msgspec.structs import asdict
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from gmtracker import rulesets
@@ -11,7 +11,7 @@ from gmtracker.core.model.effects import Condition, Expiry
 from gmtracker.core.model.powers import Counter
 from gmtracker.library import library
 from gmtracker.ui.dialogs.roster.editor import Editor
-from tests.helpers import DW, KNIGHT, ORC, RULESET_IDS, SPEAR
+from tests.helpers import DOS, DW, KNIGHT, ORC, RULESET_IDS, SPEAR
 from tests.ui.driver import settle
 
 RULES = rulesets.find(DW)
@@ -197,3 +197,48 @@ def test_the_gms_own_condition_is_kept_offered_and_edited(fight):
     gm.type("gid")
     gm.press("Down", "Return")
     assert gm.who("Balin").conditions == (Condition("giddy", {"attack": -3}, no_turn=True),)
+
+
+def type_in_list(gm, name, words):
+    gm.dialog.form.focus(name)
+    gm.press("Ctrl+A")
+    gm.type(words)
+    gm.press("Return")
+
+
+def test_part_of_a_name_lists_the_weapons_and_powers_that_have_it(fight):
+    gm = fight(DOS, Vex={"side": "party"})
+    edit(gm, "Vex")
+    type_in_list(gm, "weapons", "rifle")
+    gm.press("Down", "Return")
+    type_in_list(gm, "powers", "frag")
+    gm.press("Return", "Return")
+    sheet = gm.who("Vex").sheet
+    assert [item.name for item in (*sheet.weapons, *sheet.powers)] == ["long rifle", "frag grenade"]
+
+
+def test_an_unknown_weapon_is_refused_until_it_is_retyped(fight):
+    gm = fight(DOS, Vex={"side": "party"})
+    edit(gm, "Vex")
+    type_in_list(gm, "weapons", "zither")
+    assert "zither" in gm.dialog.problem.text()
+    gm.type(" (")
+    assert not gm.dialog.problem.text()
+
+
+def test_enter_finishes_the_sheet_after_a_click_on_a_lists_button(fight):
+    gm = fight(DW, Balin=KNIGHT | {"weapons": [SPEAR, SPEAR | {"name": "pike"}]})
+    edit(gm, "Balin")
+    gm.click("Remove")
+    gm.press("Return")
+    assert gm.dialog is None and [weapon.name for weapon in gm.who("Balin").sheet.weapons] == ["pike"]
+
+
+def test_typing_still_searches_after_a_click_beside_the_list(fight):
+    gm = fight(DW, Balin=KNIGHT)
+    edit(gm, "Balin")
+    tab(gm, "Traits")
+    gm.click("Pick")
+    gm.click_at(gm.dialog, QPoint(8, 8))
+    gm.type("regen")
+    assert gm.dialog.search.text() == "regen"

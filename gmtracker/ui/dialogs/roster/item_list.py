@@ -12,14 +12,16 @@ from gmtracker.core.engine.step import AnyRules
 from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.fields import Field, require_unique_names
 from gmtracker.core.model.limits import MAX_LISTED, Refused
-from gmtracker.core.text.display import item_line
-from gmtracker.core.text.notation import build, quote, split_items
+from gmtracker.core.text.display import item_line, item_summary
+from gmtracker.core.text.notation.items import build, split_items
+from gmtracker.core.text.notation.punctuation import quote
 from gmtracker.importing.items import ready_made
 from gmtracker.ui.dialogs.base import Dialog
 from gmtracker.ui.dialogs.roster.item_dialogs import EffectDialog, ItemDialog
 from gmtracker.ui.dialogs.roster.picker import Picker, pick_item
-from gmtracker.ui.widgets.basic import Label, column, mark_flagged, row, slim_button
+from gmtracker.ui.widgets.basic import Button, Label, column, mark_flagged, row, slim_button
 from gmtracker.ui.widgets.inputs import Combo
+from gmtracker.ui.widgets.search_box import matching
 from gmtracker.ui.widgets.theme import theme
 
 
@@ -31,6 +33,13 @@ def sheet_list(name: str) -> QListWidget:
     widget.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
     widget.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     return widget
+
+
+def list_button(title: str, run: Callable[[], object]) -> Button:
+    """A click does not give it the keyboard, so Enter still finishes the sheet rather than press it again."""
+    button = slim_button(title, run)
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return button
 
 
 class SheetContext(NamedTuple):
@@ -51,7 +60,7 @@ class ItemList(QWidget):
         """`known` items drop down from the line in which more are typed."""
         super().__init__()
         self._sheet, self._dialog, self._field = sheet, sheet.dialog, field
-        self._ready_made = ready_made(sheet.rules, field)
+        self._known, self._ready_made = known, ready_made(sheet.rules, field)
         # Each with the text that it was typed as, because a weapon's bonus follows the sheet while that is edited.
         self._items: list[tuple[Any, str]] = [(item, "") for item in items]
         self.list = sheet_list(field.label)
@@ -66,18 +75,19 @@ class ItemList(QWidget):
         self.picker.setAccessibleName(f"Add to {field.label.lower()}")
         self.picker.activated.connect(self._picked)
         self.typed.clear()
+        self.typed.textEdited.connect(lambda: self._dialog.show_problem(""))
         self._flag = Label(font="small", tone="warn")
         self._flag.hide()
         self._for_current = [
-            slim_button("Edit…", self._edit_current),
-            slim_button("Remove", self._remove),
-            slim_button("Make first", self._make_first),
+            list_button("Edit…", self._edit_current),
+            list_button("Remove", self._remove),
+            list_button("Make first", self._make_first),
         ]
-        tools = row(self.picker, slim_button("New…", self._new), *self._for_current, spacing=0.3)
+        tools = row(self.picker, list_button("New…", self._new), *self._for_current, spacing=0.3)
         tools.setStretch(0, 1)
         prompt = "Pick one, or type" if known else "Type"
         if self._ready_made:
-            tools.insertWidget(0, slim_button("Pick from the list…", self._pick))
+            tools.insertWidget(0, list_button("Pick from the list…", self._pick))
             prompt = "or type"
         self.typed.setPlaceholderText(f"{prompt}: {field.hint}")
         self.setLayout(column(tools, self.list, self._flag, spacing=0.25))
@@ -98,6 +108,22 @@ class ItemList(QWidget):
         self.typed.setText(quote(self.picker.itemData(place)))  # by name, so that it gets the wielder's bonus
         if self.picker.popped_up:
             self._dialog.attempt(self.add_typed)
+
+    def add_or_search(self) -> None:
+        """For Enter. Words that are no item, but part of some that are listed, open a list of those."""
+        try:
+            self.add_typed()
+        except Refused:
+            words, scores = self.typed.text().strip(), self._sheet.rules.scores
+            meanings = {item.name: item_summary(item, scores) for item in (*self._known, *self._ready_made)}
+            is_listed = words.casefold() in map(str.casefold, meanings)  # so it was refused for another reason
+            if is_listed or not matching(meanings, words):
+                raise
+            self._dialog.open_another(Picker(self._dialog, self._pick_title(), meanings, self._add_named, words))
+
+    def _add_named(self, name: str) -> None:
+        self.typed.setText(quote(name))
+        self.add_typed()
 
     def add_typed(self) -> None:
         """All that is typed, or none of it."""
@@ -125,9 +151,11 @@ class ItemList(QWidget):
         self._show(current)
         self.edited.emit()
 
+    def _pick_title(self) -> str:
+        return f"Pick a {self._field.label.lower().removesuffix('s')}"
+
     def _pick(self) -> None:
-        title = f"Pick a {self._field.aliases[0]}"
-        pick_item(self._dialog, title, self._ready_made, self._sheet.rules.scores, self.put)
+        pick_item(self._dialog, self._pick_title(), self._ready_made, self._sheet.rules.scores, self.put)
 
     def _new(self) -> None:
         """A power's kind decides its fields, so that is asked first."""

@@ -20,7 +20,7 @@ class Picker(SearchDialog):
     width_in_ems = 54
 
     def __init__(
-        self, beneath: Dialog, title: str, meanings: Mapping[str, str], on_pick: Callable[[str], None]
+        self, beneath: Dialog, title: str, meanings: Mapping[str, str], on_pick: Callable[[str], None], words: str = ""
     ) -> None:
         super().__init__(title, "Search names and meanings", {"Name": 14, "Meaning": 10})
         self._beneath, self._meanings, self._on_pick = beneath, meanings, on_pick
@@ -30,6 +30,7 @@ class Picker(SearchDialog):
         self.body.addWidget(self.meaning)
         self.results.itemSelectionChanged.connect(self._show_meaning)
         self.add_button("Pick", self._pick, "Enter")
+        self.search.setText(words)
         self.searched()
 
     def searched(self) -> None:

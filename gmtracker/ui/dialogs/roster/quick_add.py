@@ -76,6 +76,8 @@ class QuickAdd(SearchDialog):
         count, wanted = quick_add.parse(self.search.text(), self._offers)[-1]
         self.count.set_value(count)
         self._found = quick_add.search(self._offers, wanted)
+        if not wanted:
+            self._found.sort(key=Offer.is_in_the_fight)
         rules = self._session.fight.rules
         self.list_results(
             (offer.name, offer.source, summary_line(rules, self._session.fight.options, offer.combatants))

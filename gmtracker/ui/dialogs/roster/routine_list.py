@@ -6,8 +6,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from gmtracker.core.model.limits import MAX_LISTED
-from gmtracker.ui.dialogs.roster.item_list import sheet_list
-from gmtracker.ui.widgets.basic import ElidedLabel, column, row, slim_button
+from gmtracker.ui.dialogs.roster.item_list import list_button, sheet_list
+from gmtracker.ui.widgets.basic import ElidedLabel, column, row
 from gmtracker.ui.widgets.inputs import Combo
 
 
@@ -24,8 +24,8 @@ class RoutineList(QWidget):
         self.weapon.setMinimumContentsLength(16)
         self.list = sheet_list("Routine")
         self._hint = ElidedLabel(font="small", tone="faint")
-        self._add_button = slim_button("Add a blow", self._add)
-        self._for_current = [slim_button("Remove", self._remove), slim_button("Make first", self._make_first)]
+        self._add_button = list_button("Add a blow", self._add)
+        self._for_current = [list_button("Remove", self._remove), list_button("Make first", self._make_first)]
         tools = row(self.weapon, self._add_button, self._hint, *self._for_current, spacing=0.3)
         tools.setStretch(2, 1)
         self.setLayout(column(tools, self.list, spacing=0.25))

@@ -118,7 +118,7 @@ class SheetForm(QWidget):
         """For Enter. False unless the cursor is after something typed for a list."""
         for items in self.lists.values():
             if items.picker.hasFocus() and items.typed.text().strip():
-                self._dialog.attempt(items.add_typed)
+                self._dialog.attempt(items.add_or_search)
                 return True
         return False
 
