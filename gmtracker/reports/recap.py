@@ -9,6 +9,7 @@ from gmtracker.core.engine.history import History
 from gmtracker.core.engine.step import Encounter
 from gmtracker.core.model.formatting import capital
 from gmtracker.reports import camp_story, fight_story, hidden_turns, players, prose
+from gmtracker.reports.corrections import as_corrected
 from gmtracker.reports.document import Document, Leaf
 from gmtracker.reports.tables import chips_in_words
 
@@ -37,7 +38,8 @@ class Recap(NamedTuple):
 
 def _split(history: History) -> tuple[list[hidden_turns.Scene], list[hidden_turns.Scene]]:
     """The scenes up to the last of the fighting, and those that came after."""
-    scenes = [scene for _, scene in sorted(hidden_turns.scenes(history, 0).items()) if scene.after.phase != "setup"]
+    corrected = as_corrected(hidden_turns.scenes(history, 0))
+    scenes = [scene for _, scene in sorted(corrected.items()) if scene.after.phase != "setup"]
     fought = max((place + 1 for place, scene in enumerate(scenes) if scene.before.phase in _IN_A_FIGHT), default=0)
     return scenes[:fought], scenes[fought:]
 

@@ -4,6 +4,7 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
+from gmtracker.core.actions.amendments import Amend, trace_blow
 from gmtracker.core.actions.downtime import Experience, Night, RankUp
 from gmtracker.core.actions.health import DealDamage, Heal
 from gmtracker.core.actions.scene import Enter, Withdraw
@@ -107,3 +108,22 @@ def test_what_befell_several_is_told_once():
         do(played, action)
     played.add(entry_for(played, Night(), RandomDice(Random(0)))[0])
     assert "A night passes. Ann's and Ulf's wounds stabilize." in render.as_markdown(recap([played]))
+
+
+@pytest.mark.parametrize(
+    ("moved_to", "amount", "story"),
+    [
+        (None, 0, "Balin faces Orc and Troll. The fight goes on"),
+        (
+            "Troll",
+            1,
+            "Balin faces Orc and Troll. In the first round, Balin lands a critical on Troll. The fight goes on",
+        ),
+    ],
+)
+def test_a_corrected_blow_is_told_as_it_should_have_been(moved_to, amount, story):
+    played = fight_of(DW, Balin=KNIGHT, Orc=ORC | {"strength": 6}, Troll=ORC)
+    do(played, Attack("Balin", "Orc"), hit=[20], bypass=[5])
+    assert "Balin kills Orc" in render.as_markdown(recap([played]))
+    do(played, Amend(trace_blow(played, len(played.done) - 1, "Balin", "Orc"), moved_to, amount))
+    assert story in render.as_markdown(recap([played])).replace(" with the sword", "")

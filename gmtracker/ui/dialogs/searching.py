@@ -54,10 +54,10 @@ class SearchDialog(Dialog):
 
 
 class Chooser(SearchDialog):
-    """Opens one of a list of fights."""
+    """Opens one of a list of fights or campaigns."""
 
     def __init__(self, title: str, choices: Sequence[tuple[str, Callable[[], object]]]) -> None:
-        super().__init__(title, "Search", {"Encounter": 10})
+        super().__init__(title, "Search", {"Name": 10})
         self._choices = self._found = choices
         self.add_button("Open", self._open, "Enter")
         self.searched()
