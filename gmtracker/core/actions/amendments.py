@@ -41,6 +41,8 @@ class Blow(NamedTuple):
     as_dealt: Damage  # before the target's effects and the GM had their say
     inflicted: tuple[Condition, ...]  # on the target, whether or not they have ended since
     woken_from: tuple[Condition, ...]  # what the blow ended, and nothing since would have
+    hurt_by_others: tuple[str, ...]  # the target's `hurt_by` without this blow
+    is_of_this_round: bool  # so that its tags still stop regeneration
 
 
 class Amend(Action, frozen=True):
@@ -54,7 +56,10 @@ class Amend(Action, frozen=True):
         if self.moved_to:
             amount = self.moved_amount + sum(self._later_damage_moved(step.fight, self.moved_to))
             step.emit(BlowMoved(source=self.blow.damage.dealt_by, target=self.moved_to, amount=amount))
+            hurt_by = step[self.moved_to].hurt_by
             take(step, self.moved_to, amount, self.blow.as_dealt)
+            if not self.blow.is_of_this_round:
+                step.update_combatant(self.moved_to, hurt_by=hurt_by)
         for remnant in self.blow.remnants:
             step.fight.rules.move_remnant(step, remnant, self.blow.target, self.moved_to if self.moved_amount else None)
         self._move_conditions(step)
@@ -86,6 +91,7 @@ class Amend(Action, frozen=True):
         if healed := sum(damage.amount for damage in damages) - blow.still_lost:
             step.emit(HealedSince(target=blow.target, amount=healed))
         rules.restore_health(step, blow.target, blow.still_lost, False)
+        step.update_combatant(blow.target, hurt_by=blow.hurt_by_others)
         if blow.earlier_state is not None:
             rules.undo_wound(step, blow.target, blow.earlier_state)
 
@@ -176,6 +182,28 @@ def _still_lost(history: History, target: str, taken_back: list[LoggedDamage]) -
     return max(0, _loss(history.fight, target) - lost)
 
 
+def _entries_since_first_hurt(history: History, target: str) -> list[int]:
+    """Those from which the target's `hurt_by` comes. A round's end empties it."""
+    entries = []
+    for index, _, after in history.rewind():
+        if target not in after.combatants or not after[target].hurt_by:
+            break
+        entries.append(index)
+    return entries
+
+
+def _hurt_by_others(history: History, target: str, entries: list[int], damage: LoggedDamage) -> tuple[str, ...]:
+    tags: set[str] = set()
+    for index in entries:
+        for fact in history.done[index].facts:
+            if not isinstance(fact, HealthLost) or fact.target != target:
+                continue
+            is_taken_back = (index, fact.source) == (damage.entry, damage.dealt_by)
+            if not is_taken_back and (fact.source, target) in outstanding(history, index):
+                tags.update(fact.tags)
+    return tuple(tag for tag in history.fight[target].hurt_by if tag in tags)
+
+
 def _before_and_after(history: History, index: int) -> tuple[dict[str, Combatant], dict[str, Combatant]]:
     for place, before, after in history.rewind():
         if place == index:
@@ -215,6 +243,7 @@ def trace_blow(history: History, index: int, dealt_by: str, target: str) -> Blow
     woken_from: tuple[Condition, ...] = ()
     if earlier_state is not None:
         woken_from = tuple(held for held in before[target].conditions if held.wakes)
+    this_round = _entries_since_first_hurt(history, target)
     return Blow(
         target,
         damage,
@@ -226,6 +255,8 @@ def trace_blow(history: History, index: int, dealt_by: str, target: str) -> Blow
         _as_dealt(history.done[index].facts, damage, target),
         inflicted,
         woken_from,
+        _hurt_by_others(history, target, this_round, damage),
+        index in this_round,
     )
 
 

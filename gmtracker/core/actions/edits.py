@@ -151,6 +151,13 @@ class RecordRoll(_Edit, frozen=True):
         return f"{self.score} of {fight[self.target].name}"
 
 
+def _switch_options(step: Step, options: Any) -> None:
+    was_by_side = initiative.is_by_side(step.fight)
+    step.update_fight(options=options)
+    if step.fight.phase == "setup" and initiative.is_by_side(step.fight) != was_by_side:
+        initiative.roll_for_all(step)
+
+
 class SetOptions(_Edit, frozen=True):
     options: Any
 
@@ -162,10 +169,7 @@ class SetOptions(_Edit, frozen=True):
             old = preset.applied_to(old)
         for difference in differences(old, self.options):
             step.emit(OptionChanged(difference))
-        was_by_side = initiative.is_by_side(step.fight)
-        step.update_fight(options=self.options)
-        if step.fight.phase == "setup" and initiative.is_by_side(step.fight) != was_by_side:
-            initiative.roll_for_all(step)
+        _switch_options(step, self.options)
 
     def title(self, fight: Encounter) -> str:
         return "Change options"
@@ -193,6 +197,8 @@ class Retitle(_Edit, frozen=True):
 
 
 class Restart(_Edit, frozen=True):
+    """Names, notes and what belongs to the whole campaign, such as the rule options, stay as they are now."""
+
     setup: Encounter
 
     def run(self, step: Step) -> None:
@@ -211,6 +217,7 @@ class Restart(_Edit, frozen=True):
             notes=now.notes,
             thresholds=now.thresholds,
         )
+        _switch_options(step, now.options)
         refuse_namesakes(step, [who.id for who in latecomers])
 
         step.emit(Restarted())
