@@ -13,7 +13,7 @@ from gmtracker.core.model.powers import Counter, Power
 from gmtracker.core.text.notation.details import read_details, write_details
 from gmtracker.core.text.notation.names import key, known_as
 from gmtracker.core.text.notation.punctuation import QUOTED, item_parts, quote, split
-from gmtracker.core.text.notation.values import read_value
+from gmtracker.core.text.notation.values import read_value, require_few_enough
 
 _NO_EFFECT = "no effect"  # or its name alone would stand for the listed trait
 _AFTER_ROUNDS = re.compile(r"(?i)refill(?:s|ed)? after ([0-9]+) rounds?")
@@ -48,6 +48,9 @@ def _is_detail(item_type: type, text: str, so_far: str) -> bool:
 
 def build(record_type: type, values: dict[str, Any]) -> Any:
     """A sheet or item, checked as it would be in a file."""
+    for value in values.values():
+        if isinstance(value, list | tuple):
+            require_few_enough(value)
     try:
         return msgspec.convert(msgspec.to_builtins(values), record_type)
     except msgspec.ValidationError as error:

@@ -1,11 +1,12 @@
 """One field's value: `12.0`, `Yes`, `body 4, head 1`."""
 
 import re
+from collections.abc import Sized
 from typing import Any
 
 from gmtracker.core.model.fields import Field
 from gmtracker.core.model.formatting import minus
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.limits import MAX_LISTED, MAX_NAME, Refused
 from gmtracker.core.text.notation.names import key, names_of
 from gmtracker.core.text.notation.punctuation import QUOTED, quote, quoted, unquote
 
@@ -48,10 +49,23 @@ def read_value(field: Field, text: str) -> Any:
         case "table":
             return _read_table(field, text)
         case "words" | "names":
-            return read_list(field, text)
+            return _within_limits(read_list(field, text))
     if fault := field.past_limits(text):
         raise Refused(fault)
     return text
+
+
+def _within_limits(names: tuple[str, ...]) -> tuple[str, ...]:
+    require_few_enough(names)
+    for name in names:
+        if len(name) > MAX_NAME:
+            raise Refused(f"“{name[:40]}…” is too long: the limit is {MAX_NAME} characters")
+    return names
+
+
+def require_few_enough(listed: Sized) -> None:
+    if len(listed) > MAX_LISTED:
+        raise Refused(f"{len(listed):,} are too many: a list holds {MAX_LISTED} at most")
 
 
 def read_list(field: Field, text: str) -> tuple[str, ...]:
