@@ -197,7 +197,7 @@ class Retitle(_Edit, frozen=True):
 
 
 class Restart(_Edit, frozen=True):
-    """Names, notes and what belongs to the whole campaign, such as the rule options, stay as they are now."""
+    """Its title and notes stay as they are now, and so does what is the whole campaign's, such as the options."""
 
     setup: Encounter
 
