@@ -16,6 +16,15 @@ def enemies_of(fight: Encounter, actor: Combatant) -> list[str]:
     return [who.id for who in standing(fight) if who.side not in (actor.side, "neutral")]
 
 
+def _able_to_act(fight: Encounter, enemies: list[str]) -> list[str]:
+    """Or all of them, if none is."""
+    return [who for who in enemies if not fight[who].kept_from_acting()] or enemies
+
+
+def _would_wake(who: Combatant) -> bool:
+    return any(held.wakes and (held.helpless or held.no_turn) for held in who.conditions)
+
+
 def opponents(fight: Encounter) -> dict[str, str]:
     """Whom each is fighting: their last target, or else their foe. Both are standing, and they are not friends."""
     sides = {who.id: who.side for who in standing(fight)}
@@ -31,6 +40,7 @@ def usual_targets(fight: Encounter, actors: Sequence[Combatant], selected: Seque
     """For each who has an enemy: their own foe, then whoever is attacking them, then the one with fewest attackers.
 
     If any who are `selected` are not their friends, the choice is among those. It is never a friend.
+    Otherwise, while any enemy can act, it is no new enemy who cannot, nor an old foe whom a blow would wake.
     """
     fighting, up = opponents(fight), {who.id for who in standing(fight)}
     attacking = {actor.id for actor in actors}
@@ -39,9 +49,9 @@ def usual_targets(fight: Encounter, actors: Sequence[Combatant], selected: Seque
     free: list[tuple[str, list[str]]] = []
     for actor in actors:
         aimed = [who for who in selected if fight[who].side != actor.side and fight[who].presence == "present"]
-        enemies = aimed or enemies_of(fight, actor)
+        enemies = aimed or _able_to_act(fight, enemies_of(fight, actor))
         own = [who for who in (actor.last_target, actor.foe) if who in up and fight[who].side != actor.side]
-        likely = [who for who in own if who in aimed or not aimed]
+        likely = [who for who in own if who in enemies or not (aimed or _would_wake(fight[who]))]
         likely += [who for who in enemies if fighting.get(who) == actor.id]
         if likely:
             targets[actor.id] = likely[0]

@@ -44,7 +44,9 @@ def _usual_targets(ask: Asker, actor: Combatant, power: Power) -> list[str]:
     if selected := [who for who in ask.aimed_at if fight[who].side != actor.side]:
         return selected
     usual = targeting.usual_target(fight, actor)
-    return sorted(targeting.enemies_of(fight, actor), key=lambda who: who != usual)[: power.targets]
+    enemies = targeting.enemies_of(fight, actor)
+    enemies.sort(key=lambda who: (who != usual, bool(fight[who].kept_from_acting())))
+    return enemies[: power.targets]
 
 
 def use_power_form(ask: Asker, actions: PowerActions, questions: PowerQuestions) -> Action:
