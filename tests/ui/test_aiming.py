@@ -283,3 +283,26 @@ def test_the_faces_stay_under_the_mouse_through_a_mobs_dice(fight):
     place = faces.mapTo(gm.window, QPoint(0, 0))
     gm.click_faces(*[19] * 8)
     assert faces.mapTo(gm.window, QPoint(0, 0)) == place and len(gm.dialog.dice_rows.rows) == 9
+
+
+def test_a_roll_typed_after_a_click_on_a_tick_box_goes_to_the_die(gm):
+    gm.press("A")
+    gm.fill(rear=True)
+    gm.type("12")
+    gm.press("Return")
+    gm.roll(7)
+    gm.press("Return")
+    assert gm.who("Dog").state.lost == 4
+
+
+def test_a_weapon_picked_from_the_open_list_returns_the_cursor_to_the_die(fight):
+    gm = fight(DW, Balin=KNIGHT | {"weapons": [SWORD, SPEAR]}, Dog=ORC)
+    gm.press("A")
+    box = gm.field("weapon")
+    box.setFocus()
+    box.showPopup()
+    for key in (Qt.Key.Key_Down, Qt.Key.Key_Return):
+        QTest.keyClick(box.view(), key)
+    gm.window.activateWindow()
+    settle()
+    assert held(gm, "weapon") == "spear" and gm.dialog.dice_rows.focused()

@@ -8,6 +8,7 @@ from functools import cache, partial
 from typing import Any
 
 from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QCheckBox, QWidget
 
 from gmtracker.core.engine.action import Action
@@ -139,8 +140,9 @@ class ActionDialog(Dialog):
         in_dice = self.dice_rows.focused()
         self._refresh()
         box = self.grid.widget(field.name)
-        from_its_list = field.candidates and isinstance(box, Combo) and box.popped_up and not box.view().isVisible()
-        if from_its_list or (in_dice and not self.dice_rows.focused()):
+        from_its_list = isinstance(box, Combo) and box.popped_up and not box.view().isVisible()
+        is_done_with = from_its_list and (field.candidates or self.dice_rows.pending())
+        if is_done_with or (in_dice and not self.dice_rows.focused()):
             self._advance()
 
     def _refresh(self, roll_all: bool = False) -> None:
@@ -267,6 +269,14 @@ class ActionDialog(Dialog):
                 f"The rules do not allow this. Tick {keys.beside('Overrule', 'overrule')} to go ahead, or cancel"
             )
             self._advance()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """A digit that a button or a tick box has no use for begins the die that is wanted."""
+        if event.text().isdecimal() and (die := self.dice_rows.pending()):
+            focus_die(die)
+            die.field.insert(event.text())
+        else:
+            super().keyPressEvent(event)
 
     def enter_pressed(self) -> None:
         die, focused = self.dice_rows.focused(), QApplication.focusWidget()
