@@ -87,7 +87,7 @@ def forms_of(ruleset: AnyRuleset) -> list[Form]:
             Form(
                 "options",
                 "Rule options",
-                options_form,
+                partial(options_form, display=ruleset.display),
                 "encounter",
                 "Ctrl+,",
                 starts_in=first,

@@ -209,3 +209,44 @@ def test_the_editor_keeps_two_healths_apart_and_keeps_what_it_hides(fight):
     balin = gm.who("Balin")
     assert (*healths(gm, "Balin"), balin.sheet.items, balin.sheet.magic_points) == (16, points, 4, 3)
     assert balin.health_dice == "d2+20" and gm.fight.rules.rolled_fields(balin.sheet) == ("health_points",)
+
+
+SORCERER = KNIGHT | {"profession": "sorcerer", "magical_attack": 15}
+
+
+def test_the_options_name_a_caster_who_would_have_no_magic_points(fight):
+    gm = fight(DW, Mira=SORCERER, Ivo=SORCERER | {"profession": "mystic"}, Una=SORCERER | {"magic_points": 4}, Orc=ORC)
+    gm.press("Ctrl+,")
+    assert "no Magic Points" not in all_words(gm)
+    gm.fill(preset="As published")
+    assert re.search(r"^\W*Mira\W* will have no Magic Points", all_words(gm), re.MULTILINE)
+
+
+def test_a_new_rank_can_raise_health_points_and_magic_points(fight):
+    gm = fight(DW, AS_PUBLISHED, Mira=SORCERER | {"health_points": 8, "magic_points": 4})
+    gm.menu("rank_up")
+    gm.fill(health_points=9, magic_points=8)
+    gm.press("Return")
+    sheet = gm.who("Mira").sheet
+    assert (sheet.rank, sheet.health_points, sheet.magic_points, sheet.strength) == (2, 9, 8, 15)
+
+
+def test_a_spell_with_an_amount_but_no_effect_is_not_wasted(fight):
+    gm = fight(DW, Mira=SORCERER | {"spells": [{"name": "Firebolt", "amount": "5"}]}, Orc=ORC)
+    gm.press("E")
+    assert "has no Effect" in all_words(gm)
+    gm.press("Escape", "C", "Return")
+    assert "Pick an Effect" in all_words(gm) and gm.who("Mira").state.spent == 0
+    gm.fill(spell_effect="Magical attack")
+    gm.press("Return")
+    gm.roll(2)
+    gm.press("Return")
+    assert gm.who("Orc").state.lost == 5
+
+
+def test_a_spell_with_a_speed_but_no_effect_is_taken_to_be_evaded(fight):
+    gm = fight(DW, Mira=SORCERER | {"spells": [{"name": "Firebolt", "amount": "5", "speed": 12}]}, Orc=ORC)
+    gm.press("C")
+    gm.roll(9)
+    gm.press("Return")
+    assert gm.who("Orc").state.lost == 5

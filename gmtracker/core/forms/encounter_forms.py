@@ -12,6 +12,7 @@ from gmtracker.core.model.fields import Field, fields_of
 from gmtracker.core.model.limits import MAX_NOTES
 from gmtracker.core.model.presets import preset_of
 from gmtracker.core.text import rule_options
+from gmtracker.core.text.display import AnyDisplay
 
 
 def _as_answered(ask: Asker) -> tuple[Any, str]:
@@ -44,11 +45,11 @@ def _ask_preset(ask: Asker, options: Any, scope: str) -> str:
     return f"{nearest}, with these changes. {'; '.join(others)}."
 
 
-def options_form(ask: Asker) -> Action:
+def options_form(ask: Asker, display: AnyDisplay) -> Action:
     fight, chosen = ask.fight, {}
     options, scope = _as_answered(ask)
     summary = _ask_preset(ask, options, scope) if fight.rules.presets else ""
-    warning = rule_options.whom_it_would_alter(fight, options)
+    warning = rule_options.whom_it_would_alter(fight, options, display)
     if warning or summary:  # beside the preset, so that the switches stay where they are
         ask.ask(Field("summary", warning or summary, "warning" if warning else "remark", span=4 if summary else 6))
 

@@ -97,6 +97,10 @@ class Display(ABC, Generic[SheetT, StateT, OptionsT]):
     def sheet_warnings(self, sheet: SheetT) -> list[str]:
         return []
 
+    def warning_of_options(self, fight: EncounterOf[SheetT, StateT, OptionsT], options: OptionsT) -> str:
+        """What the sheets would lack if the fight's options were changed to these."""
+        return ""
+
     def unused_fields(self, options: OptionsT) -> Collection[str]:
         """Those that these options make pointless, such as "looks" or "spells.speed". They are hidden, and kept."""
         return ()
@@ -167,7 +171,8 @@ def trait_lines(fight: Encounter, who: Combatant) -> list[str]:
     lines = []
     for trait in who.sheet.traits:
         name, does = isolated(capital(trait.name)), trait.summary(fight.rules.scores)
-        lines.append(f"{name}: {does}." if does else f"{name}.")
+        says_more = does and does.casefold() != trait.name.casefold()
+        lines.append(f"{name}: {does}." if says_more else f"{name}.")
     return lines
 
 

@@ -9,6 +9,7 @@ from gmtracker.core.engine.step import AnyRules, Encounter
 from gmtracker.core.model.fields import Field, fields_of
 from gmtracker.core.model.formatting import isolated
 from gmtracker.core.model.presets import preset_of
+from gmtracker.core.text.display import AnyDisplay
 
 CUSTOM = "Custom mix"
 
@@ -37,15 +38,16 @@ def options_in_brief(rules: AnyRules, options: Any) -> list[str]:
     return [nearest.title, *others] if nearest else others
 
 
-def whom_it_would_alter(fight: Encounter, options: Any) -> str:
-    """Those whose status would be another under these options, if there are any."""
+def whom_it_would_alter(fight: Encounter, options: Any, display: AnyDisplay) -> str:
+    """Those whose status would be another under these options, and those whose sheets would lack something."""
     then = replace(fight, options=options)
     altered = [
         f"{isolated(who.name)} ({fight.status(who)} → {then.status(who)})"
         for who in map(fight.__getitem__, fight.roster)
         if fight.status(who) is not then.status(who)
     ]
-    return f"This changes the status of {', '.join(altered)}." if altered else ""
+    statuses = f"This changes the status of {', '.join(altered)}." if altered else ""
+    return f"{statuses} {display.warning_of_options(fight, options)}".strip()
 
 
 def options_as_markdown(rules: AnyRules, options: Any) -> str:

@@ -25,6 +25,7 @@ from gmtracker.rulesets.dragon_warriors.options import Options
 from gmtracker.rulesets.dragon_warriors.scores import is_caster
 from gmtracker.rulesets.dragon_warriors.sheet import HEALTH, Combatant, Encounter, Sheet, State
 
+_MOST_NAMED = 4  # in a warning, so that it does not push the dialog about
 _COLUMNS = {
     "strength": Column("Strength", "gauge", 12),
     "health_points": Column("Health Points", "gauge", 14),
@@ -160,6 +161,18 @@ class DragonWarriorsDisplay(Display[Sheet, State, Options]):
     def columns(self, options: Options) -> Sequence[Column]:
         return [_COLUMNS[key] for key in _column_keys(options)]
 
+    def warning_of_options(self, fight: Encounter, options: Options) -> str:
+        if options.magic != "magic_points" or fight.options.magic == "magic_points":
+            return ""
+        casters = [who for who in fight.everyone() if is_caster(who) and not spell_costs.risks_fatigue(who, options)]
+        lacking = [isolated(who.name) for who in casters if not who.sheet.magic_points]
+        if not lacking:
+            return ""
+        others = f" and {len(lacking) - _MOST_NAMED} more" if len(lacking) > _MOST_NAMED else ""
+        return (
+            f"{', '.join(lacking[:_MOST_NAMED])}{others} will have no Magic Points until you type some on their sheet."
+        )
+
     def unused_fields(self, options: Options) -> set[str]:
         unused = {
             "health_points": options.health != "health_points",
@@ -170,7 +183,12 @@ class DragonWarriorsDisplay(Display[Sheet, State, Options]):
         return {name for name, is_unused in unused.items() if is_unused}
 
     def sheet_warnings(self, sheet: Sheet) -> list[str]:
-        return scores.shortfalls(sheet)
+        undecided = [
+            f"{isolated(spell.name)} has no Effect, so you will be asked what its {spell.amount} does at each casting."
+            for spell in sheet.spells
+            if spell.amount and not spell.effect
+        ]
+        return [*scores.shortfalls(sheet), *undecided]
 
     def cells(self, fight: Encounter, who: Combatant) -> list[Cell]:
         return [self._cell(fight, who, key) for key in _column_keys(fight.options)]

@@ -62,7 +62,7 @@ class _PlanDialog(Dialog):
         key = ask.choice("preset", "Preset", titles, default, kind="buttons", meanings=meanings, scope=scope, span=6)
         options = presets[key].applied_to(usual) if key else usual
         if campaign and options != usual:
-            altered = rule_options.whom_it_would_alter(campaign, options)
+            altered = rule_options.whom_it_would_alter(campaign, options, rulesets.of(rules).display)
             ask.warning("altered", f"The whole campaign is played this way from here on. {altered}".strip())
         return options
 

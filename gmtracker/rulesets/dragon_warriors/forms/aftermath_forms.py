@@ -8,7 +8,7 @@ from gmtracker.core.forms.form import Form
 from gmtracker.core.model.limits import MAX_SCORE, Refused
 from gmtracker.core.model.status import DEAD
 from gmtracker.rulesets.dragon_warriors import scores
-from gmtracker.rulesets.dragon_warriors.actions import aftermath, nights
+from gmtracker.rulesets.dragon_warriors.actions import aftermath, nights, spell_costs
 from gmtracker.rulesets.dragon_warriors.forms.combat_forms import likely_patients, wounds_need_care
 from gmtracker.rulesets.dragon_warriors.sheet import CHARACTERISTICS, SCORES
 
@@ -30,15 +30,23 @@ def _tend(ask: Asker) -> Action:
 
 
 def _rank_up(ask: Asker) -> Action:
-    who = ask_who_rises(ask)
+    who, options = ask_who_rises(ask), ask.fight.options
     rank, gain = who.sheet.rank + 1, None
-    if aftermath.gains_a_point(ask.fight.options, rank):
+    if aftermath.gains_a_point(options, rank):
         gain = ask.choice("characteristic", f"Rank {rank} adds 1 to", CHARACTERISTICS, span=3)
-    ask.heading(f"Combat scores at Rank {rank}, without a shield" + (" or the Characteristic's gain" if gain else ""))
+    ask.heading(f"Scores at Rank {rank}, without a shield" + (" or the Characteristic's gain" if gain else ""))
     new = {
         key: ask.number(key, label, getattr(who.sheet, key), 0, MAX_SCORE, scope=who.id, span=2)
         for key, label in SCORES.items()
     }
+    if options.health == "health_points":
+        new["health_points"] = ask.number(
+            "health_points", "Health Points", who.sheet.health_points, 1, MAX_SCORE, scope=who.id, span=2
+        )
+    if options.magic == "magic_points" and scores.is_caster(who) and not spell_costs.risks_fatigue(who, options):
+        new["magic_points"] = ask.number(
+            "magic_points", "Magic Points", who.sheet.magic_points, 0, MAX_SCORE, scope=who.id, span=2
+        )
     return aftermath.RankUp(who.id, new, gain)
 
 

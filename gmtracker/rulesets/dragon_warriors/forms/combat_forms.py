@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
 from gmtracker.core.engine import targeting
 from gmtracker.core.engine.action import Action
 from gmtracker.core.forms.asker import Asker
@@ -93,6 +95,16 @@ def _other_spell(ask: Asker) -> Spell:
     return Spell(f"a level {level} spell", level, effect, **values)
 
 
+def _with_an_effect(ask: Asker, spell: Spell) -> Spell:
+    """Without one its amount, which may be damage or healing, would do nothing."""
+    effects: dict[Any, str] = {"": "Pick one", **EFFECTS, "none": "No roll"}
+    usual, hint = "evade" if spell.speed else "", "The sheet gives it none."
+    effect = ask.choice("spell_effect", "Effect", effects, usual, scope=spell.name, hint=hint, span=3)
+    if not effect:
+        ask.problems.append(f"Pick an Effect, to say what the {spell.amount} of {spell.name} does")
+    return replace(spell, effect=effect) if effect in EFFECTS else spell
+
+
 def _left_to_spend(caster: Combatant, options: Options) -> str:
     if options.magic == "magic_points" and caster.has("fatigued"):
         return "fatigued"
@@ -114,6 +126,8 @@ def _cast(ask: Asker) -> Action:
     name = ask.choice("spell", "Spell", labels, actor.habits.get("spell"), scope=actor.id, span=3)
     boost = ask.number("boost", "Boost", 0, 0, 99)
     spell = spells[name] if name else _other_spell(ask)
+    if spell.amount and not spell.effect:
+        spell = _with_an_effect(ask, spell)
     hostile = spell.effect in ("magical", "evade")
     enemy = targeting.usual_target(fight, actor) if hostile else None
     selected = ask.aimed_at if hostile else ask.selected

@@ -47,7 +47,8 @@ def _check(ask: Asker) -> Action:
 
 def _fright(ask: Asker) -> Action:
     hint = "The highest face of the fright die: 12 for a ghost, 6 for a spectre."
-    difficulty = ask.number("difficulty", "Difficulty", 12, 1, MAX_SCORE, hint=hint, span=4)
+    label = "Difficulty" if ask.fight.options.fright == "check" else "Fright die"
+    difficulty = ask.number("difficulty", label, 12, 1, MAX_SCORE, hint=hint, span=4)
     party = [who.id for who in targeting.standing(ask.fight) if who.side == "party"]
     victims = ask.targets(default=threatened(ask, party))
     return for_each("Fright for", victims, lambda who: checks.Fright(who, difficulty))
