@@ -44,6 +44,8 @@ def test_a_plain_sword_cannot_harm_the_wraith(gm):
 def test_halving_a_blow_that_wakes_the_troll(gm):
     before = health(gm, "Troll")
     gm.press("N", "A")
+    assert gm.dialog.grid.value("target") != "troll"  # a sleeper is attacked only on purpose
+    gm.click_row("Troll")
     gm.roll(1, 8)
     gm.press("Alt+D", "Right", "N")
     assert health(gm, "Troll") == before - 4 and not gm.who("Troll").conditions
