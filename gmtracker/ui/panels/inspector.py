@@ -1,5 +1,7 @@
 """Explains one combatant's numbers term by term, lists what they can do, and says what is coming up."""
 
+from typing import Any
+
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QTextBrowser
@@ -48,6 +50,13 @@ def _counters(who: Combatant) -> str:
     return _section("Counters", f'<table width="100%" cellspacing="2">{"".join(rows)}</table>') if rows else ""
 
 
+def _item_line(fight: Encounter, item: Any) -> str:
+    name, summary = html(isolated(capital(item.name)), bold=True), display.item_summary(item, fight.rules.scores)
+    if not summary:
+        return name
+    return name + html(f" {summary}" if summary.startswith("(") else f" – {summary}", small=True)
+
+
 def _lists(fight: Encounter, who: Combatant) -> str:
     """The routine, spells, traits and powers. Weapons are in the line under the name."""
     sections = []
@@ -55,11 +64,7 @@ def _lists(fight: Encounter, who: Combatant) -> str:
         sections.append(_section("Routine", f"<div>{html(', '.join(map(isolated, who.sheet.routine)))}</div>"))
     for field in fields_of(fight.rules.sheet_type):
         if field.kind == "items" and field.name not in ("weapons", "counters") and getattr(who.sheet, field.name):
-            lines = (
-                html(isolated(capital(item.name)), bold=True)
-                + html(f" – {display.item_summary(item, fight.rules.scores)}", small=True)
-                for item in getattr(who.sheet, field.name)
-            )
+            lines = (_item_line(fight, item) for item in getattr(who.sheet, field.name))
             sections.append(_section(field.label, "".join(f"<div>{line}</div>" for line in lines)))
     return "".join(sections)
 
