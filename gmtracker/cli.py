@@ -101,7 +101,7 @@ def _summary(arguments: argparse.Namespace) -> None:
         scope = arguments.round
     history = encounter_file.read(arguments.file)[0]
     if arguments.recap:
-        from gmtracker.reports import recap
+        from gmtracker.reports.story import recap
 
         _put_out(recap.recap([history]), arguments.output)
     else:
@@ -112,7 +112,7 @@ def _party(arguments: argparse.Namespace) -> None:
     import json
 
     from gmtracker.campaign import parties
-    from gmtracker.core.model.limits import Refused
+    from gmtracker.core.model.values.limits import Refused
     from gmtracker.reports import document, sheets
 
     chapters = parties.matching(arguments.name, arguments.ruleset)
@@ -144,7 +144,7 @@ def _forecast(arguments: argparse.Namespace) -> None:
     import json
 
     from gmtracker.analysis import forecast, runner
-    from gmtracker.core.model.limits import Refused
+    from gmtracker.core.model.values.limits import Refused
     from gmtracker.storage import encounter_file
 
     fight = encounter_file.read(arguments.file)[0].fight
@@ -191,7 +191,7 @@ def _run(words: list[str]) -> int:
 
         return run(file)
     arguments = _command_parser().parse_args(words)
-    from gmtracker.core.model.limits import Refused
+    from gmtracker.core.model.values.limits import Refused
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="\n")

@@ -20,8 +20,8 @@ from gmtracker.core.actions.scene import Remove, TimeReserves, Withdraw
 from gmtracker.core.actions.turn_order import Delay, EndRound, NextTurn
 from gmtracker.core.engine.history import History
 from gmtracker.core.engine.step import new_encounter
-from gmtracker.core.model.dice import RandomDice
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.values.dice import RandomDice
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.core.text import display, narration
 from gmtracker.reports import render
 from gmtracker.reports.summary import summarise

@@ -4,18 +4,18 @@ from typing import Annotated
 
 from gmtracker.core.actions.attacks import AttackAction
 from gmtracker.core.engine.action import OddsQuery, Preview
-from gmtracker.core.engine.damage import deal
+from gmtracker.core.engine.effects.damage import deal
 from gmtracker.core.engine.step import Rules, state_updater
 from gmtracker.core.forms.form import Form
 from gmtracker.core.forms.targets import ask_attack
-from gmtracker.core.model.dice import D6
-from gmtracker.core.model.explained import explain
 from gmtracker.core.model.facts import SAME, AttackOutcome, Rolls, Wording
 from gmtracker.core.model.fields import LISTED, about, between
-from gmtracker.core.model.limits import Count, Record
 from gmtracker.core.model.powers import SharedPower
 from gmtracker.core.model.sheets import BaseSheet, BaseWeapon
 from gmtracker.core.model.status import DEAD, DOWN, UP
+from gmtracker.core.model.values.dice import D6
+from gmtracker.core.model.values.explained import explain
+from gmtracker.core.model.values.limits import Count, Record
 from gmtracker.core.ruleset import Forms, Ruleset, Tactics
 from gmtracker.core.text.display import Column, Display, condition_chips, health_gauge
 

@@ -11,7 +11,7 @@ from gmtracker import rulesets
 from gmtracker.analysis.simulation import Tally, contenders
 from gmtracker.analysis.worker import Job, work
 from gmtracker.core.engine.step import Encounter
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.values.limits import Refused
 
 DEFAULT_FIGHTS = 1_000
 MAX_FIGHTS = 100_000

@@ -13,8 +13,8 @@ from gmtracker.core.actions.turn_order import NextTurn
 from gmtracker.core.engine import targeting, turns
 from gmtracker.core.engine.action import Action
 from gmtracker.core.engine.step import Encounter, Step, StepOf
-from gmtracker.core.model.dice import RandomDice
 from gmtracker.core.model.encounter import Combatant
+from gmtracker.core.model.values.dice import RandomDice
 from gmtracker.core.ruleset import AnyTactics
 
 MAX_ROUNDS = 200

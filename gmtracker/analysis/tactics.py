@@ -12,7 +12,7 @@ from gmtracker.core.actions.attacks import AttackAction
 from gmtracker.core.actions.powers import PowerActions, use_power
 from gmtracker.core.actions.routines import as_routine
 from gmtracker.core.engine.action import Action
-from gmtracker.core.engine.damage import why_harmless
+from gmtracker.core.engine.effects.damage import why_harmless
 from gmtracker.core.engine.step import Encounter
 from gmtracker.core.model.encounter import Combatant
 from gmtracker.core.model.powers import HealPower, Power

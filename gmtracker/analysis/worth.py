@@ -4,8 +4,8 @@ from random import Random
 
 from gmtracker.core.engine.action import Action
 from gmtracker.core.engine.step import Encounter, Step, StepOf
-from gmtracker.core.model.dice import RandomDice
 from gmtracker.core.model.shared_facts import ConditionAdded, HealthLost, RemnantLeft
+from gmtracker.core.model.values.dice import RandomDice
 
 _TRIES = 60
 _LINGERING_HARM = 3  # what a dose, or a condition that costs no turn, counts as

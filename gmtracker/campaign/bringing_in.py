@@ -15,8 +15,8 @@ from gmtracker.core.engine.history import History, make_entry
 from gmtracker.core.engine.step import Encounter
 from gmtracker.core.model.encounter import Combatant, new_id
 from gmtracker.core.model.entry import Entry, Patch
-from gmtracker.core.model.formatting import isolated
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.values.formatting import isolated
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.core.text import narration
 from gmtracker.storage import encounter_file
 from gmtracker.storage.campaign_file import Contents

@@ -12,10 +12,10 @@ from gmtracker.core.model import shared_facts
 from gmtracker.core.model.encounter import DEFAULT_TITLE, new_id
 from gmtracker.core.model.entry import Entry
 from gmtracker.core.model.facts import Fact
-from gmtracker.core.model.naming import numbered
+from gmtracker.core.model.values.naming import numbered
 from gmtracker.storage import encounter_file
 from gmtracker.storage.campaign_store import SceneInfo, WayForward
-from gmtracker.storage.refusals import Damaged
+from gmtracker.storage.formats.refusals import Damaged
 from gmtracker.storage.working_copy import Move
 
 _ONLY_OF_THE_FIGHT = (

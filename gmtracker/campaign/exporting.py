@@ -3,11 +3,11 @@
 from contextlib import closing, suppress
 
 from gmtracker.campaign.scenes import Scenes
-from gmtracker.core.model.formatting import isolated
+from gmtracker.core.model.values.formatting import isolated
 from gmtracker.storage import backups, news
 from gmtracker.storage.campaign_file import Contents, WholeScene
 from gmtracker.storage.campaign_store import CampaignStore, SceneInfo
-from gmtracker.storage.refusals import Damaged, Foreign
+from gmtracker.storage.formats.refusals import Damaged, Foreign
 
 
 def _from_backups(campaign: Scenes, scene_id: str) -> WholeScene | None:

@@ -6,7 +6,7 @@ from gmtracker.campaign.campaign import Campaign
 from gmtracker.campaign.scenes import Scene
 from gmtracker.core.engine.history import History
 from gmtracker.core.model.entry import Entry
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.storage import encounter_file, open_fight
 
 

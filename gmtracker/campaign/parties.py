@@ -6,7 +6,7 @@ from gmtracker import rulesets
 from gmtracker.campaign import shelf, upgrade
 from gmtracker.core.engine import advancement
 from gmtracker.core.engine.step import Encounter
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.values.limits import Refused
 
 
 def matching(name: str | None, ruleset_id: str | None) -> list[Encounter]:

@@ -11,10 +11,10 @@ from gmtracker.core.engine import initiative, turns
 from gmtracker.core.engine.history import make_entry
 from gmtracker.core.engine.resolution import Resolution, resolve
 from gmtracker.core.engine.step import Encounter, Step, StepOf, new_encounter
-from gmtracker.core.model.dice import RandomDice
 from gmtracker.core.model.encounter import Combatant, CombatantOf, Presence, new_id
 from gmtracker.core.model.entry import Entry
-from gmtracker.core.model.limits import MAX_COMBATANTS, Refused
+from gmtracker.core.model.values.dice import RandomDice
+from gmtracker.core.model.values.limits import MAX_COMBATANTS, Refused
 
 # Besides state, lasting conditions and retirement.
 CARRIED = ("name", "sheet", "notes", "hidden", "killed", "habits", "counters")

@@ -13,8 +13,8 @@ from gmtracker.core.engine.step import Encounter
 from gmtracker.core.model import shared_facts
 from gmtracker.core.model.encounter import new_id
 from gmtracker.core.model.entry import Entry
-from gmtracker.core.model.formatting import isolated
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.values.formatting import isolated
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.storage import encounter_file
 from gmtracker.storage.campaign_file import Contents, WholeScene
 from gmtracker.storage.campaign_store import CampaignStore, Header, SceneInfo

@@ -16,13 +16,13 @@ from gmtracker.core.engine.history import History
 from gmtracker.core.engine.step import AnyRules, Encounter
 from gmtracker.core.model.encounter import new_id
 from gmtracker.core.model.entry import Patch
-from gmtracker.core.model.formatting import isolated
-from gmtracker.core.model.limits import Refused
-from gmtracker.core.model.naming import numbered
+from gmtracker.core.model.values.formatting import isolated
+from gmtracker.core.model.values.limits import Refused
+from gmtracker.core.model.values.naming import numbered
 from gmtracker.storage import backups, campaign_file, campaign_store, encounter_file, files, folders, news
 from gmtracker.storage.campaign_file import Contents
 from gmtracker.storage.campaign_store import CampaignStore, Header
-from gmtracker.storage.refusals import Damaged, Foreign, TooNew
+from gmtracker.storage.formats.refusals import Damaged, Foreign, TooNew
 
 ResultT = TypeVar("ResultT")
 

@@ -13,7 +13,7 @@ from gmtracker.campaign.campaign import Campaign
 from gmtracker.campaign.scenes import info_of
 from gmtracker.core.engine.history import History
 from gmtracker.core.engine.step import AnyRules, new_encounter
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.storage import campaign_store, news, old_parties, open_fight, working_copy
 from gmtracker.storage.campaign_store import SceneInfo
 from gmtracker.storage.working_copy import Waiting, WorkingCopy

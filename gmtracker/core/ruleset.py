@@ -12,7 +12,7 @@ from gmtracker.core.engine.action import Action
 from gmtracker.core.engine.step import Encounter, EncounterOf, Rules
 from gmtracker.core.forms.asker import Asker
 from gmtracker.core.forms.form import Form
-from gmtracker.core.forms.power_forms import PowerQuestions
+from gmtracker.core.forms.shared.power_forms import PowerQuestions
 from gmtracker.core.model.encounter import CombatantOf, OptionsT, SheetT, StateT
 from gmtracker.core.model.facts import Fact
 from gmtracker.core.model.fields import fields_of

@@ -3,22 +3,16 @@
 from functools import partial
 
 from gmtracker.core.engine.step import AnyRules
-from gmtracker.core.forms.condition_forms import clear_form, condition_form
-from gmtracker.core.forms.downtime_forms import experience_form, night_form, rank_up_form, thresholds_form
-from gmtracker.core.forms.effect_forms import (
-    correct_form,
-    damage_form,
-    heal_form,
-    kill_form,
-    revive_form,
-)
-from gmtracker.core.forms.encounter_forms import note_form, options_form, rename_form
 from gmtracker.core.forms.form import Form
-from gmtracker.core.forms.group_attack_form import group_attack_form
-from gmtracker.core.forms.power_forms import counter_form, free_dice_form, use_power_form
-from gmtracker.core.forms.routine_form import attack_or_routine
-from gmtracker.core.forms.surprise_form import surprise_form
-from gmtracker.core.forms.turn_forms import (
+from gmtracker.core.forms.shared.condition_forms import clear_form, condition_form
+from gmtracker.core.forms.shared.downtime_forms import experience_form, night_form, rank_up_form, thresholds_form
+from gmtracker.core.forms.shared.effect_forms import correct_form, damage_form, heal_form, kill_form, revive_form
+from gmtracker.core.forms.shared.encounter_forms import note_form, options_form, rename_form
+from gmtracker.core.forms.shared.group_attack_form import group_attack_form
+from gmtracker.core.forms.shared.power_forms import counter_form, free_dice_form, use_power_form
+from gmtracker.core.forms.shared.routine_form import attack_or_routine
+from gmtracker.core.forms.shared.surprise_form import surprise_form
+from gmtracker.core.forms.shared.turn_forms import (
     delay_form,
     engage_form,
     enter_form,

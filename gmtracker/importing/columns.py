@@ -3,7 +3,7 @@
 from gmtracker.core.engine.step import AnyRules
 from gmtracker.core.model.encounter import SIDES
 from gmtracker.core.model.fields import Field, fields_of
-from gmtracker.core.model.limits import MAX_COMBATANTS, MAX_INITIATIVE, MAX_NAME, MAX_NOTES
+from gmtracker.core.model.values.limits import MAX_COMBATANTS, MAX_INITIATIVE, MAX_NAME, MAX_NOTES
 
 _SIDE_WORDS = {"party": ("PC", "player", "players", "ally"), "foes": ("foe", "enemy", "enemies", "monster")}
 _SIDE_CHOICES = (*SIDES.items(), *((side, word) for side, words in _SIDE_WORDS.items() for word in words))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.values.limits import Refused
 
 MAX_ROWS = 20_000
 MAX_CELLS = 5_000_000  # counting the empty ones before each row's last

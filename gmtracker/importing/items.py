@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from gmtracker import rulesets
-from gmtracker.core.engine.catalogue import catalogue_of
+from gmtracker.core.engine.effects.catalogue import catalogue_of
 from gmtracker.core.engine.step import AnyRules
 from gmtracker.core.model.fields import Field, fields_of
 from gmtracker.core.text import notation

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from gmtracker.core.engine.history import History
 from gmtracker.core.engine.step import AnyRules, new_combatant
 from gmtracker.core.model.encounter import Combatant
-from gmtracker.core.model.limits import MAX_COMBATANTS, Refused
-from gmtracker.core.model.naming import Namer
+from gmtracker.core.model.values.limits import MAX_COMBATANTS, Refused
+from gmtracker.core.model.values.naming import Namer
 from gmtracker.core.text import notation
 from gmtracker.importing.cells import cleaned
 from gmtracker.importing.columns import SIDE

@@ -16,9 +16,9 @@ from gmtracker.core.engine.action import Action
 from gmtracker.core.engine.history import History, make_entry
 from gmtracker.core.engine.resolution import resolve
 from gmtracker.core.engine.step import AnyRules, Encounter, new_encounter
-from gmtracker.core.model.dice import RandomDice
 from gmtracker.core.model.encounter import DEFAULT_TITLE, Combatant
-from gmtracker.core.model.limits import MAX_NAME, Refused
+from gmtracker.core.model.values.dice import RandomDice
+from gmtracker.core.model.values.limits import MAX_NAME, Refused
 from gmtracker.importing import roster, sources, tables
 from gmtracker.importing.stat_blocks import reader
 from gmtracker.storage import encounter_file

@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from gmtracker.core.engine.catalogue import catalogue_of
+from gmtracker.core.engine.effects.catalogue import catalogue_of
 from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.fields import Field, fields_of
-from gmtracker.core.model.health_dice import average_health, read_health_dice
-from gmtracker.core.model.limits import MAX_LISTED, MAX_SCORE, Refused
 from gmtracker.core.model.powers import Power
 from gmtracker.core.model.sheets import find_named, loose_ends
+from gmtracker.core.model.values.health_dice import average_health, read_health_dice
+from gmtracker.core.model.values.limits import MAX_LISTED, MAX_SCORE, Refused
 from gmtracker.core.text import notation
 from gmtracker.importing.columns import INITIATIVE, NAME
 from gmtracker.importing.grid import Unreadable, column_letter

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gmtracker import rulesets
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.importing import spreadsheets, tables
 from gmtracker.importing.grid import Grid
 from gmtracker.importing.stat_blocks import reader

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterator
 from pathlib import Path
 
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.importing import markdown
 from gmtracker.importing.grid import Grid, make_grid
 from gmtracker.storage import files

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from gmtracker import rulesets
 from gmtracker.core.engine.step import AnyRules
 from gmtracker.core.model.fields import Field, fields_of
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.core.text import notation
 from gmtracker.importing.cells import cleaned
 from gmtracker.importing.columns import NAME, columns_of

@@ -11,16 +11,17 @@ import msgspec
 from gmtracker import rulesets
 from gmtracker.core.bundled import bundled
 from gmtracker.core.engine.step import AnyRules, new_combatant
-from gmtracker.core.model.dice import parse_dice
 from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.encounter import Combatant, SheetT, Side
-from gmtracker.core.model.limits import Label, Name, Notes, Record, Refused
-from gmtracker.core.model.naming import split_number
+from gmtracker.core.model.values.dice import parse_dice
+from gmtracker.core.model.values.limits import Label, Name, Notes, Record, Refused
+from gmtracker.core.model.values.naming import split_number
 from gmtracker.core.text import notation
 from gmtracker.importing import roster, spreadsheets
 from gmtracker.importing.items import weapons_field
-from gmtracker.storage import codec, database, files, news, rows
-from gmtracker.storage.migrations import Kind, Migration
+from gmtracker.storage import database, files, news, rows
+from gmtracker.storage.formats import codec
+from gmtracker.storage.formats.migrations import Kind, Migration
 
 FORMAT = "gmtracker-library"
 WeaponT = TypeVar("WeaponT")

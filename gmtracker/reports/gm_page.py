@@ -9,8 +9,8 @@ from gmtracker import rulesets
 from gmtracker.core.engine.step import Encounter
 from gmtracker.core.model.encounter import NOT_IN_THE_FIGHT, SIDES, Combatant
 from gmtracker.core.model.fields import fields_of
-from gmtracker.core.model.formatting import minus
-from gmtracker.core.model.naming import split_number
+from gmtracker.core.model.values.formatting import minus
+from gmtracker.core.model.values.naming import split_number
 from gmtracker.core.text.rule_options import options_in_brief
 from gmtracker.reports import prose
 from gmtracker.reports.document import Document, Leaf

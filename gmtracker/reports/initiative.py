@@ -6,7 +6,7 @@ from gmtracker.core.engine.history import History
 from gmtracker.core.model.entry import Entry
 from gmtracker.core.model.facts import Fact
 from gmtracker.core.model.shared_facts import InitiativeRolled, InitiativeSet, Removed
-from gmtracker.reports.hidden_turns import turn_moved
+from gmtracker.reports.players.hidden_turns import turn_moved
 
 
 def without_discarded_rolls(history: History, first: int) -> list[Entry]:

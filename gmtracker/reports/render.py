@@ -6,7 +6,7 @@ from functools import cache
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 
 from gmtracker.core.bundled import bundled
-from gmtracker.core.model.formatting import isolated
+from gmtracker.core.model.values.formatting import isolated
 from gmtracker.reports.document import Document
 
 _INLINE_MARKUP = re.compile(r"[\\`*_\[\]|~#$]")

@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from gmtracker.core.engine.step import Encounter
 from gmtracker.core.model.encounter import Combatant
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.core.text.display import Chip
-from gmtracker.reports import players
 from gmtracker.reports.document import Document, Leaf
-from gmtracker.reports.hidden_turns import in_sight
+from gmtracker.reports.players import secrets
+from gmtracker.reports.players.hidden_turns import in_sight
 from gmtracker.reports.stat_block import HealthTrack, StatBlock, conditions_of, health_track, stat_block
 
 
@@ -52,6 +52,6 @@ def character_sheets(
         characters = party_in_sight(fight)
     if not characters:
         raise Refused("The party has no characters yet.")
-    seen = players.without_the_unseen(fight)
+    seen = secrets.without_the_unseen(fight)
     title = characters[0].name if len(characters) == 1 else fight.party
     return Document(title, tuple(Leaf("sheet", _sheet(seen, who, with_notes), one_page=True) for who in characters))

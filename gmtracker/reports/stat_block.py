@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from gmtracker import rulesets
 from gmtracker.core.engine.step import Encounter
 from gmtracker.core.model.encounter import Combatant
-from gmtracker.core.model.explained import Explained
 from gmtracker.core.model.fields import Field, fields_of
-from gmtracker.core.model.formatting import isolated, minus, signed
+from gmtracker.core.model.values.explained import Explained
+from gmtracker.core.model.values.formatting import isolated, minus, signed
 from gmtracker.core.text.display import Chip, item_summary
 from gmtracker.reports.tables import printed_chips
 

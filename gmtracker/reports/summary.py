@@ -8,12 +8,13 @@ from msgspec.structs import replace
 from gmtracker import rulesets
 from gmtracker.core.engine.history import History
 from gmtracker.core.engine.step import Encounter
-from gmtracker.core.model.limits import Refused
 from gmtracker.core.model.shared_facts import GivenBack
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.core.text import narration
 from gmtracker.core.text.narration import Paragraph, Section
-from gmtracker.reports import after_action, hidden_turns, initiative, players, tables
+from gmtracker.reports import after_action, initiative, tables
 from gmtracker.reports.document import Document, Leaf
+from gmtracker.reports.players import hidden_turns, secrets
 
 Scope = int | Literal["current", "all", "aftermath"]
 
@@ -105,7 +106,7 @@ def _players_parts(history: History, sections: list[Section]) -> Iterator[Part]:
     cast, scenes = history.all_combatants(), hidden_turns.scenes(history, sections[0].entries.start)
     for section in sections:
         own = [scenes[index] for index in section.entries if index in scenes]
-        told = [paragraph for scene in own for paragraph in players.PublicScene(scene, cast).paragraphs()]
+        told = [paragraph for scene in own for paragraph in secrets.PublicScene(scene, cast).paragraphs()]
         table = None
         if section is sections[-1]:
             table = tables.for_players(_left_for_players(history, section, own), cast)
@@ -114,7 +115,7 @@ def _players_parts(history: History, sections: list[Section]) -> Iterator[Part]:
 
 def _left_for_players(history: History, section: Section, scenes: list[hidden_turns.Scene]) -> Encounter:
     if _is_latest(history, section):
-        return players.as_players_see(history)
+        return secrets.as_players_see(history)
     round_ends = [scene for scene in scenes if scene.after.round != scene.before.round]
     if round_ends:
         return _in_that_rounds_order(round_ends[-1].before, round_ends[-1].after)

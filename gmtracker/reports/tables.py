@@ -6,9 +6,9 @@ from typing import NamedTuple
 from gmtracker import rulesets
 from gmtracker.core.engine.step import Encounter
 from gmtracker.core.model.encounter import SIDES
-from gmtracker.core.model.formatting import isolated
+from gmtracker.core.model.values.formatting import isolated
 from gmtracker.core.text.display import Cell, Chip
-from gmtracker.reports import players
+from gmtracker.reports.players import secrets
 
 
 class Table(NamedTuple):
@@ -40,10 +40,10 @@ def for_gm(fight: Encounter, names: dict[str, str]) -> Table:
     return Table(headings, [False, False, *(column.kind != "chips" for column in columns)], rows)
 
 
-def for_players(fight: Encounter, cast: players.Cast) -> Table:
+def for_players(fight: Encounter, cast: secrets.Cast) -> Table:
     rows = [
         [isolated(row.name), SIDES[row.side], row.health, row.numbers, chips_in_words(row.chips)]
-        for row in players.rows(fight, cast)
+        for row in secrets.rows(fight, cast)
     ]
     headings = ["Name", "Side", "Health", "Scores", "Conditions"]
     return Table(headings, [False for _ in headings], rows)

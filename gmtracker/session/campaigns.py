@@ -15,7 +15,7 @@ from gmtracker.core.bundled import bundled
 from gmtracker.core.engine.history import History
 from gmtracker.core.engine.step import AnyRules, Encounter, new_encounter
 from gmtracker.core.model.encounter import new_id
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.session import opening
 from gmtracker.session.session import Session
 from gmtracker.storage import campaign_file, encounter_file, open_fight

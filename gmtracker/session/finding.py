@@ -7,11 +7,11 @@ from typing import NamedTuple
 import msgspec
 
 from gmtracker.core.bundled import bundled
-from gmtracker.core.engine.catalogue import catalogue_of
+from gmtracker.core.engine.effects.catalogue import catalogue_of
 from gmtracker.core.engine.step import Encounter
 from gmtracker.core.forms.asker import Answers
 from gmtracker.core.model.effects import Condition
-from gmtracker.core.model.formatting import capital, isolated
+from gmtracker.core.model.values.formatting import capital, isolated
 
 # For each list that a sheet may have, the form that uses an item of it, and the field that picks the item.
 _USED_BY = {"powers": ("use_power", "power"), "spells": ("cast", "spell")}

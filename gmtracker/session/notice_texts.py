@@ -8,7 +8,7 @@ from gmtracker.core.engine import turns
 from gmtracker.core.engine.history import History
 from gmtracker.core.engine.step import Encounter
 from gmtracker.core.model.encounter import Combatant
-from gmtracker.core.model.formatting import isolated, minus
+from gmtracker.core.model.values.formatting import isolated, minus
 from gmtracker.session.opening import Opened
 from gmtracker.storage import open_fight
 

@@ -9,7 +9,7 @@ from gmtracker.campaign.campaign import Campaign
 from gmtracker.campaign.open_scene import OpenScene
 from gmtracker.campaign.scenes import Scene, info_of
 from gmtracker.core.engine.history import History
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.storage import campaign_file, encounter_file, files, news, open_fight, working_copy
 from gmtracker.storage.open_fight import OpenFight
 

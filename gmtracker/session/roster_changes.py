@@ -14,8 +14,8 @@ from gmtracker.core.engine.history import History
 from gmtracker.core.engine.step import Encounter
 from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.encounter import Combatant, Presence, Side, new_id
-from gmtracker.core.model.limits import Refused
-from gmtracker.core.model.naming import numbered
+from gmtracker.core.model.values.limits import Refused
+from gmtracker.core.model.values.naming import numbered
 from gmtracker.session.notice_texts import listed
 
 

@@ -14,9 +14,9 @@ from gmtracker.core.engine.history import History, changes_nothing, make_entry
 from gmtracker.core.engine.resolution import Resolution, resolve
 from gmtracker.core.engine.step import Encounter
 from gmtracker.core.engine.table_dice import TableDice
-from gmtracker.core.model.dice import ROLLED_ON_JOINING, DiceSource, RandomDice, RollRequest
-from gmtracker.core.model.limits import Refused
 from gmtracker.core.model.shared_facts import Overruled
+from gmtracker.core.model.values.dice import ROLLED_ON_JOINING, DiceSource, RandomDice, RollRequest
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.session import opening
 from gmtracker.session.opening import Opened
 from gmtracker.storage import settings

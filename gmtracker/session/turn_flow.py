@@ -7,8 +7,8 @@ from gmtracker.core.engine.action import Action
 from gmtracker.core.engine.resolution import resolve
 from gmtracker.core.engine.step import Encounter
 from gmtracker.core.engine.table_dice import TableDice
-from gmtracker.core.forms.downtime_forms import with_dropped_gear
 from gmtracker.core.forms.form import Form
+from gmtracker.core.forms.shared.downtime_forms import with_dropped_gear
 
 
 def can_pass_turn_after(fight: Encounter, form: Form) -> bool:

@@ -17,10 +17,11 @@ import msgspec
 
 from gmtracker.core.engine.history import History
 from gmtracker.core.model.encounter import Phase, new_id
-from gmtracker.core.model.limits import Count, Id, Name, Record, Refused, Round
-from gmtracker.storage import backups, codec, database, encounter_file, files, folders, news, working_copy
-from gmtracker.storage.migrations import Migration
-from gmtracker.storage.refusals import Damaged
+from gmtracker.core.model.values.limits import Count, Id, Name, Record, Refused, Round
+from gmtracker.storage import backups, database, encounter_file, files, folders, news, working_copy
+from gmtracker.storage.formats import codec
+from gmtracker.storage.formats.migrations import Migration
+from gmtracker.storage.formats.refusals import Damaged
 from gmtracker.storage.working_copy import Move
 
 _SCHEMA = (

@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from gmtracker.core.model.encounter import new_id
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.storage import backups, files, folders, news
-from gmtracker.storage.refusals import Damaged, TooNew
+from gmtracker.storage.formats.refusals import Damaged, TooNew
 
 ResultT = TypeVar("ResultT")
 

@@ -15,10 +15,11 @@ from gmtracker.core.model import effect_facts, shared_facts
 from gmtracker.core.model.encounter import CombatantOf, OptionsT, Phase, SheetT, StateT, Thresholds
 from gmtracker.core.model.entry import Entry, EntryOf, FactT, Ids
 from gmtracker.core.model.facts import facts_in
-from gmtracker.core.model.limits import MAX_COMBATANTS, MAX_FILE_BYTES, Id, Name, Notes, Record, Refused, Round
-from gmtracker.storage import codec, files, integrity
-from gmtracker.storage.migrations import Migration
-from gmtracker.storage.refusals import Damaged
+from gmtracker.core.model.values.limits import MAX_COMBATANTS, MAX_FILE_BYTES, Id, Name, Notes, Record, Refused, Round
+from gmtracker.storage import files
+from gmtracker.storage.formats import codec, integrity
+from gmtracker.storage.formats.migrations import Migration
+from gmtracker.storage.formats.refusals import Damaged
 
 FORMAT = "gmtracker-encounter"
 SUFFIX = ".encounter"

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from gmtracker.core.bundled import bundled
 from gmtracker.core.model.encounter import new_id
-from gmtracker.core.model.limits import MAX_FILE_BYTES, Refused
+from gmtracker.core.model.values.limits import MAX_FILE_BYTES, Refused
 
 TOO_BIG = f"past the limit of {MAX_FILE_BYTES // 1_000_000} MB"
 

@@ -9,7 +9,7 @@ from gmtracker.core.engine.step import AnyRules
 from gmtracker.core.model.encounter import Combatant, CombatantOf
 from gmtracker.core.model.upgrades import RawData
 from gmtracker.storage import database, rows, settings
-from gmtracker.storage.migrations import Migration
+from gmtracker.storage.formats.migrations import Migration
 
 
 def waiting() -> list[tuple[str, str]]:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from gmtracker.core.bundled import bundled
 from gmtracker.core.engine.history import History
 from gmtracker.core.model.entry import Entry
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.storage import encounter_file, files, news, working_copy
 from gmtracker.storage.working_copy import About, Move, Waiting, WorkingCopy
 

@@ -6,10 +6,11 @@ from typing import Any
 import msgspec
 
 from gmtracker.core.engine.step import AnyRules
-from gmtracker.core.model.limits import MAX_NAME, Refused
-from gmtracker.storage import codec, news
-from gmtracker.storage.migrations import Kind
-from gmtracker.storage.refusals import TooNew
+from gmtracker.core.model.values.limits import MAX_NAME, Refused
+from gmtracker.storage import news
+from gmtracker.storage.formats import codec
+from gmtracker.storage.formats.migrations import Kind
+from gmtracker.storage.formats.refusals import TooNew
 
 COLUMNS = "version, CAST(coalesce(json, '') AS BLOB)"  # to select, after a row's key
 Row = tuple[str, int, bytes]

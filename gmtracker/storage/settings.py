@@ -7,10 +7,11 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from gmtracker.core.engine.step import AnyRules
-from gmtracker.core.model.limits import Refused
-from gmtracker.storage import codec, files, folders, news
-from gmtracker.storage.migrations import Migration
-from gmtracker.storage.refusals import Damaged, Foreign, TooNew
+from gmtracker.core.model.values.limits import Refused
+from gmtracker.storage import files, folders, news
+from gmtracker.storage.formats import codec
+from gmtracker.storage.formats.migrations import Migration
+from gmtracker.storage.formats.refusals import Damaged, Foreign, TooNew
 
 TEXT_SIZES = range(80, 151, 10)
 MAX_RECENT = 10

@@ -15,10 +15,11 @@ import msgspec
 
 from gmtracker.core.engine.history import History
 from gmtracker.core.model.encounter import new_id
-from gmtracker.core.model.limits import Refused
-from gmtracker.storage import codec, encounter_file, folders, integrity, news
-from gmtracker.storage.migrations import Migration
-from gmtracker.storage.refusals import TooNew
+from gmtracker.core.model.values.limits import Refused
+from gmtracker.storage import encounter_file, folders, news
+from gmtracker.storage.formats import codec, integrity
+from gmtracker.storage.formats.migrations import Migration
+from gmtracker.storage.formats.refusals import TooNew
 
 Move = Literal["add", "undo", "redo"]
 _SCHEMA = (

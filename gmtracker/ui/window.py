@@ -29,10 +29,10 @@ from gmtracker.ui.panels.banners import Banners
 from gmtracker.ui.panels.empty import empty_page
 from gmtracker.ui.panels.footer import Footer
 from gmtracker.ui.panels.header import Header
-from gmtracker.ui.panels.initiative import InitiativeView
+from gmtracker.ui.panels.initiative.view import InitiativeView
 from gmtracker.ui.panels.log import LogView
 from gmtracker.ui.panels.selection import Selection
-from gmtracker.ui.panels.side import SidePanel
+from gmtracker.ui.panels.side.panel import SidePanel
 from gmtracker.ui.panels.workspace import Workspace
 from gmtracker.ui.players.screen import PlayersScreen
 from gmtracker.ui.widgets.basic import column

@@ -15,7 +15,7 @@ from gmtracker.core.engine.history import History, make_entry
 from gmtracker.core.engine.resolution import resolve
 from gmtracker.core.engine.step import new_encounter
 from gmtracker.core.forms.asker import Asker
-from gmtracker.core.model.dice import RandomDice, Roll, RollRequest, roll_of
+from gmtracker.core.model.values.dice import RandomDice, Roll, RollRequest, roll_of
 from gmtracker.core.shared_forms import forms_of
 from gmtracker.importing import roster, spreadsheets
 from gmtracker.storage import encounter_file

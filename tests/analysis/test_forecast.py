@@ -9,7 +9,7 @@ from gmtracker.analysis.simulation import Simulation
 from gmtracker.core.actions.scene import Add
 from gmtracker.core.engine.history import History
 from gmtracker.core.engine.step import new_encounter
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.library import library
 from tests.helpers import DOS, DW, KNIGHT, ORC, RULESET_IDS, SN, do, example, fight_of
 

@@ -3,7 +3,7 @@ import pytest
 
 from gmtracker.analysis import odds
 from gmtracker.core.actions.health import DealDamage
-from gmtracker.core.model.dice import DiceSource
+from gmtracker.core.model.values.dice import DiceSource
 from tests import replay
 from tests.helpers import DOS, DW, KNIGHT, ORC, SN, do, fight_of
 

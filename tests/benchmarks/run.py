@@ -21,7 +21,7 @@ from gmtracker.core.bundled import bundled
 from gmtracker.core.engine.history import History
 from gmtracker.core.engine.step import new_encounter
 from gmtracker.core.forms.asker import Asker
-from gmtracker.core.model.dice import RandomDice
+from gmtracker.core.model.values.dice import RandomDice
 from gmtracker.library import library
 from gmtracker.storage import encounter_file
 from tests.benchmarks.processes import BARE, in_window, start, timed, use_copy_of, use_data

@@ -2,7 +2,7 @@
 
 import time
 
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.importing import sources, spreadsheets
 from gmtracker.importing.stat_blocks import reader
 

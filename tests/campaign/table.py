@@ -9,7 +9,7 @@ from gmtracker.campaign import shelf
 from gmtracker.core.actions import edits
 from gmtracker.core.actions.scene import Add
 from gmtracker.core.engine.resolution import resolve
-from gmtracker.core.model.dice import RandomDice
+from gmtracker.core.model.values.dice import RandomDice
 from gmtracker.session import campaigns, opening
 from gmtracker.session.session import Session
 from gmtracker.storage import settings

@@ -16,10 +16,10 @@ from gmtracker.core.actions.downtime import Experience
 from gmtracker.core.actions.health import DealDamage, Kill
 from gmtracker.core.actions.turn_order import EndFight
 from gmtracker.core.model.encounter import DEFAULT_TITLE
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.session import campaigns, notice_texts
 from gmtracker.storage import campaign_file, news
-from gmtracker.storage.refusals import Damaged, Foreign, TooNew
+from gmtracker.storage.formats.refusals import Damaged, Foreign, TooNew
 from tests.campaign.table import Table, stored_party
 from tests.helpers import DW, EXAMPLES, ORC, example, same_history
 

@@ -28,8 +28,8 @@ from gmtracker.core.actions.health import DealDamage, Heal
 from gmtracker.core.actions.scene import Add, Remove
 from gmtracker.core.actions.turn_order import EndFight
 from gmtracker.core.engine.history import forwards
-from gmtracker.core.model.limits import Refused
-from gmtracker.reports.recap import recap
+from gmtracker.core.model.values.limits import Refused
+from gmtracker.reports.story.recap import recap
 from gmtracker.session import campaigns, roster_changes
 from gmtracker.storage import campaign_file, encounter_file, news
 from gmtracker.storage.campaign_store import CampaignStore

@@ -7,7 +7,7 @@ from gmtracker.core.actions.downtime import Experience, Night
 from gmtracker.core.actions.health import DealDamage, Heal, Kill
 from gmtracker.core.actions.scene import Add
 from gmtracker.core.actions.turn_order import EndFight, Start
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.library import library, quick_add
 from gmtracker.rulesets.dragon_warriors.actions.aftermath import Tend
 from gmtracker.rulesets.dragon_warriors.actions.hazards import Drop, GivePoison

@@ -12,12 +12,12 @@ from gmtracker.core.actions.downtime import Night
 from gmtracker.core.actions.health import DealDamage, Heal, Kill
 from gmtracker.core.actions.scene import Add, Withdraw
 from gmtracker.core.actions.turn_order import EndFight, Start
-from gmtracker.core.engine import counters
 from gmtracker.core.engine.action import Action, as_one_action
+from gmtracker.core.engine.effects import counters
 from gmtracker.core.model.effects import Condition
-from gmtracker.core.model.limits import Refused
 from gmtracker.core.model.powers import Counter
-from gmtracker.reports.recap import recap
+from gmtracker.core.model.values.limits import Refused
+from gmtracker.reports.story.recap import recap
 from gmtracker.rulesets.dragon_warriors.actions.hazards import GivePoison
 from gmtracker.session import campaigns, notice_texts, roster_changes
 from gmtracker.storage import encounter_file

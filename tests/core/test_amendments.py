@@ -5,14 +5,15 @@ from gmtracker.core.actions.health import DealDamage, Heal
 from gmtracker.core.actions.turn_order import EndRound
 from gmtracker.core.engine.history import History
 from gmtracker.core.forms.asker import Asker
-from gmtracker.core.forms.late_correction import amend_form
+from gmtracker.core.forms.shared.late_correction import amend_form
 from gmtracker.core.model.effects import Condition
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.values.limits import Refused
+from gmtracker.rulesets.degrees_of_success.actions.attack import Attack as DosAttack
 from gmtracker.rulesets.dragon_warriors.actions.attack import Attack
 from gmtracker.rulesets.dragon_warriors.actions.hazards import GivePoison
 from gmtracker.rulesets.dragon_warriors.actions.magic import Cast
 from gmtracker.rulesets.dragon_warriors.sheet import Spell
-from tests.helpers import DW, KNIGHT, SPEAR, do, fight_of
+from tests.helpers import DOS, DW, KNIGHT, SPEAR, do, fight_of
 
 ADDER = {"attack": 15, "weapons": [{"name": "fangs", "bypass": "d4", "damage": 1, "poison": "normal"}]}
 BIG = {"strength": 30, "side": "party"}
@@ -97,3 +98,14 @@ def test_a_fight_without_its_history_says_why_it_cannot_restart():
     do(emptied, EndRound())
     with pytest.raises(Refused, match="goes back only to round 2"):
         emptied.setup()
+
+
+def test_a_second_critical_hit_that_is_given_back_leaves_the_first_ones_location():
+    blade = {"name": "blade", "damage": "3"}
+    played = fight_of(
+        DOS, K={"weapons": [blade], "weapon_skill": 99, "strength": 0}, A={"side": "party", "wounds": 1, "toughness": 0}
+    )
+    for roll in (10, 15):  # the head, and then the body
+        do(played, DosAttack("K", "A", edge="none"), hit=[roll])
+    assert played.fight["A"].state.critical_location == "body"
+    assert amend(played, 1)["A"].state.critical_location == "head"

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gmtracker.core.engine.table_dice import read_faces
-from gmtracker.core.model.dice import Dice, RandomDice, RollRequest, parse_dice
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.values.dice import Dice, RandomDice, RollRequest, parse_dice
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.rulesets.degrees_of_success.damage_code import parse_code
 
 NEARLY_DICE = st.text("0123456789dD+-− oS٣²", max_size=12) | st.from_regex(

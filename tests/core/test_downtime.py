@@ -12,8 +12,8 @@ from gmtracker.core.actions.scene import Add, TimeReserves, Withdraw
 from gmtracker.core.actions.turn_order import EndFight, EndRound, Start
 from gmtracker.core.engine import advancement, turns
 from gmtracker.core.model.effects import Condition
-from gmtracker.core.model.limits import Refused
 from gmtracker.core.model.shared_facts import ReserveDue
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.rulesets.dragon_warriors.actions.hazards import Drop, GivePoison
 from tests import replay
 from tests.helpers import DOS, DW, KNIGHT, ORC, RULESET_IDS, SN, do, fight_of

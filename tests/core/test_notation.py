@@ -5,11 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gmtracker import rulesets
-from gmtracker.core.engine.catalogue import catalogue_of
-from gmtracker.core.model.dice import parse_dice
+from gmtracker.core.engine.effects.catalogue import catalogue_of
 from gmtracker.core.model.fields import fields_of
-from gmtracker.core.model.formatting import minus
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.values.dice import parse_dice
+from gmtracker.core.model.values.formatting import minus
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.core.text import notation
 from gmtracker.importing.items import ItemReader, weapons_field, write_listed
 from tests.helpers import DOS, DW, SN

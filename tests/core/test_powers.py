@@ -9,15 +9,15 @@ from gmtracker.core.actions.health import DealDamage
 from gmtracker.core.actions.powers import RollDice, Spend
 from gmtracker.core.actions.turn_order import EndRound, Start
 from gmtracker.core.engine.adjustments import Adjustments, DamageKey
-from gmtracker.core.engine.catalogue import catalogue_of
+from gmtracker.core.engine.effects.catalogue import catalogue_of
 from gmtracker.core.engine.history import History
-from gmtracker.core.forms.adjustment_form import AdjustmentForm
 from gmtracker.core.forms.asker import Asker
-from gmtracker.core.forms.late_correction import amend_form
+from gmtracker.core.forms.shared.adjustment_form import AdjustmentForm
+from gmtracker.core.forms.shared.late_correction import amend_form
 from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.fields import fields_of
-from gmtracker.core.model.limits import Refused
 from gmtracker.core.model.sheets import loose_ends
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.core.shared_forms import forms_of
 from gmtracker.core.text import narration, notation
 from gmtracker.core.text.display import counter_chips

@@ -10,12 +10,12 @@ from gmtracker.core.actions.scene import Add
 from gmtracker.core.actions.turn_order import BreakTie, EndRound, NextTurn, SetInitiative, Start
 from gmtracker.core.engine.step import EncounterOf
 from gmtracker.core.forms.asker import Asker
-from gmtracker.core.forms.late_correction import amend_form
+from gmtracker.core.forms.shared.late_correction import amend_form
 from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.encounter import CombatantChanges, CombatantOf
 from gmtracker.core.model.entry import CombatantPatch, PatchOf
-from gmtracker.core.model.limits import Refused
-from gmtracker.core.model.naming import numbered
+from gmtracker.core.model.values.limits import Refused
+from gmtracker.core.model.values.naming import numbered
 from gmtracker.storage import encounter_file
 from tests import replay
 from tests.helpers import DW, SN, do, fight_of

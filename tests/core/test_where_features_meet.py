@@ -7,7 +7,7 @@ from gmtracker.core.actions import edits
 from gmtracker.core.actions.health import DealDamage
 from gmtracker.core.actions.turn_order import EndRound, Start
 from gmtracker.core.forms.asker import Asker
-from gmtracker.core.forms.late_correction import amend_form
+from gmtracker.core.forms.shared.late_correction import amend_form
 from gmtracker.core.model.effects import Condition
 from tests.helpers import AS_PUBLISHED, DW, SN, do, fight_of
 

@@ -8,8 +8,8 @@ import pytest
 
 from gmtracker import rulesets
 from gmtracker.cli import main
-from gmtracker.core.model.limits import Refused
 from gmtracker.core.model.shared_facts import HealthRolled
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.importing import exporting, roster, spreadsheets, tables
 from gmtracker.storage import encounter_file
 from tests.helpers import DOS, DW, SN

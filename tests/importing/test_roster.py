@@ -8,7 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from gmtracker import rulesets
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.importing import exporting, roster, spreadsheets
 from gmtracker.library import library
 from tests.helpers import AMBUSH_ROSTER, DOS, DW, NASTY, RULESET_IDS, SN, example

@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from gmtracker import rulesets
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.library import library
 from gmtracker.storage import old_parties
 from tests.helpers import DW, SN, fight_of

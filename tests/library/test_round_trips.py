@@ -7,12 +7,12 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from gmtracker import rulesets
-from gmtracker.core.engine.catalogue import catalogue_of
+from gmtracker.core.engine.effects.catalogue import catalogue_of
 from gmtracker.core.engine.step import new_combatant
 from gmtracker.core.model.effects import Condition
-from gmtracker.core.model.limits import Refused
 from gmtracker.core.model.powers import Counter
 from gmtracker.core.model.sheets import find_named
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.importing import exporting, roster, spreadsheets
 from gmtracker.library import library
 from tests.helpers import DW, RULESET_IDS

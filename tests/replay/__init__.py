@@ -15,7 +15,7 @@ from gmtracker.core.actions.powers import Spend, use_power
 from gmtracker.core.actions.routines import as_routine
 from gmtracker.core.actions.scene import Add, Enter, Remove, Withdraw
 from gmtracker.core.actions.turn_order import Delay, EndFight, EndRound, NextTurn
-from gmtracker.core.engine import counters
+from gmtracker.core.engine.effects import counters
 from gmtracker.core.engine.step import new_combatant
 from gmtracker.core.model.shared_facts import HealthLost
 from gmtracker.core.model.sheets import find_named, routine_of

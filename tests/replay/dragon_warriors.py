@@ -2,7 +2,7 @@
 
 from gmtracker.core.actions import downtime
 from gmtracker.core.model.effect_facts import WasImmune
-from gmtracker.rulesets.dragon_warriors import facts, scores, sheet, wounds
+from gmtracker.rulesets.dragon_warriors import scores, sheet, wounds
 from gmtracker.rulesets.dragon_warriors.actions import (
     activities,
     aftermath,
@@ -14,6 +14,9 @@ from gmtracker.rulesets.dragon_warriors.actions import (
     manoeuvres,
     nights,
 )
+from gmtracker.rulesets.dragon_warriors.facts import blows as blows_facts
+from gmtracker.rulesets.dragon_warriors.facts import hazards as hazards_facts
+from gmtracker.rulesets.dragon_warriors.facts import magic as magic_facts
 from tests.replay.values import effect, tags_of, total
 
 DICE_FIELDS = ["bypass"]
@@ -55,16 +58,16 @@ ACTIONS = {
     "rank_up": aftermath.RankUp,
 }
 OUTCOMES = {
-    facts.Missed: "miss",
-    facts.Blocked: "blocked",
-    facts.GlancedOff: "stopped",
-    facts.Bruised: "bruise",
-    facts.Wounded: "wound",
-    facts.CriticalLanded: "critical",
-    facts.TookEffect: "hit",
-    facts.EffectDamaged: "hit",
-    facts.Evaded: "miss",
-    facts.Resisted: "miss",
+    blows_facts.Missed: "miss",
+    blows_facts.Blocked: "blocked",
+    blows_facts.GlancedOff: "stopped",
+    blows_facts.Bruised: "bruise",
+    blows_facts.Wounded: "wound",
+    blows_facts.CriticalLanded: "critical",
+    magic_facts.TookEffect: "hit",
+    magic_facts.EffectDamaged: "hit",
+    magic_facts.Evaded: "miss",
+    magic_facts.Resisted: "miss",
 }
 
 
@@ -87,17 +90,17 @@ def reading(fight, who):
 
 def report(fact, result):
     match fact:
-        case facts.HitRolled() | facts.HitWithoutRoll():
+        case blows_facts.HitRolled() | blows_facts.HitWithoutRoll():
             result["to_hit"] = total(fact.terms)
-        case facts.StruckInVain():
+        case blows_facts.StruckInVain():
             result["outcome"] = "wound" if fact.through else "bruise"
-        case WasImmune(spared="frightened") | facts.WithstoodFright():
+        case WasImmune(spared="frightened") | hazards_facts.WithstoodFright():
             result["success"] = True
-        case facts.KnockedBack():
+        case blows_facts.KnockedBack():
             result["knockback"] = fact.metres
-        case facts.SpellCast():
+        case magic_facts.SpellCast():
             result["cost"] = fact.cost
-        case facts.CheckMade():
-            result["success"] = isinstance(fact, facts.CheckPassed | facts.CheckRolledUnder)
-        case facts.DiedOfFright():
+        case hazards_facts.CheckMade():
+            result["success"] = isinstance(fact, hazards_facts.CheckPassed | hazards_facts.CheckRolledUnder)
+        case hazards_facts.DiedOfFright():
             result["success"] = False

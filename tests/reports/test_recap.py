@@ -10,9 +10,9 @@ from gmtracker.core.actions.health import DealDamage, Heal
 from gmtracker.core.actions.scene import Enter, Withdraw
 from gmtracker.core.actions.turn_order import EndFight, EndRound
 from gmtracker.core.engine.history import History
-from gmtracker.core.model.dice import RandomDice
+from gmtracker.core.model.values.dice import RandomDice
 from gmtracker.reports import prose, render
-from gmtracker.reports.recap import recap
+from gmtracker.reports.story.recap import recap
 from gmtracker.reports.summary import summarise
 from gmtracker.rulesets.dragon_warriors.actions.attack import Attack
 from tests.helpers import DW, KNIGHT, ORC, SN, do, entry_for, example, fight_of

@@ -17,13 +17,13 @@ from gmtracker.core.engine import targeting
 from gmtracker.core.engine.history import History
 from gmtracker.core.engine.step import new_encounter
 from gmtracker.core.forms.asker import Asker
-from gmtracker.core.forms.late_correction import amend_form
-from gmtracker.core.model.dice import RandomDice
+from gmtracker.core.forms.shared.late_correction import amend_form
 from gmtracker.core.model.effects import Condition
+from gmtracker.core.model.values.dice import RandomDice
 from gmtracker.reports import render
-from gmtracker.reports.players_view import view_of
-from gmtracker.reports.recap import recap
+from gmtracker.reports.players.view import view_of
 from gmtracker.reports.sheets import character_sheets, party_in_sight
+from gmtracker.reports.story.recap import recap
 from gmtracker.reports.summary import summarise
 from tests.helpers import DW, KNIGHT, ORC, RULESET_IDS, do, entry_for, fight_of, recruit
 

@@ -12,14 +12,14 @@ from gmtracker.core.actions.condition_actions import AddCondition
 from gmtracker.core.actions.health import DealDamage
 from gmtracker.core.actions.scene import TimeReserves, Withdraw
 from gmtracker.core.actions.turn_order import Start
-from gmtracker.core.engine.catalogue import catalogue_of
+from gmtracker.core.engine.effects.catalogue import catalogue_of
 from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.fields import fields_of
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.reports import render
 from gmtracker.reports.gm_page import gm_page
-from gmtracker.reports.recap import recap
 from gmtracker.reports.sheets import character_sheets
+from gmtracker.reports.story.recap import recap
 from tests.helpers import DW, EXAMPLES, KNIGHT, NASTY, ORC, RULESET_IDS, do, example, fight_of
 
 

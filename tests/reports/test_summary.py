@@ -14,9 +14,10 @@ from gmtracker.core.actions.turn_order import EndRound, NextTurn, SetInitiative,
 from gmtracker.core.engine.history import History
 from gmtracker.core.engine.step import new_encounter
 from gmtracker.core.model.effects import Condition
-from gmtracker.reports import players, render
-from gmtracker.reports.recap import recap
+from gmtracker.reports import render
+from gmtracker.reports.players import secrets
 from gmtracker.reports.sheets import character_sheets, party_in_sight
+from gmtracker.reports.story.recap import recap
 from gmtracker.reports.summary import summarise
 from gmtracker.rulesets.dragon_warriors.actions.attack import Attack
 from tests.helpers import DW, KNIGHT, NASTY, ORC, RULESET_IDS, SN, do, fight_of, play_at_random, recruit
@@ -102,9 +103,9 @@ def test_a_hidden_turn_looks_like_the_last_one_going_on():
     played = fight_of(DW, A={"reflexes": 15}, Lurker={"reflexes": 12, "hidden": True}, B={"reflexes": 9})
     before = do(played, Start())
     do(played, NextTurn())
-    during = players.as_players_see(played)
-    assert players.rows(during, during.combatants) == players.rows(before, before.combatants)
-    assert [(row.name, row.has_turn, row.is_next) for row in players.rows(during, during.combatants)] == [
+    during = secrets.as_players_see(played)
+    assert secrets.rows(during, during.combatants) == secrets.rows(before, before.combatants)
+    assert [(row.name, row.has_turn, row.is_next) for row in secrets.rows(during, during.combatants)] == [
         ("A", True, False),
         ("B", False, True),
     ]
@@ -118,7 +119,7 @@ def test_no_secret_name_reaches_the_players_whatever_happens(ruleset, seed):
     do(played, Add(tuple(replace(recruit(rules, random), initiative=n, hidden=n < 2) for n in range(6))))
     for _ in range(5):
         fight = play_at_random(played, random, 25).fight
-        text = render.as_html(summarise(played, "all", for_players=True)) + str(players.rows(fight, fight.combatants))
+        text = render.as_html(summarise(played, "all", for_players=True)) + str(secrets.rows(fight, fight.combatants))
         text += render.as_html(recap([played]))
         if party_in_sight(fight):
             text += render.as_html(character_sheets(fight))

@@ -5,7 +5,7 @@ import pytest
 from msgspec.structs import replace
 
 from gmtracker import cli, rulesets
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.library import library
 from gmtracker.storage import backups, news
 from tests.helpers import AMBUSH_ROSTER, DW

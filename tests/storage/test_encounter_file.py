@@ -11,12 +11,13 @@ from hypothesis import strategies as st
 
 from gmtracker import rulesets
 from gmtracker.core.actions.edits import Note
-from gmtracker.core.model.limits import MAX_FILE_BYTES, Refused
+from gmtracker.core.model.values.limits import MAX_FILE_BYTES, Refused
 from gmtracker.core.text import display, narration
 from gmtracker.reports import render
 from gmtracker.reports.summary import summarise
-from gmtracker.storage import codec, encounter_file
-from gmtracker.storage.migrations import Migration
+from gmtracker.storage import encounter_file
+from gmtracker.storage.formats import codec
+from gmtracker.storage.formats.migrations import Migration
 from tests.helpers import DW, EXAMPLES, RULESET_IDS, entry_for, example, play_at_random, same_history
 
 VERSION_1 = Path(__file__).parent / "version1"

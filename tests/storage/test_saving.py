@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from gmtracker.core.actions.edits import Note
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.storage import encounter_file, news, open_fight, settings, working_copy
 from gmtracker.storage.open_fight import ChangedElsewhere, OpenFight
 from tests.helpers import DW, EXAMPLES, SN, entry_for, example, same_history

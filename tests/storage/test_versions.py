@@ -14,9 +14,10 @@ from gmtracker import rulesets
 from gmtracker.core.actions.edits import Note
 from gmtracker.core.model.upgrades import Upgrades
 from gmtracker.library import library
-from gmtracker.storage import codec, encounter_file, migrations, news, old_parties, open_fight, settings, working_copy
+from gmtracker.storage import encounter_file, news, old_parties, open_fight, settings, working_copy
+from gmtracker.storage.formats import codec, migrations
+from gmtracker.storage.formats.refusals import Damaged, Foreign, TooNew
 from gmtracker.storage.open_fight import OpenFight
-from gmtracker.storage.refusals import Damaged, Foreign, TooNew
 from tests.helpers import DW, entry_for, example, same_history
 
 RULES = rulesets.find(DW)

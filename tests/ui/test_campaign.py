@@ -6,7 +6,7 @@ from PySide6.QtGui import QTextDocument
 
 from gmtracker import rulesets
 from gmtracker.campaign import shelf
-from gmtracker.core.model.formatting import isolated
+from gmtracker.core.model.values.formatting import isolated
 from gmtracker.session import campaigns
 from gmtracker.storage import encounter_file
 from gmtracker.ui.widgets.basic import Button

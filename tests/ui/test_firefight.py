@@ -1,6 +1,6 @@
 """Degrees of Success in the window: attacks by several, blasts, reloading, and who is standing."""
 
-from gmtracker.reports import players
+from gmtracker.reports.players import secrets
 from gmtracker.ui.dialogs.roster.sheet_form import SheetForm
 from tests.helpers import BOW, DOS, DW, KNIGHT, ORC
 
@@ -69,7 +69,7 @@ def test_a_blast_makes_the_test_first_and_the_notable_fight_on(fight):
     gm.press("N")
     assert [gm.fight.status(gm.who(name)) for name in ("One", "Two")] == ["down", "critical"]
     assert gm.fight.turn == "Two" and "left standing" not in gm.banners()
-    assert [row.down for row in players.rows(gm.fight, gm.fight.combatants)] == [False, True, False]
+    assert [row.down for row in secrets.rows(gm.fight, gm.fight.combatants)] == [False, True, False]
     assert "Two has critical damage 1 (body)" in gm.log()
     gm.press("A")
     assert gm.field("actor").currentText() == "Two  (0 / 8, critical 1)"

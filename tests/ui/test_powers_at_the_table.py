@@ -7,11 +7,11 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from gmtracker.core.bundled import bundled
-from gmtracker.core.engine import counters
+from gmtracker.core.engine.effects import counters
 from gmtracker.reports import render
-from gmtracker.reports.recap import recap
+from gmtracker.reports.story.recap import recap
 from gmtracker.reports.summary import summarise
-from gmtracker.ui.panels.initiative_delegate import chips_in
+from gmtracker.ui.panels.initiative.delegate import chips_in
 from tests.helpers import DOS, DW, KNIGHT, ORC, SN
 from tests.ui.driver import settle
 

@@ -12,8 +12,8 @@ from gmtracker.core.model.presets import preset_of
 from gmtracker.core.shared_forms import forms_of
 from gmtracker.reports import render
 from gmtracker.reports.gm_page import gm_page
-from gmtracker.reports.recap import recap
 from gmtracker.reports.sheets import character_sheets
+from gmtracker.reports.story.recap import recap
 from gmtracker.reports.summary import summarise
 from tests.helpers import AS_PUBLISHED, DOS, DW, KNIGHT, ORC, SN
 

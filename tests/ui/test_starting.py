@@ -9,7 +9,8 @@ START = """
 import sys
 from gmtracker.ui.loading import load_qt
 load_qt()
-from gmtracker.ui import app, application
+from gmtracker.ui import app
+from gmtracker.ui import application
 running = application.Application()
 window = app.start(running, None)
 print(*sys.modules)

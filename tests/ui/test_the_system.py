@@ -15,7 +15,8 @@ from tests.ui.driver import settle
 AS_THE_FINDER = """
 import sys
 from PySide6.QtGui import QFileOpenEvent
-from gmtracker.ui import app, application
+from gmtracker.ui import app
+from gmtracker.ui import application
 
 running = application.Application()
 for early in ("run.py", sys.argv[1]):

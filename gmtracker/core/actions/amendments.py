@@ -5,17 +5,18 @@ from collections.abc import Iterator, Sequence
 from itertools import dropwhile
 from typing import Any, ClassVar, NamedTuple
 
-from gmtracker.core.engine import conditions, objections
+from gmtracker.core.engine import objections
 from gmtracker.core.engine.action import Action, ActionKind
-from gmtracker.core.engine.damage import Damage, after_filter, take
+from gmtracker.core.engine.effects import conditions
+from gmtracker.core.engine.effects.damage import Damage, after_filter, take
 from gmtracker.core.engine.history import History
 from gmtracker.core.engine.step import Encounter, Step
 from gmtracker.core.model.effect_facts import DamageChanged
 from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.encounter import Combatant
 from gmtracker.core.model.facts import AttackOutcome, Fact
-from gmtracker.core.model.limits import Refused
 from gmtracker.core.model.shared_facts import BlowMoved, ConditionAdded, GivenBack, HealedSince, HealthLost, RemnantLeft
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.core.text import narration
 
 

@@ -3,14 +3,15 @@
 from typing import Any, ClassVar
 
 from gmtracker.core.actions.base import ActorAction
-from gmtracker.core.engine import conditions, counters, objections
+from gmtracker.core.engine import objections
 from gmtracker.core.engine.action import Action, ActionKind
-from gmtracker.core.engine.damage import Damage
+from gmtracker.core.engine.effects import conditions, counters
+from gmtracker.core.engine.effects.damage import Damage
 from gmtracker.core.engine.step import Encounter, Step
 from gmtracker.core.model.encounter import Combatant
-from gmtracker.core.model.limits import Refused
 from gmtracker.core.model.shared_facts import PARAGRAPH, Disengaged, Engaged, HeldBack
 from gmtracker.core.model.sheets import BaseWeapon
+from gmtracker.core.model.values.limits import Refused
 
 
 class AttackAction(ActorAction, frozen=True):

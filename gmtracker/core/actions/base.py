@@ -5,7 +5,7 @@ from typing import ClassVar
 from gmtracker.core.engine import objections
 from gmtracker.core.engine.action import Action, ActionKind
 from gmtracker.core.engine.step import Encounter
-from gmtracker.core.model.formatting import isolated
+from gmtracker.core.model.values.formatting import isolated
 
 
 class TargetedAction(Action, frozen=True):

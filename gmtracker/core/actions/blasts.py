@@ -1,10 +1,11 @@
 """What a blast has under each ruleset that knows one."""
 
-from gmtracker.core.engine import conditions, objections
+from gmtracker.core.engine import objections
 from gmtracker.core.engine.action import Action
+from gmtracker.core.engine.effects import conditions
 from gmtracker.core.engine.step import Encounter, Step
 from gmtracker.core.model.effects import Condition
-from gmtracker.core.model.formatting import isolated
+from gmtracker.core.model.values.formatting import isolated
 
 
 class BlastAction(Action, frozen=True):

@@ -5,8 +5,8 @@ from typing import ClassVar
 from msgspec.structs import replace
 
 from gmtracker.core.actions.base import TargetedAction, TargetedEdit
-from gmtracker.core.engine import conditions
 from gmtracker.core.engine.action import ActionKind
+from gmtracker.core.engine.effects import conditions
 from gmtracker.core.engine.step import Encounter, Step
 from gmtracker.core.model.effects import Condition
 

@@ -6,12 +6,13 @@ from typing import ClassVar
 from msgspec.structs import replace
 
 from gmtracker.core.actions.base import FreeAction
-from gmtracker.core.engine import advancement, conditions, counters, ongoing
+from gmtracker.core.engine import advancement
 from gmtracker.core.engine.action import Action, ActionKind, OddsQuery
+from gmtracker.core.engine.effects import conditions, counters, ongoing
 from gmtracker.core.engine.step import Encounter, Step
 from gmtracker.core.model.encounter import Combatant
-from gmtracker.core.model.explained import explain
 from gmtracker.core.model.shared_facts import PARAGRAPH, GainedExperience, NightPassed, RoseInRank, ThresholdsChanged
+from gmtracker.core.model.values.explained import explain
 
 NightOdds = Callable[[Encounter], list[OddsQuery]]
 

@@ -9,10 +9,8 @@ from gmtracker.core.actions.membership import refuse_namesakes
 from gmtracker.core.engine import initiative
 from gmtracker.core.engine.action import Action, ActionKind
 from gmtracker.core.engine.step import Encounter, Step
-from gmtracker.core.model.dice import Roll
 from gmtracker.core.model.encounter import SIDES, Combatant, Side
 from gmtracker.core.model.fields import fields_of
-from gmtracker.core.model.limits import Refused
 from gmtracker.core.model.presets import preset_of
 from gmtracker.core.model.shared_facts import (
     ChangedSides,
@@ -28,6 +26,8 @@ from gmtracker.core.model.shared_facts import (
     Retitled,
     ScoreRolled,
 )
+from gmtracker.core.model.values.dice import Roll
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.core.text.rule_options import preset_title
 
 

@@ -6,11 +6,11 @@ from msgspec.structs import replace
 
 from gmtracker.core.actions.base import TargetedAction, TargetedEdit
 from gmtracker.core.engine.action import ActionKind
-from gmtracker.core.engine.damage import Damage, deal
+from gmtracker.core.engine.effects.damage import Damage, deal
 from gmtracker.core.engine.step import Step
-from gmtracker.core.model.dice import parse_dice
-from gmtracker.core.model.limits import MAX_SCORE
 from gmtracker.core.model.shared_facts import AmountRolled, Damaged, DeclaredDead, Healed, HealthRolled, Revived
+from gmtracker.core.model.values.dice import parse_dice
+from gmtracker.core.model.values.limits import MAX_SCORE
 
 
 def roll_health(step: Step, who: str) -> None:

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from gmtracker.core.actions.base import TargetedEdit
 from gmtracker.core.engine.step import Encounter, Step
-from gmtracker.core.model.limits import Refused
 from gmtracker.core.model.shared_facts import JoinedParty, LeftParty
+from gmtracker.core.model.values.limits import Refused
 
 
 def refuse_namesakes(step: Step, changed: Iterable[str]) -> None:

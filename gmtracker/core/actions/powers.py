@@ -6,13 +6,14 @@ from typing import Any, ClassVar
 from gmtracker.core.actions.base import ActorAction, FreeAction
 from gmtracker.core.actions.condition_actions import AddCondition
 from gmtracker.core.actions.health import DealDamage, Heal
-from gmtracker.core.engine import counters, objections
+from gmtracker.core.engine import objections
 from gmtracker.core.engine.action import Action, ActionKind, OddsQuery, Preview, as_one_action
+from gmtracker.core.engine.effects import counters
 from gmtracker.core.engine.step import Encounter, Step
-from gmtracker.core.model.dice import parse_dice
 from gmtracker.core.model.effect_facts import CounterSet, PowerUsed, RolledInSecret, RolledOpenly
-from gmtracker.core.model.formatting import isolated
 from gmtracker.core.model.powers import ConditionPower, DamagePower, HealPower, Power
+from gmtracker.core.model.values.dice import parse_dice
+from gmtracker.core.model.values.formatting import isolated
 
 # Makes the action that a power stands for, from the power, the id of its user and those of its targets.
 PowerAction = Callable[[Any, str, tuple[str, ...]], Action]

@@ -7,8 +7,8 @@ from gmtracker.core.engine.action import OddsQuery, Preview
 from gmtracker.core.engine.step import Encounter, Step
 from gmtracker.core.model.effect_facts import BlowBegun, BlowLeftOut
 from gmtracker.core.model.encounter import Combatant
-from gmtracker.core.model.formatting import capital, isolated
 from gmtracker.core.model.shared_facts import PARAGRAPH
+from gmtracker.core.model.values.formatting import capital, isolated
 
 ROUTINE = "(routine)"  # stands in the place of a weapon's name, in the attack form and in `habits`
 

@@ -11,7 +11,6 @@ from gmtracker.core.engine.action import Action, ActionKind
 from gmtracker.core.engine.step import Encounter, Step
 from gmtracker.core.model.encounter import NOT_IN_THE_FIGHT, Combatant, Presence
 from gmtracker.core.model.facts import AboutOne
-from gmtracker.core.model.limits import MAX_COMBATANTS, Refused
 from gmtracker.core.model.shared_facts import (
     Entered,
     Fled,
@@ -25,6 +24,7 @@ from gmtracker.core.model.shared_facts import (
     Surrendered,
     WentIntoReserve,
 )
+from gmtracker.core.model.values.limits import MAX_COMBATANTS, Refused
 
 _LEAVING: dict[Presence, type[AboutOne]] = {"reserve": WentIntoReserve, "fled": Fled, "surrendered": Surrendered}
 _LEAVING |= {"absent": LeftOut, "retired": Retired}

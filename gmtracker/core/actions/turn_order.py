@@ -2,10 +2,10 @@
 
 from typing import ClassVar
 
-from gmtracker.core.engine import conditions, counters, initiative, ongoing, turns
+from gmtracker.core.engine import initiative, turns
 from gmtracker.core.engine.action import Action, ActionKind
+from gmtracker.core.engine.effects import conditions, counters, ongoing
 from gmtracker.core.engine.step import Encounter, Step
-from gmtracker.core.model.limits import Refused
 from gmtracker.core.model.shared_facts import (
     PARAGRAPH,
     Delayed,
@@ -16,6 +16,7 @@ from gmtracker.core.model.shared_facts import (
     TieBrokenLater,
     TurnGiven,
 )
+from gmtracker.core.model.values.limits import Refused
 
 
 class Start(Action, frozen=True):

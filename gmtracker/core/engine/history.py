@@ -12,8 +12,8 @@ from gmtracker.core.engine.step import Encounter
 from gmtracker.core.model.encounter import Combatant
 from gmtracker.core.model.entry import STATUS, CombatantPatch, Entry, EntryOf, Patch, PatchOf, ValueChange
 from gmtracker.core.model.facts import AttackOutcome, Fact
-from gmtracker.core.model.limits import Refused
 from gmtracker.core.model.shared_facts import PARAGRAPH
+from gmtracker.core.model.values.limits import Refused
 
 _CAUSES = attrgetter("sheet", "state", "conditions", "killed", "side")  # of the logged values
 _FIGHT_FIELDS = PatchOf.__struct_fields__[:-2]

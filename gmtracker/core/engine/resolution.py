@@ -7,9 +7,9 @@ from gmtracker.core.engine.action import Action, ActionKind
 from gmtracker.core.engine.adjustments import Adjustments
 from gmtracker.core.engine.step import Encounter, Step, StepOf
 from gmtracker.core.engine.table_dice import DiceNeeded
-from gmtracker.core.model.dice import DiceSource
 from gmtracker.core.model.facts import Fact
 from gmtracker.core.model.shared_facts import PARAGRAPH, FightResumed
+from gmtracker.core.model.values.dice import DiceSource
 
 
 class Resolution(Struct, frozen=True):

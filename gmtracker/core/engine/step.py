@@ -7,7 +7,6 @@ from typing import Any, Concatenate, Generic, Literal, ParamSpec, Unpack
 from msgspec.structs import replace
 
 from gmtracker.core.engine.adjustments import Adjustments
-from gmtracker.core.model.dice import Dice, DiceSource, Roll, RollRequest, roll_of
 from gmtracker.core.model.encounter import (
     Combatant,
     CombatantChanges,
@@ -20,13 +19,14 @@ from gmtracker.core.model.encounter import (
     StateT,
     new_id,
 )
-from gmtracker.core.model.explained import Term
 from gmtracker.core.model.facts import Fact
-from gmtracker.core.model.formatting import minus
-from gmtracker.core.model.limits import Refused
 from gmtracker.core.model.presets import Preset
 from gmtracker.core.model.shared_facts import Healed
 from gmtracker.core.model.status import DEAD, OUT_OF_THE_FIGHT, Status
+from gmtracker.core.model.values.dice import Dice, DiceSource, Roll, RollRequest, roll_of
+from gmtracker.core.model.values.explained import Term
+from gmtracker.core.model.values.formatting import minus
+from gmtracker.core.model.values.limits import Refused
 
 StateFields = ParamSpec("StateFields")
 InitiativeMethod = Literal["once", "each_round", "by_side"]

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
-from gmtracker.core.model.dice import Dice, DiceSource, Roll, RollRequest, plain_signs, roll_of
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.values.dice import Dice, DiceSource, Roll, RollRequest, plain_signs, roll_of
+from gmtracker.core.model.values.limits import Refused
 
 DECLINE = "-"  # typed in place of a roll that is only offered
 

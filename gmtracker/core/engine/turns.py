@@ -2,10 +2,11 @@
 
 from collections.abc import Container, Iterable, Set
 
-from gmtracker.core.engine import conditions, initiative, ongoing
+from gmtracker.core.engine import initiative
+from gmtracker.core.engine.effects import conditions, ongoing
 from gmtracker.core.engine.step import Encounter, Step
-from gmtracker.core.model.limits import Refused
 from gmtracker.core.model.shared_facts import PARAGRAPH, ReserveDue, RoundEnded
+from gmtracker.core.model.values.limits import Refused
 
 
 def sorted_order(fight: Encounter) -> tuple[str, ...]:

@@ -11,13 +11,13 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from gmtracker.core.engine.step import Encounter
-from gmtracker.core.model.dice import parse_dice
 from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.encounter import Combatant
 from gmtracker.core.model.fields import Candidate, Field
-from gmtracker.core.model.formatting import isolated
-from gmtracker.core.model.limits import MAX_NAME, MAX_NOTES, Refused
 from gmtracker.core.model.status import CRITICAL, UP
+from gmtracker.core.model.values.dice import parse_dice
+from gmtracker.core.model.values.formatting import isolated
+from gmtracker.core.model.values.limits import MAX_NAME, MAX_NOTES, Refused
 from gmtracker.core.text import notation
 
 T = TypeVar("T")

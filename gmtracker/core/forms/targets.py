@@ -4,15 +4,15 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from gmtracker.core.actions.routines import ROUTINE
-from gmtracker.core.engine import damage
 from gmtracker.core.engine.action import Action, as_one_action
+from gmtracker.core.engine.effects import damage
 from gmtracker.core.engine.targeting import enemies_of, usual_target
 from gmtracker.core.forms.asker import Asker
 from gmtracker.core.model.effect_facts import DamageDoubled, DamageResisted, DamageStopped
 from gmtracker.core.model.encounter import Combatant
-from gmtracker.core.model.formatting import isolated
-from gmtracker.core.model.limits import MAX_SCORE, Refused
 from gmtracker.core.model.sheets import BaseWeapon, routine_of
+from gmtracker.core.model.values.formatting import isolated
+from gmtracker.core.model.values.limits import MAX_SCORE, Refused
 from gmtracker.core.text.display import trait_lines
 
 _LONGEST_NOTE = 300  # the inspector has the rest

@@ -1,7 +1,7 @@
 """What traits, conditions, counters and powers do, each with its wording. No public one names a trait."""
 
 from gmtracker.core.model.facts import SAME, Fact, Rolls, Who, Wording
-from gmtracker.core.model.limits import Amount, Label, Notes
+from gmtracker.core.model.values.limits import Amount, Label, Notes
 
 _NO_HARM = "It does {target} no harm."
 _LESS_HARM = "It hurts {target} less than it should."

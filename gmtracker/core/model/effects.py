@@ -6,10 +6,10 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import force_setattr
 
-from gmtracker.core.model.dice import parse_dice
 from gmtracker.core.model.fields import BOOKKEEPING, LISTED, SHORT, about, between
-from gmtracker.core.model.formatting import capital, signed
-from gmtracker.core.model.limits import MAX_LISTED, MAX_SCORE, Id, Label, Modifier, Name, Record, Round
+from gmtracker.core.model.values.dice import parse_dice
+from gmtracker.core.model.values.formatting import capital, signed
+from gmtracker.core.model.values.limits import MAX_LISTED, MAX_SCORE, Id, Label, Modifier, Name, Record, Round
 
 LASTING = "Lasting: it stays after the fight"
 Tags = Annotated[tuple[Name, ...], LISTED]

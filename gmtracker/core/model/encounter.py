@@ -6,11 +6,11 @@ from typing import Annotated, Any, Generic, Literal, TypedDict, TypeVar
 
 from msgspec import Meta, Struct
 
-from gmtracker.core.model.dice import parse_dice
 from gmtracker.core.model.effects import Condition, Conditions
-from gmtracker.core.model.limits import Count, Id, Initiative, Label, Name, Notes, Record, Round
 from gmtracker.core.model.powers import CounterLevel
 from gmtracker.core.model.sheets import AnySheet
+from gmtracker.core.model.values.dice import parse_dice
+from gmtracker.core.model.values.limits import Count, Id, Initiative, Label, Name, Notes, Record, Round
 
 SheetT = TypeVar("SheetT", bound=AnySheet)
 StateT = TypeVar("StateT")

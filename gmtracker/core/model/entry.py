@@ -18,7 +18,18 @@ from gmtracker.core.model.encounter import (
     Thresholds,
 )
 from gmtracker.core.model.facts import Fact
-from gmtracker.core.model.limits import MAX_COMBATANTS, Amount, Count, Id, Initiative, Label, Name, Notes, Record, Round
+from gmtracker.core.model.values.limits import (
+    MAX_COMBATANTS,
+    Amount,
+    Count,
+    Id,
+    Initiative,
+    Label,
+    Name,
+    Notes,
+    Record,
+    Round,
+)
 
 Ids = Annotated[tuple[Id, ...], Meta(max_length=MAX_COMBATANTS)]
 

@@ -4,9 +4,9 @@ from functools import cache
 from types import ModuleType
 from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, NamedTuple, get_type_hints
 
-from gmtracker.core.model.dice import Roll
-from gmtracker.core.model.explained import Term
-from gmtracker.core.model.limits import Label, Record
+from gmtracker.core.model.values.dice import Roll
+from gmtracker.core.model.values.explained import Term
+from gmtracker.core.model.values.limits import Label, Record
 
 Tone = Literal["plain", "good", "warn", "bad", "info", "faint"]
 Who = Annotated[Label, "the id of a combatant, or empty for nobody"]

@@ -7,9 +7,9 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec import NODEFAULT, Meta, Struct, inspect
 
-from gmtracker.core.model.formatting import minus
-from gmtracker.core.model.health_dice import read_health_dice
-from gmtracker.core.model.limits import MAX_LISTED, MAX_NAME, Refused
+from gmtracker.core.model.values.formatting import minus
+from gmtracker.core.model.values.health_dice import read_health_dice
+from gmtracker.core.model.values.limits import MAX_LISTED, MAX_NAME, Refused
 
 Kind = Literal[
     "number",

@@ -4,10 +4,10 @@ from typing import Annotated, ClassVar, Literal
 
 from msgspec.structs import force_setattr
 
-from gmtracker.core.model.dice import parse_dice
 from gmtracker.core.model.effects import Condition, DamageTags, fold_tags
 from gmtracker.core.model.fields import SHORT, about, between, fields_of
-from gmtracker.core.model.limits import MAX_COMBATANTS, MAX_COUNT, MAX_SCORE, Count, Name, Record
+from gmtracker.core.model.values.dice import parse_dice
+from gmtracker.core.model.values.limits import MAX_COMBATANTS, MAX_COUNT, MAX_SCORE, Count, Name, Record
 
 Refills = Literal["never", "fight", "night", "rounds"]
 REFILLS: dict[Refills, str] = {

@@ -1,7 +1,7 @@
 """The facts that every ruleset has, each with its wording."""
 
 from gmtracker.core.model.facts import SAME, AboutOne, AboutTwo, Fact, Rolls, Terms, Who, Wording
-from gmtracker.core.model.limits import Amount, Label, Notes
+from gmtracker.core.model.values.limits import Amount, Label, Notes
 
 
 class ParagraphBreak(Fact, frozen=True, tag="paragraph"):

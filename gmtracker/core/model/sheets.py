@@ -5,8 +5,8 @@ from typing import Annotated, Any, ClassVar, Generic, Protocol, TypeVar
 
 from gmtracker.core.model.effects import Condition, DamageTags, Inflicts, fold_tags
 from gmtracker.core.model.fields import LISTED, about, require_unique_names
-from gmtracker.core.model.limits import Name, Record, Refused
 from gmtracker.core.model.powers import Counter, Named, Power, Uses
+from gmtracker.core.model.values.limits import Name, Record, Refused
 
 PowerT = TypeVar("PowerT", bound=Power)
 NamedT = TypeVar("NamedT", bound=Named)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
-from gmtracker.core.model.limits import MAX_LISTED
+from gmtracker.core.model.values.limits import MAX_LISTED
 
 TAKEN = "\0"  # stands in `Draft.unread` for each character that has been read
 DICE = r"\d{0,3} ?d ?\d{1,3}(?!\d)(?:\s?[+-]\s?\d{1,3}(?![\dd]))?"  # 2d6 + 15, but not the 1 of d6+1d4

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from gmtracker.core.model.dice import parse_dice
 from gmtracker.core.model.effects import Condition
-from gmtracker.core.model.limits import MAX_LISTED
+from gmtracker.core.model.values.dice import parse_dice
+from gmtracker.core.model.values.limits import MAX_LISTED
 from gmtracker.core.text.block_draft import COUNT, DICE, Draft, count_of, one_line
 from gmtracker.core.text.block_format import Phrase
 from gmtracker.core.text.notation.names import known_as

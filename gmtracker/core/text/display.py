@@ -4,15 +4,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Generic, Literal, NamedTuple
 
-from gmtracker.core.engine import advancement, conditions, counters
+from gmtracker.core.engine import advancement
+from gmtracker.core.engine.effects import conditions, counters
 from gmtracker.core.engine.step import Encounter, EncounterOf
 from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.encounter import Combatant, CombatantOf, OptionsT, SheetT, StateT
-from gmtracker.core.model.explained import Explained
 from gmtracker.core.model.facts import Tone
-from gmtracker.core.model.formatting import capital, isolated, minus
 from gmtracker.core.model.powers import Counter, Power
 from gmtracker.core.model.status import DEAD, UP, Status
+from gmtracker.core.model.values.explained import Explained
+from gmtracker.core.model.values.formatting import capital, isolated, minus
 from gmtracker.core.text.notation.punctuation import quote
 
 

@@ -8,11 +8,11 @@ from msgspec.structs import asdict
 
 from gmtracker.core.engine.history import History
 from gmtracker.core.model.entry import STATUS, Entry, ValueChange
-from gmtracker.core.model.explained import arithmetic
 from gmtracker.core.model.facts import Fact, Tone
-from gmtracker.core.model.formatting import capital, isolated, minus
 from gmtracker.core.model.shared_facts import PARAGRAPH
 from gmtracker.core.model.status import DEAD, UP
+from gmtracker.core.model.values.explained import arithmetic
+from gmtracker.core.model.values.formatting import capital, isolated, minus
 
 Names = Mapping[str, str]
 _GONE = "someone"

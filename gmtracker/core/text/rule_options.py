@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from gmtracker.core.engine.step import AnyRules, Encounter
 from gmtracker.core.model.fields import Field, fields_of
-from gmtracker.core.model.formatting import isolated
 from gmtracker.core.model.presets import preset_of
+from gmtracker.core.model.values.formatting import isolated
 from gmtracker.core.text.display import AnyDisplay
 
 CUSTOM = "Custom mix"

@@ -7,11 +7,11 @@ from typing import Any
 
 from gmtracker import rulesets
 from gmtracker.core.engine.step import AnyRules, new_combatant
-from gmtracker.core.model.dice import DiceSource, Roll, RollRequest, parse_dice
 from gmtracker.core.model.encounter import Combatant
 from gmtracker.core.model.fields import fields_of
-from gmtracker.core.model.health_dice import average_health, read_health_dice
-from gmtracker.core.model.limits import MAX_NOTES, Refused
+from gmtracker.core.model.values.dice import DiceSource, Roll, RollRequest, parse_dice
+from gmtracker.core.model.values.health_dice import average_health, read_health_dice
+from gmtracker.core.model.values.limits import MAX_NOTES, Refused
 from gmtracker.core.text import notation
 from gmtracker.core.text.block_draft import TAKEN, Draft, Flag, Span, one_line
 from gmtracker.core.text.block_format import BlockFormat

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import groupby, islice
 
-from gmtracker.core.model.limits import MAX_COMBATANTS, Refused
+from gmtracker.core.model.values.limits import MAX_COMBATANTS, Refused
 from gmtracker.core.text.block_draft import DICE, Bonus, Span
 from gmtracker.core.text.block_format import Label
 from gmtracker.importing.stat_blocks.hits import Hit, Row

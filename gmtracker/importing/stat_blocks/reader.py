@@ -12,11 +12,11 @@ from gmtracker.core.actions.edits import RecordRoll
 from gmtracker.core.actions.scene import Add
 from gmtracker.core.engine.action import Action, as_one_action
 from gmtracker.core.engine.step import AnyRules
-from gmtracker.core.model.dice import DiceSource, RandomDice
 from gmtracker.core.model.encounter import Combatant, new_id
 from gmtracker.core.model.fields import fields_of
-from gmtracker.core.model.limits import MAX_COMBATANTS, Refused
-from gmtracker.core.model.naming import Namer
+from gmtracker.core.model.values.dice import DiceSource, RandomDice
+from gmtracker.core.model.values.limits import MAX_COMBATANTS, Refused
+from gmtracker.core.model.values.naming import Namer
 from gmtracker.core.text import notation
 from gmtracker.importing.items import known_weapons
 from gmtracker.importing.stat_blocks.block import Block, health_values, read_block

@@ -5,8 +5,8 @@ from bisect import bisect
 from collections.abc import Mapping, Sequence
 
 from gmtracker.core.model.fields import Field
-from gmtracker.core.model.health_dice import read_health_dice
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.values.health_dice import read_health_dice
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.core.text.block_draft import DICE, Draft, Span, one_line
 from gmtracker.importing.stat_blocks.hits import Hit
 from gmtracker.importing.stat_blocks.labels import MEMBER, ORDINALS

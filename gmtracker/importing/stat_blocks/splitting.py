@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from gmtracker.core.model.limits import MAX_COMBATANTS, Refused
+from gmtracker.core.model.values.limits import MAX_COMBATANTS, Refused
 from gmtracker.core.text.block_format import BlockFormat
 from gmtracker.importing.stat_blocks.hits import Hit
 from gmtracker.importing.stat_blocks.labels import NAME

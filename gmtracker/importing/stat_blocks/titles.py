@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gmtracker.core.model.limits import MAX_NAME
+from gmtracker.core.model.values.limits import MAX_NAME
 from gmtracker.core.text.block_draft import COUNT, Span, count_of, one_line
 from gmtracker.core.text.block_phrases import singular
 

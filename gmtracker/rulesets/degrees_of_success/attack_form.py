@@ -3,13 +3,14 @@
 from typing import Any
 
 from gmtracker.core.actions.routines import ROUTINE
-from gmtracker.core.engine import counters, targeting
+from gmtracker.core.engine import targeting
 from gmtracker.core.engine.action import Action
+from gmtracker.core.engine.effects import counters
 from gmtracker.core.forms.asker import Asker
 from gmtracker.core.forms.form import Form
 from gmtracker.core.forms.targets import ask_attack
 from gmtracker.core.model.fields import Field
-from gmtracker.core.model.limits import MAX_COUNT, MAX_SCORE
+from gmtracker.core.model.values.limits import MAX_COUNT, MAX_SCORE
 from gmtracker.rulesets.degrees_of_success.actions import guns, habits, ranges
 from gmtracker.rulesets.degrees_of_success.actions.attack import MODES, Attack, Mode
 from gmtracker.rulesets.degrees_of_success.actions.awareness import Facing, suggest_edge

@@ -4,9 +4,9 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from gmtracker.core.model.dice import plain_signs
-from gmtracker.core.model.explained import Explained, explain
-from gmtracker.core.model.limits import MAX_DICE, MAX_SCORE, Refused
+from gmtracker.core.model.values.dice import plain_signs
+from gmtracker.core.model.values.explained import Explained, explain
+from gmtracker.core.model.values.limits import MAX_DICE, MAX_SCORE, Refused
 
 CODE = re.compile(r"(\d{0,9}) ?(dos|d10|d5)(?: ?([+-]) ?(\d{1,9}))?|([+-]?\d{1,9})", re.ASCII)
 

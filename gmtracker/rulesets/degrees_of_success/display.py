@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from gmtracker.core.model.explained import Explained, explain
-from gmtracker.core.model.formatting import capital
 from gmtracker.core.model.sheets import find_named
 from gmtracker.core.model.status import CRITICAL, DEAD, DOWN
+from gmtracker.core.model.values.explained import Explained, explain
+from gmtracker.core.model.values.formatting import capital
 from gmtracker.core.text.display import (
     Cell,
     Chip,

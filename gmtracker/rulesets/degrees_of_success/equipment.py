@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from gmtracker.core.bundled import bundled
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.core.ruleset import Equipment
 from gmtracker.rulesets.degrees_of_success.printed_weapons import printed_gun
 from gmtracker.rulesets.degrees_of_success.sheet import Sheet, Weapon

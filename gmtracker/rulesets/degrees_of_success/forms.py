@@ -4,12 +4,12 @@ from msgspec.structs import replace
 
 from gmtracker.core.engine.action import Action
 from gmtracker.core.forms.asker import Asker
-from gmtracker.core.forms.condition_forms import ask_inflicts, ask_tags
 from gmtracker.core.forms.form import Form
+from gmtracker.core.forms.shared.condition_forms import ask_inflicts, ask_tags
 from gmtracker.core.forms.targets import ask_blaster
 from gmtracker.core.model.fields import Field, fields_of
-from gmtracker.core.model.formatting import isolated
-from gmtracker.core.model.limits import MAX_COUNT, MAX_SCORE, Refused
+from gmtracker.core.model.values.formatting import isolated
+from gmtracker.core.model.values.limits import MAX_COUNT, MAX_SCORE, Refused
 from gmtracker.core.ruleset import Forms
 from gmtracker.core.text import notation
 from gmtracker.rulesets.degrees_of_success.actions import guns

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.core.text import notation
 from gmtracker.core.text.block_draft import Draft, Span, one_line
 from gmtracker.core.text.block_phrases import Attack, attack_at, set_routine, weapons_by_name

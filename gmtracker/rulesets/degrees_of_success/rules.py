@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
-from gmtracker.core.engine import conditions
+from gmtracker.core.engine.effects import conditions
 from gmtracker.core.engine.step import Rules
-from gmtracker.core.model.dice import D10
-from gmtracker.core.model.explained import Term
 from gmtracker.core.model.status import OUT_OF_THE_FIGHT, Status
+from gmtracker.core.model.values.dice import D10
+from gmtracker.core.model.values.explained import Term
 from gmtracker.rulesets.degrees_of_success.sheet import (
     CHANGEABLE,
     CHARACTERISTICS,
@@ -90,6 +90,9 @@ class DegreesOfSuccess(Rules[Sheet, State, Options]):
         update_state(step, who, lost=max(0, step[who].state.lost - amount))
         if not critical_damage(step[who]):
             update_state(step, who, critical_location=None, critical_type=None)
+
+    def undo_wound(self, step: Step, who: str, earlier: State) -> None:
+        update_state(step, who, critical_location=earlier.critical_location, critical_type=earlier.critical_type)
 
     def logged_values(self, who: Combatant, options: Options) -> dict[str, int]:
         return {explained.label: explained.value for explained in explain_all(who)}

@@ -4,16 +4,16 @@ from typing import Annotated, ClassVar, Literal
 
 from msgspec.structs import force_setattr
 
-from gmtracker.core.engine.conditions import with_changes
+from gmtracker.core.engine.effects.conditions import with_changes
 from gmtracker.core.engine.step import EncounterOf, StepOf, state_updater
 from gmtracker.core.model.effects import DamageTags, Inflicts, Tags, fold_tags
 from gmtracker.core.model.encounter import CombatantOf
-from gmtracker.core.model.explained import Explained, explain
 from gmtracker.core.model.fields import LISTED, about, between
-from gmtracker.core.model.limits import MAX_LISTED, MAX_NAME, MAX_SCORE, Count, Modifier, Name, Record, Refused
 from gmtracker.core.model.powers import Counter, Power, SharedPower
 from gmtracker.core.model.sheets import BaseSheet, BaseWeapon, find_named
 from gmtracker.core.model.status import CRITICAL, DEAD, DOWN, UP, Status
+from gmtracker.core.model.values.explained import Explained, explain
+from gmtracker.core.model.values.limits import MAX_LISTED, MAX_NAME, MAX_SCORE, Count, Modifier, Name, Record, Refused
 from gmtracker.core.text.notation.details import write_details
 from gmtracker.core.text.notation.punctuation import quote
 from gmtracker.rulesets.degrees_of_success.damage_code import CODE, parse_code

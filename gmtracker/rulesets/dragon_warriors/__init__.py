@@ -2,9 +2,9 @@
 
 from gmtracker.core.model.facts import facts_in
 from gmtracker.core.ruleset import Forms, Ruleset
-from gmtracker.rulesets.dragon_warriors import facts
 from gmtracker.rulesets.dragon_warriors.display import DragonWarriorsDisplay
 from gmtracker.rulesets.dragon_warriors.equipment import DragonWarriorsEquipment
+from gmtracker.rulesets.dragon_warriors.facts import activities, blows, hazards, magic, recovery
 from gmtracker.rulesets.dragon_warriors.forms.aftermath_forms import AFTERMATH_FORMS
 from gmtracker.rulesets.dragon_warriors.forms.combat_forms import (
     ATTACK_FORM,
@@ -23,7 +23,7 @@ from gmtracker.rulesets.dragon_warriors.upgrades import DragonWarriorsUpgrades
 
 RULESET = Ruleset(
     rules=DragonWarriors(),
-    facts=facts_in(facts),
+    facts=facts_in(activities, blows, hazards, magic, recovery),
     display=DragonWarriorsDisplay(),
     forms=Forms(
         attack=ATTACK_FORM,

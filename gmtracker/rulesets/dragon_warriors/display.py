@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from functools import cache
 
-from gmtracker.core.model.explained import Explained
 from gmtracker.core.model.facts import Tone
-from gmtracker.core.model.formatting import isolated, minus, signed
 from gmtracker.core.model.status import DEAD, IMMOBILIZED, INCAPACITATED, UNCONSCIOUS, UP
+from gmtracker.core.model.values.explained import Explained
+from gmtracker.core.model.values.formatting import isolated, minus, signed
 from gmtracker.core.text.display import (
     Cell,
     Chip,

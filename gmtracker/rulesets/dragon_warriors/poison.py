@@ -2,19 +2,14 @@
 
 from msgspec.structs import replace
 
-from gmtracker.core.engine.damage import Damage, deal
-from gmtracker.core.model.dice import D6, Dice
+from gmtracker.core.engine.effects.damage import Damage, deal
 from gmtracker.core.model.effect_facts import WasImmune
 from gmtracker.core.model.shared_facts import RemnantLeft
 from gmtracker.core.model.status import DEAD
+from gmtracker.core.model.values.dice import D6, Dice
 from gmtracker.rulesets.dragon_warriors import scores, wounds
-from gmtracker.rulesets.dragon_warriors.facts import (
-    DiedOfPoison,
-    Poisoned,
-    PoisonTakenBack,
-    PoisonWorked,
-    SurvivedPoison,
-)
+from gmtracker.rulesets.dragon_warriors.facts.hazards import DiedOfPoison, Poisoned, PoisonWorked, SurvivedPoison
+from gmtracker.rulesets.dragon_warriors.facts.magic import PoisonTakenBack
 from gmtracker.rulesets.dragon_warriors.sheet import Combatant, Dose, Poison, Step, update_state
 
 POISON_DICE: dict[Poison, tuple[Dice | None, ...]] = {

@@ -5,8 +5,8 @@ from collections.abc import Set
 from msgspec.structs import replace
 
 from gmtracker.core.engine.step import Rules
-from gmtracker.core.model.explained import Term
 from gmtracker.core.model.status import DEAD, Status
+from gmtracker.core.model.values.explained import Term
 from gmtracker.rulesets.dragon_warriors import poison, scores, wounds
 from gmtracker.rulesets.dragon_warriors.actions import activities, aftermath, nights, round_end
 from gmtracker.rulesets.dragon_warriors.options import OPTION_GROUPS, PRESETS, Options

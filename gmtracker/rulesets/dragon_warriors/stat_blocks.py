@@ -5,8 +5,8 @@ from typing import Any, get_args
 
 from msgspec.structs import replace
 
-from gmtracker.core.model.dice import parse_dice
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.values.dice import parse_dice
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.core.text import notation
 from gmtracker.core.text.block_draft import DICE, Draft, Flag, Span, one_line
 from gmtracker.core.text.block_format import BlockFormat, Label, Phrase

@@ -1,10 +1,10 @@
 """Losing and regaining health, and coming round."""
 
-from gmtracker.core.model.dice import D6
 from gmtracker.core.model.shared_facts import PARAGRAPH
 from gmtracker.core.model.status import UNCONSCIOUS
+from gmtracker.core.model.values.dice import D6
 from gmtracker.rulesets.dragon_warriors import scores
-from gmtracker.rulesets.dragon_warriors.facts import CameRound, StayedUnconscious
+from gmtracker.rulesets.dragon_warriors.facts.recovery import CameRound, StayedUnconscious
 from gmtracker.rulesets.dragon_warriors.options import Options
 from gmtracker.rulesets.dragon_warriors.sheet import HEALTH, Combatant, Step, Wounds, update_state
 

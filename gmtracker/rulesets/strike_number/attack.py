@@ -2,11 +2,11 @@
 
 from gmtracker.core.actions.attacks import AttackAction
 from gmtracker.core.engine.action import OddsQuery, Preview
-from gmtracker.core.engine.conditions import with_changes
-from gmtracker.core.engine.damage import deal
-from gmtracker.core.model.dice import D20, parse_dice
-from gmtracker.core.model.explained import Explained, arithmetic, explain
-from gmtracker.core.model.formatting import minus
+from gmtracker.core.engine.effects.conditions import with_changes
+from gmtracker.core.engine.effects.damage import deal
+from gmtracker.core.model.values.dice import D20, parse_dice
+from gmtracker.core.model.values.explained import Explained, arithmetic, explain
+from gmtracker.core.model.values.formatting import minus
 from gmtracker.rulesets.strike_number.facts import (
     AlwaysHits,
     DamageAddedUp,

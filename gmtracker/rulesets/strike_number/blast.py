@@ -4,9 +4,9 @@ from functools import partial
 
 from gmtracker.core.actions.blasts import BlastAction
 from gmtracker.core.engine.action import OddsQuery
-from gmtracker.core.engine.damage import Damage, deal
-from gmtracker.core.model.dice import parse_dice
+from gmtracker.core.engine.effects.damage import Damage, deal
 from gmtracker.core.model.shared_facts import PARAGRAPH
+from gmtracker.core.model.values.dice import parse_dice
 from gmtracker.rulesets.strike_number.checks import roll_check
 from gmtracker.rulesets.strike_number.facts import Blasted, BlastMade, BlastRolled, CouldNotSave
 from gmtracker.rulesets.strike_number.sheet import BlastPower, Encounter, Save, Step

@@ -5,9 +5,9 @@ from typing import ClassVar, Literal
 from gmtracker.core.actions.base import FreeAction
 from gmtracker.core.engine import objections
 from gmtracker.core.engine.action import Action, ActionKind, OddsQuery, Preview
-from gmtracker.core.model.dice import D20, Roll
-from gmtracker.core.model.explained import Explained, arithmetic, explain
-from gmtracker.core.model.formatting import minus
+from gmtracker.core.model.values.dice import D20, Roll
+from gmtracker.core.model.values.explained import Explained, arithmetic, explain
+from gmtracker.core.model.values.formatting import minus
 from gmtracker.rulesets.strike_number.attack import succeeds
 from gmtracker.rulesets.strike_number.facts import CouldNotSave, FailedToSave, MoraleBroke, MoraleHeld, Saved
 from gmtracker.rulesets.strike_number.sheet import Combatant, Encounter, Step, score

@@ -1,9 +1,9 @@
 """Health, status and initiative under Strike Number."""
 
 from gmtracker.core.engine.step import InitiativeMethod, Rules
-from gmtracker.core.model.dice import D20
-from gmtracker.core.model.explained import Term
 from gmtracker.core.model.status import DEAD, DOWN, UP, Status
+from gmtracker.core.model.values.dice import D20
+from gmtracker.core.model.values.explained import Term
 from gmtracker.rulesets.strike_number.facts import RaisedToZero
 from gmtracker.rulesets.strike_number.sheet import (
     CHANGEABLE,

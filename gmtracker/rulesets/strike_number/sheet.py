@@ -2,17 +2,17 @@
 
 from typing import Annotated, ClassVar, Literal
 
-from gmtracker.core.engine.conditions import with_changes
+from gmtracker.core.engine.effects.conditions import with_changes
 from gmtracker.core.engine.step import EncounterOf, InitiativeMethod, StepOf, state_updater
-from gmtracker.core.model.dice import parse_dice
 from gmtracker.core.model.effects import DamageTags, Inflicts, fold_tags
 from gmtracker.core.model.encounter import CombatantOf
-from gmtracker.core.model.explained import Explained, explain
 from gmtracker.core.model.fields import LISTED, SHORT, about, between
-from gmtracker.core.model.formatting import signed
-from gmtracker.core.model.limits import MAX_SCORE, Count, Modifier, Name, Record
 from gmtracker.core.model.powers import Power, SharedPower
 from gmtracker.core.model.sheets import BaseSheet, BaseWeapon
+from gmtracker.core.model.values.dice import parse_dice
+from gmtracker.core.model.values.explained import Explained, explain
+from gmtracker.core.model.values.formatting import signed
+from gmtracker.core.model.values.limits import MAX_SCORE, Count, Modifier, Name, Record
 from gmtracker.core.text.notation.details import write_extras
 from gmtracker.core.text.notation.punctuation import quote
 

@@ -2,9 +2,9 @@
 
 import re
 
-from gmtracker.core.model.dice import Dice, parse_dice
-from gmtracker.core.model.health_dice import read_health_dice
-from gmtracker.core.model.limits import MAX_LISTED, Refused
+from gmtracker.core.model.values.dice import Dice, parse_dice
+from gmtracker.core.model.values.health_dice import read_health_dice
+from gmtracker.core.model.values.limits import MAX_LISTED, Refused
 from gmtracker.core.text.block_draft import COUNT, DICE, Draft, Span, count_of, one_line
 from gmtracker.core.text.block_format import BlockFormat, Label
 from gmtracker.core.text.block_phrases import SHARED_PHRASES, Attack, attack_at, set_routine, singular

@@ -10,8 +10,8 @@ from gmtracker.core.actions.edits import Retitle
 from gmtracker.core.engine.action import Action
 from gmtracker.core.forms.asker import Asker
 from gmtracker.core.forms.form import Form
-from gmtracker.core.model.formatting import isolated
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.values.formatting import isolated
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.session import campaigns, notice_texts, roster_changes
 from gmtracker.ui.command import Command
 from gmtracker.ui.commands.context import CommandContext

@@ -8,9 +8,9 @@ from gmtracker.core.actions.edits import Restart
 from gmtracker.core.actions.powers import Spend
 from gmtracker.core.actions.turn_order import EndFight, EndRound, NextTurn, Start
 from gmtracker.core.engine.action import Action
-from gmtracker.core.forms.downtime_forms import END_FIGHT_FORM
 from gmtracker.core.forms.form import Form
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.forms.shared.downtime_forms import END_FIGHT_FORM
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.core.shared_forms import forms_of
 from gmtracker.session import turn_flow
 from gmtracker.ui.command import FORM_MENUS, Command
@@ -41,7 +41,7 @@ class FightCommands:
             self._runner.perform(Spend(who, counter, amount))
 
     def amend(self) -> None:
-        from gmtracker.core.forms.late_correction import amend_form
+        from gmtracker.core.forms.shared.late_correction import amend_form
 
         entry = self._selection.log_entry()
         if entry is None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gmtracker.core.bundled import bundled
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.session import campaigns
 from gmtracker.storage import campaign_file, encounter_file, open_fight
 from gmtracker.storage.open_fight import ChangedElsewhere

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.ui.dialogs.stack import DialogStack
 from gmtracker.ui.panels.banners import Banners
 from gmtracker.ui.widgets.basic import Label

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from gmtracker import rulesets
-from gmtracker.core.model.formatting import capital
+from gmtracker.core.model.values.formatting import capital
 from gmtracker.core.shared_forms import forms_of
 from gmtracker.library import library
 from gmtracker.session import finding

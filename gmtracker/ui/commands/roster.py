@@ -13,7 +13,7 @@ from gmtracker.core.actions.turn_order import GiveTurn
 from gmtracker.core.engine.step import new_combatant
 from gmtracker.core.forms.asker import Asker
 from gmtracker.core.model.encounter import NOT_IN_THE_FIGHT, Combatant, Presence
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.session import roster_changes
 from gmtracker.ui.command import Command
 from gmtracker.ui.commands.context import CommandContext

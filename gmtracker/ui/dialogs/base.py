@@ -8,11 +8,11 @@ from PySide6.QtCore import QEvent, QPoint, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLayout, QLineEdit, QScrollArea, QWidget
 
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.ui.command import always
 from gmtracker.ui.keyboard.keys import keys
 from gmtracker.ui.keyboard.router import Handler
-from gmtracker.ui.panels.initiative import InitiativeView
+from gmtracker.ui.panels.initiative.view import InitiativeView
 from gmtracker.ui.widgets import speech
 from gmtracker.ui.widgets.basic import STRETCH, Button, ElidedLabel, Label, column, row
 from gmtracker.ui.widgets.theme import theme

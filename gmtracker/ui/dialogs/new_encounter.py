@@ -10,9 +10,9 @@ from gmtracker.core.engine.step import AnyRules, Encounter
 from gmtracker.core.forms.asker import Answers, Asker
 from gmtracker.core.model.encounter import DEFAULT_PARTY, DEFAULT_TITLE
 from gmtracker.core.model.fields import Field
-from gmtracker.core.model.formatting import isolated
-from gmtracker.core.model.limits import MAX_NOTES, Refused
 from gmtracker.core.model.presets import preset_of
+from gmtracker.core.model.values.formatting import isolated
+from gmtracker.core.model.values.limits import MAX_NOTES, Refused
 from gmtracker.core.text import rule_options
 from gmtracker.session import campaigns
 from gmtracker.session.campaigns import Plan

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from shiboken6 import isValid
 
 from gmtracker.ui.dialogs.base import Dialog
-from gmtracker.ui.panels.initiative import InitiativeView
+from gmtracker.ui.panels.initiative.view import InitiativeView
 
 _SHADOW = 12
 _CORNER = 4  # a dialog is solid this far in

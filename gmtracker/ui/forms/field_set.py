@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import Signal
 
 from gmtracker.core.model.fields import Field
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.ui.forms.field_grid import FieldGrid
 
 Hidden = Callable[[Mapping[str, Any]], Collection[str]]  # the names of the fields to hide, given all the values

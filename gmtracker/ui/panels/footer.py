@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from gmtracker.campaign.open_scene import OpenScene
-from gmtracker.core.model.formatting import isolated
+from gmtracker.core.model.values.formatting import isolated
 from gmtracker.session import notice_texts
 from gmtracker.session.opening import Opened
 from gmtracker.ui.keyboard.keys import keys

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from gmtracker.core.engine import turns
 from gmtracker.core.engine.step import Encounter
-from gmtracker.core.model.formatting import isolated
+from gmtracker.core.model.values.formatting import isolated
 from gmtracker.ui.keyboard.keys import keys
 from gmtracker.ui.widgets.basic import Button, ElidedLabel, column, row
 from gmtracker.ui.widgets.theme import theme

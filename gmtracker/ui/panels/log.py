@@ -6,8 +6,8 @@ from PySide6.QtCore import QModelIndex, QRect, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QStyledItemDelegate, QStyleOptionViewItem
 
-from gmtracker.ui.panels.initiative import RowsView
-from gmtracker.ui.panels.initiative_model import Index
+from gmtracker.ui.panels.initiative.model import Index
+from gmtracker.ui.panels.initiative.view import RowsView
 from gmtracker.ui.panels.log_model import Line, LogModel
 from gmtracker.ui.widgets.basic import draw_text
 from gmtracker.ui.widgets.theme import theme

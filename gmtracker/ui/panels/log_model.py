@@ -8,7 +8,7 @@ from gmtracker.core.engine.history import History
 from gmtracker.core.model.entry import Entry
 from gmtracker.core.text import narration
 from gmtracker.core.text.narration import Paragraph, Section
-from gmtracker.ui.panels.initiative_model import ROOT, Index
+from gmtracker.ui.panels.initiative.model import ROOT, Index
 
 
 class Line(NamedTuple):

@@ -1,6 +1,6 @@
 """What the GM has selected in the list and in the log, for commands to act on."""
 
-from gmtracker.ui.panels.initiative import InitiativeView
+from gmtracker.ui.panels.initiative.view import InitiativeView
 from gmtracker.ui.panels.log import LogView
 
 

@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from gmtracker.session.session import Session
-from gmtracker.ui.panels.initiative import InitiativeView
+from gmtracker.ui.panels.initiative.view import InitiativeView
 from gmtracker.ui.panels.log import LogView
-from gmtracker.ui.panels.side import SidePanel
+from gmtracker.ui.panels.side.panel import SidePanel
 from gmtracker.ui.widgets.basic import card, column
 from gmtracker.ui.widgets.theme import theme
 

@@ -6,9 +6,9 @@ from math import ceil
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from gmtracker.core.model.formatting import isolated
-from gmtracker.reports.players import PlayerRow
-from gmtracker.reports.players_view import PlayersView
+from gmtracker.core.model.values.formatting import isolated
+from gmtracker.reports.players.secrets import PlayerRow
+from gmtracker.reports.players.view import PlayersView
 from gmtracker.ui.players import cards
 from gmtracker.ui.players.lettering import part, write, write_wrapped
 from gmtracker.ui.widgets.basic import RIGHT, draw_pill

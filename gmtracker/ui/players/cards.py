@@ -3,7 +3,7 @@
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from gmtracker.reports.players import PlayerRow
+from gmtracker.reports.players.secrets import PlayerRow
 from gmtracker.ui.players.lettering import part, width_of, write, write_wrapped
 from gmtracker.ui.widgets.basic import CENTRE, RIGHT, draw_pill
 from gmtracker.ui.widgets.theme import SIDE_TONES

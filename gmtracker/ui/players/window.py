@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from gmtracker.reports.players_view import PlayersView
+from gmtracker.reports.players.view import PlayersView
 from gmtracker.ui.keyboard.keys import keys
 from gmtracker.ui.players import board
 from gmtracker.ui.players.cards import conditions_of

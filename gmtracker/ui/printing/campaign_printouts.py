@@ -7,7 +7,7 @@ from gmtracker.campaign import days
 from gmtracker.campaign.campaign import Campaign
 from gmtracker.reports.document import Document
 from gmtracker.reports.gm_page import gm_page
-from gmtracker.reports.recap import recap
+from gmtracker.reports.story.recap import recap
 from gmtracker.ui.printing.printouts import Printout
 
 _DAYS_OFFERED = 20

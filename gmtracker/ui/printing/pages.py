@@ -21,8 +21,8 @@ from PySide6.QtGui import (
     QTextDocument,
 )
 
-from gmtracker.core.model.formatting import isolated
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.values.formatting import isolated
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.reports import render
 from gmtracker.reports.document import Document, Leaf
 

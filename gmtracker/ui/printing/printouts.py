@@ -11,8 +11,8 @@ from gmtracker.core.model.fields import Field
 from gmtracker.core.text import narration
 from gmtracker.reports.document import Document
 from gmtracker.reports.gm_page import gm_page
-from gmtracker.reports.recap import recap
 from gmtracker.reports.sheets import character_sheets, party_in_sight
+from gmtracker.reports.story.recap import recap
 from gmtracker.reports.summary import Scope, summarise
 
 _FOR_PLAYERS = Field("players", "Players' version: no secrets, and no numbers of foes", "flag", False, span=3)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.reports import render
 from gmtracker.reports.document import Document
 from gmtracker.storage import files

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QListWidgetItem,
 )
 
-from gmtracker.core.model.dice import plain_signs
+from gmtracker.core.model.values.dice import plain_signs
 from gmtracker.ui.widgets.theme import theme
 
 _ARROWS = (Qt.Key.Key_Up, Qt.Key.Key_Down)

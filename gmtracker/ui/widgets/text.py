@@ -2,8 +2,8 @@
 
 from html import escape
 
-from gmtracker.core.model.explained import Explained
-from gmtracker.core.model.formatting import minus, signed
+from gmtracker.core.model.values.explained import Explained
+from gmtracker.core.model.values.formatting import minus, signed
 from gmtracker.ui.widgets.theme import theme
 
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from gmtracker import rulesets
-from gmtracker.ui.panels.initiative_model import InitiativeModel
+from gmtracker.ui.panels.initiative.model import InitiativeModel
 from gmtracker.ui.panels.log_model import LogModel
 from tests.helpers import DW, KNIGHT, ORC, RULESET_IDS, example, play_at_random
 

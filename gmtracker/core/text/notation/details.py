@@ -6,10 +6,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from gmtracker.core.model.dice import plain_signs
 from gmtracker.core.model.fields import Field, fields_of
-from gmtracker.core.model.limits import Refused
 from gmtracker.core.model.sheets import BaseWeapon
+from gmtracker.core.model.values.dice import plain_signs
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.core.text.notation.names import key, names_of
 from gmtracker.core.text.notation.punctuation import INNER_BRACKETS, quote, unquote
 from gmtracker.core.text.notation.values import choices_named, read_list, read_value, read_whole, write_value

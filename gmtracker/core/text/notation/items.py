@@ -8,8 +8,8 @@ import msgspec
 
 from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.fields import fields_of
-from gmtracker.core.model.limits import Refused
 from gmtracker.core.model.powers import Counter, Power
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.core.text.notation.details import read_details, write_details
 from gmtracker.core.text.notation.names import key, known_as
 from gmtracker.core.text.notation.punctuation import QUOTED, item_parts, quote, split
@@ -91,7 +91,7 @@ def read_item(item_type: type, text: str, known: Sequence[Any] = ()) -> Any:
         return _read_power(kinds, name, inside + after)
     first = fields_of(item_type)[1]
     if not inside:
-        raise Refused(f"“{name}” is not in the list: write its {first.label.lower()} in brackets after it")
+        raise Refused(f"“{name}” needs its {first.label.lower()} in brackets after it")
     value = read_value(first, re.sub(rf"(?i)^{first.name}\s+", "", inside[0]))
     if item_type is Counter:
         return _read_counter(name, value, inside[1:] + after)

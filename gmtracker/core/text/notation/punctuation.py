@@ -2,7 +2,7 @@
 
 import re
 
-from gmtracker.core.model.limits import MAX_NOTES, Refused
+from gmtracker.core.model.values.limits import MAX_NOTES, Refused
 
 QUOTED = r'"(?:[^"]|"")*"'
 INNER_BRACKETS = r'\([^()"]*\)'  # among an item's details: Blast (4)

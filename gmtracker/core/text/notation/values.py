@@ -5,8 +5,8 @@ from collections.abc import Sized
 from typing import Any
 
 from gmtracker.core.model.fields import Field
-from gmtracker.core.model.formatting import minus
-from gmtracker.core.model.limits import MAX_LISTED, MAX_NAME, Refused
+from gmtracker.core.model.values.formatting import minus
+from gmtracker.core.model.values.limits import MAX_LISTED, MAX_NAME, Refused
 from gmtracker.core.text.notation.names import key, names_of
 from gmtracker.core.text.notation.punctuation import QUOTED, quote, quoted, unquote
 

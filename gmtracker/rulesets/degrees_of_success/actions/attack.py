@@ -6,12 +6,13 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from gmtracker.core.actions.attacks import AttackAction
-from gmtracker.core.engine import conditions, objections
+from gmtracker.core.engine import objections
 from gmtracker.core.engine.action import OddsQuery, Preview
-from gmtracker.core.engine.damage import deal
+from gmtracker.core.engine.effects import conditions
+from gmtracker.core.engine.effects.damage import deal
 from gmtracker.core.model.effects import Condition
-from gmtracker.core.model.explained import Explained, arithmetic
-from gmtracker.core.model.formatting import isolated, minus
+from gmtracker.core.model.values.explained import Explained, arithmetic
+from gmtracker.core.model.values.formatting import isolated, minus
 from gmtracker.rulesets.degrees_of_success.actions import d100, habits, hits, ranges
 from gmtracker.rulesets.degrees_of_success.actions.awareness import Facing, flanks, no_reaction, notice, suggest_edge
 from gmtracker.rulesets.degrees_of_success.actions.d100 import Edge

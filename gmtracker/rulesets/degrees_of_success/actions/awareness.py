@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from gmtracker.core.engine import conditions
+from gmtracker.core.engine.effects import conditions
 from gmtracker.rulesets.degrees_of_success.actions.d100 import Edge
 from gmtracker.rulesets.degrees_of_success.sheet import Combatant, Encounter, Step
 

@@ -4,7 +4,7 @@ from functools import partial
 
 from gmtracker.core.actions.blasts import BlastAction
 from gmtracker.core.engine.action import OddsQuery, Preview
-from gmtracker.core.engine.damage import Damage, deal
+from gmtracker.core.engine.effects.damage import Damage, deal
 from gmtracker.core.model.shared_facts import PARAGRAPH
 from gmtracker.rulesets.degrees_of_success.actions import hits
 from gmtracker.rulesets.degrees_of_success.actions.awareness import cannot_dodge_blast, notice

@@ -5,9 +5,9 @@ from typing import ClassVar, Literal, NamedTuple
 
 from gmtracker.core.actions.base import FreeAction
 from gmtracker.core.engine.action import OddsQuery, Preview
-from gmtracker.core.model.dice import D100, Roll, RollRequest
-from gmtracker.core.model.explained import Explained, Term, arithmetic, explain
-from gmtracker.core.model.formatting import minus
+from gmtracker.core.model.values.dice import D100, Roll, RollRequest
+from gmtracker.core.model.values.explained import Explained, Term, arithmetic, explain
+from gmtracker.core.model.values.formatting import minus
 from gmtracker.rulesets.degrees_of_success.degrees import grade
 from gmtracker.rulesets.degrees_of_success.facts import RollFailed, RollSucceeded, SkillFailed, SkillPassed
 from gmtracker.rulesets.degrees_of_success.sheet import CHARACTERISTICS, SCORES, Combatant, Encounter, Step, score

@@ -3,9 +3,9 @@
 from typing import ClassVar
 
 from gmtracker.core.actions.base import ActorAction
-from gmtracker.core.engine import counters
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.engine.effects import counters
 from gmtracker.core.model.sheets import find_named
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.rulesets.degrees_of_success.facts import JamCleared, Reloaded
 from gmtracker.rulesets.degrees_of_success.sheet import Combatant, Encounter, Step, Weapon, update_state
 

@@ -2,7 +2,7 @@
 
 import re
 
-from gmtracker.core.model.limits import MAX_NAME
+from gmtracker.core.model.values.limits import MAX_NAME
 from gmtracker.rulesets.degrees_of_success.sheet import Combatant, Step, Weapon
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from gmtracker.core.model.dice import D100, RollRequest
-from gmtracker.core.model.explained import Explained
 from gmtracker.core.model.shared_facts import HealthLost
 from gmtracker.core.model.status import CRITICAL
+from gmtracker.core.model.values.dice import D100, RollRequest
+from gmtracker.core.model.values.explained import Explained
 from gmtracker.rulesets.degrees_of_success.actions.d100 import modified
 from gmtracker.rulesets.degrees_of_success.degrees import grade
 from gmtracker.rulesets.degrees_of_success.facts import CriticalSuffered, HitLanded, ReactionFailed, ReactionMade

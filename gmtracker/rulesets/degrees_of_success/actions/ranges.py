@@ -1,6 +1,6 @@
 """Range modifiers, by zone in structured time and by metres in narrative time."""
 
-from gmtracker.core.model.explained import Term
+from gmtracker.core.model.values.explained import Term
 from gmtracker.rulesets.degrees_of_success.sheet import ZONES, Options, Weapon, Zone
 
 _BOXES: dict[Zone, tuple[int, float]] = {

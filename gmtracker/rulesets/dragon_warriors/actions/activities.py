@@ -4,14 +4,15 @@ from collections.abc import Set
 from typing import ClassVar
 
 from gmtracker.core.actions.base import ActorAction
-from gmtracker.core.engine import conditions, objections
+from gmtracker.core.engine import objections
 from gmtracker.core.engine.action import ActionKind, OddsQuery, Preview
-from gmtracker.core.model.dice import D10, D20
+from gmtracker.core.engine.effects import conditions
 from gmtracker.core.model.facts import AboutOne
 from gmtracker.core.model.shared_facts import PARAGRAPH
 from gmtracker.core.model.status import DEAD, IMMOBILIZED
+from gmtracker.core.model.values.dice import D10, D20
 from gmtracker.rulesets.dragon_warriors import scores, wounds
-from gmtracker.rulesets.dragon_warriors.facts import (
+from gmtracker.rulesets.dragon_warriors.facts.activities import (
     Bandaged,
     BandageFailed,
     BeganBandaging,

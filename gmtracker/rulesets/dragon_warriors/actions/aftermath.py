@@ -8,17 +8,12 @@ from msgspec.structs import replace
 from gmtracker.core.actions import downtime
 from gmtracker.core.actions.base import FreeAction
 from gmtracker.core.engine.action import ActionKind, Preview
-from gmtracker.core.model.limits import MAX_SCORE
 from gmtracker.core.model.shared_facts import PARAGRAPH
+from gmtracker.core.model.values.limits import MAX_SCORE
 from gmtracker.rulesets.dragon_warriors import equipment, poison, scores
 from gmtracker.rulesets.dragon_warriors.actions import activities
-from gmtracker.rulesets.dragon_warriors.facts import (
-    BonusAdjusted,
-    BonusKept,
-    CharacteristicRose,
-    LeftBehind,
-    PickedUp,
-)
+from gmtracker.rulesets.dragon_warriors.facts.activities import LeftBehind, PickedUp
+from gmtracker.rulesets.dragon_warriors.facts.recovery import BonusAdjusted, BonusKept, CharacteristicRose
 from gmtracker.rulesets.dragon_warriors.options import Options
 from gmtracker.rulesets.dragon_warriors.sheet import CHARACTERISTICS, Combatant, Encounter, State, Step, update_state
 

@@ -3,18 +3,18 @@
 from typing import NamedTuple, get_args
 
 from gmtracker.core.actions.attacks import AttackAction
-from gmtracker.core.engine import conditions
 from gmtracker.core.engine.action import OddsQuery, Preview
-from gmtracker.core.engine.damage import deal, why_harmless
-from gmtracker.core.model.dice import Dice, parse_dice
+from gmtracker.core.engine.effects import conditions
+from gmtracker.core.engine.effects.damage import deal, why_harmless
 from gmtracker.core.model.effects import Condition
-from gmtracker.core.model.explained import Explained, arithmetic, explain
-from gmtracker.core.model.formatting import minus
 from gmtracker.core.model.status import DEAD
+from gmtracker.core.model.values.dice import Dice, parse_dice
+from gmtracker.core.model.values.explained import Explained, arithmetic, explain
+from gmtracker.core.model.values.formatting import minus
 from gmtracker.rulesets.dragon_warriors import equipment, poison, scores
 from gmtracker.rulesets.dragon_warriors.actions import activities, defence, knockback, missiles, rolls
 from gmtracker.rulesets.dragon_warriors.actions.missiles import SHOT_MODIFIERS, Range
-from gmtracker.rulesets.dragon_warriors.facts import (
+from gmtracker.rulesets.dragon_warriors.facts.blows import (
     Blocked,
     Bruised,
     CriticalLanded,

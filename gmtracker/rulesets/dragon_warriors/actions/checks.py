@@ -4,12 +4,12 @@ from typing import ClassVar
 
 from gmtracker.core.actions.base import FreeAction, TargetedAction
 from gmtracker.core.engine.action import OddsQuery, Preview
-from gmtracker.core.model.dice import D6, D20, Dice
 from gmtracker.core.model.effect_facts import WasImmune
-from gmtracker.core.model.explained import explain
+from gmtracker.core.model.values.dice import D6, D20, Dice
+from gmtracker.core.model.values.explained import explain
 from gmtracker.rulesets.dragon_warriors import scores
 from gmtracker.rulesets.dragon_warriors.actions.rolls import TWO_D10
-from gmtracker.rulesets.dragon_warriors.facts import (
+from gmtracker.rulesets.dragon_warriors.facts.hazards import (
     CheckFailed,
     CheckMade,
     CheckPassed,

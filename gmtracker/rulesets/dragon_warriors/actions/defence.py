@@ -5,11 +5,11 @@ from typing import ClassVar
 
 from gmtracker.core.actions.base import FreeAction
 from gmtracker.core.engine.action import ActionKind
-from gmtracker.core.model.dice import D6
-from gmtracker.core.model.explained import Term
 from gmtracker.core.model.status import UP
+from gmtracker.core.model.values.dice import D6
+from gmtracker.core.model.values.explained import Term
 from gmtracker.rulesets.dragon_warriors import scores
-from gmtracker.rulesets.dragon_warriors.facts import GuardDropped, Guarded, ShieldHeld, ShieldMissed
+from gmtracker.rulesets.dragon_warriors.facts.blows import GuardDropped, Guarded, ShieldHeld, ShieldMissed
 from gmtracker.rulesets.dragon_warriors.options import Options
 from gmtracker.rulesets.dragon_warriors.sheet import Combatant, Encounter, Step, update_state
 

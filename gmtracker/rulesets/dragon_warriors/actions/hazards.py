@@ -6,11 +6,12 @@ from msgspec.structs import replace
 
 from gmtracker.core.actions.base import FreeAction, TargetedAction
 from gmtracker.core.engine.action import ActionKind, OddsQuery
-from gmtracker.core.engine.damage import Damage, deal
-from gmtracker.core.model.explained import explain
+from gmtracker.core.engine.effects.damage import Damage, deal
+from gmtracker.core.model.values.explained import explain
 from gmtracker.rulesets.dragon_warriors import poison
 from gmtracker.rulesets.dragon_warriors.actions import rolls
-from gmtracker.rulesets.dragon_warriors.facts import Dropped, Fell
+from gmtracker.rulesets.dragon_warriors.facts.activities import Dropped
+from gmtracker.rulesets.dragon_warriors.facts.hazards import Fell
 from gmtracker.rulesets.dragon_warriors.sheet import Encounter, Poison, Step, update_state
 
 

@@ -1,13 +1,13 @@
 """Being thrown by a blow."""
 
-from gmtracker.core.engine import conditions
-from gmtracker.core.engine.damage import Damage, deal
-from gmtracker.core.model.dice import Dice
+from gmtracker.core.engine.effects import conditions
+from gmtracker.core.engine.effects.damage import Damage, deal
 from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.status import DEAD
+from gmtracker.core.model.values.dice import Dice
 from gmtracker.rulesets.dragon_warriors import scores
 from gmtracker.rulesets.dragon_warriors.actions import rolls
-from gmtracker.rulesets.dragon_warriors.facts import ImpactTaken, Thrown, ThrownIntoObstacle
+from gmtracker.rulesets.dragon_warriors.facts.blows import ImpactTaken, Thrown, ThrownIntoObstacle
 from gmtracker.rulesets.dragon_warriors.options import Options
 from gmtracker.rulesets.dragon_warriors.sheet import SIZES, Combatant, Step, Weapon
 

@@ -5,17 +5,18 @@ from typing import ClassVar
 
 from gmtracker.core.actions.base import ActorAction, TargetedAction
 from gmtracker.core.actions.health import heal, roll_amount
-from gmtracker.core.engine import conditions, objections
+from gmtracker.core.engine import objections
 from gmtracker.core.engine.action import ActionKind, OddsQuery, Preview
-from gmtracker.core.engine.damage import Damage, deal
-from gmtracker.core.model.dice import parse_dice
+from gmtracker.core.engine.effects import conditions
+from gmtracker.core.engine.effects.damage import Damage, deal
 from gmtracker.core.model.effects import Condition
-from gmtracker.core.model.explained import Explained, arithmetic, explain
-from gmtracker.core.model.formatting import minus
 from gmtracker.core.model.shared_facts import PARAGRAPH
+from gmtracker.core.model.values.dice import parse_dice
+from gmtracker.core.model.values.explained import Explained, arithmetic, explain
+from gmtracker.core.model.values.formatting import minus
 from gmtracker.rulesets.dragon_warriors import scores
 from gmtracker.rulesets.dragon_warriors.actions import activities, rolls, spell_costs
-from gmtracker.rulesets.dragon_warriors.facts import (
+from gmtracker.rulesets.dragon_warriors.facts.magic import (
     EffectDamaged,
     Evaded,
     Resisted,

@@ -6,15 +6,16 @@ from msgspec.structs import replace
 
 from gmtracker.core.actions.base import ActorAction
 from gmtracker.core.actions.scene import Withdraw
-from gmtracker.core.engine import conditions, objections
+from gmtracker.core.engine import objections
 from gmtracker.core.engine.action import Action, ActionKind, OddsQuery, Preview
+from gmtracker.core.engine.effects import conditions
 from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.shared_facts import PARAGRAPH, HeldBack
 from gmtracker.core.model.status import UP
 from gmtracker.rulesets.dragon_warriors import equipment, scores
 from gmtracker.rulesets.dragon_warriors.actions import activities
 from gmtracker.rulesets.dragon_warriors.actions.attack import Attack
-from gmtracker.rulesets.dragon_warriors.facts import Shocked, TurnedToFlee
+from gmtracker.rulesets.dragon_warriors.facts.blows import Shocked, TurnedToFlee
 from gmtracker.rulesets.dragon_warriors.sheet import Combatant, Encounter, Step
 
 DEFENCE_FOR_A_POINT = 3

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from gmtracker.core.model.explained import Explained, explain
+from gmtracker.core.model.values.explained import Explained, explain
 from gmtracker.rulesets.dragon_warriors import scores
 from gmtracker.rulesets.dragon_warriors.options import Options
 from gmtracker.rulesets.dragon_warriors.sheet import Combatant

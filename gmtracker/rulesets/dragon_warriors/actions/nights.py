@@ -3,14 +3,14 @@
 from functools import partial
 
 from gmtracker.core.actions import downtime
-from gmtracker.core.engine import conditions
 from gmtracker.core.engine.action import OddsQuery
-from gmtracker.core.model.dice import D3, D20
+from gmtracker.core.engine.effects import conditions
 from gmtracker.core.model.status import UNCONSCIOUS
+from gmtracker.core.model.values.dice import D3, D20
 from gmtracker.rulesets.dragon_warriors import poison, wounds
 from gmtracker.rulesets.dragon_warriors.actions.aftermath import change_for_good
 from gmtracker.rulesets.dragon_warriors.actions.spell_costs import FATIGUE
-from gmtracker.rulesets.dragon_warriors.facts import (
+from gmtracker.rulesets.dragon_warriors.facts.recovery import (
     AfflictionPicked,
     LostForGood,
     Mended,
@@ -19,14 +19,7 @@ from gmtracker.rulesets.dragon_warriors.facts import (
     WoundsClosed,
     WoundsInfected,
 )
-from gmtracker.rulesets.dragon_warriors.sheet import (
-    CHARACTERISTICS,
-    Combatant,
-    Encounter,
-    State,
-    Step,
-    update_state,
-)
+from gmtracker.rulesets.dragon_warriors.sheet import CHARACTERISTICS, Combatant, Encounter, State, Step, update_state
 
 FIRST_MENDING_NIGHT = 5
 _AFFLICTED = ("strength", "reflexes", "looks")

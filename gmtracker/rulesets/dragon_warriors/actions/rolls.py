@@ -3,10 +3,10 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from gmtracker.core.model.dice import D20, Dice, Roll, RollRequest
-from gmtracker.core.model.explained import Explained
+from gmtracker.core.model.values.dice import D20, Dice, Roll, RollRequest
+from gmtracker.core.model.values.explained import Explained
 from gmtracker.rulesets.dragon_warriors import scores
-from gmtracker.rulesets.dragon_warriors.facts import (
+from gmtracker.rulesets.dragon_warriors.facts.blows import (
     AlwaysHits,
     Confirmed,
     ConfirmRolled,

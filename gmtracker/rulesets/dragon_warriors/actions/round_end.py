@@ -2,14 +2,14 @@
 
 from msgspec.structs import replace
 
-from gmtracker.core.engine import conditions
+from gmtracker.core.engine.effects import conditions
 from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.shared_facts import PARAGRAPH
 from gmtracker.core.model.status import DEAD, IMMOBILIZED, INCAPACITATED, UNCONSCIOUS
 from gmtracker.rulesets.dragon_warriors import poison, scores, wounds
 from gmtracker.rulesets.dragon_warriors.actions import activities, defence
 from gmtracker.rulesets.dragon_warriors.actions.activities import RESTING_ROUNDS
-from gmtracker.rulesets.dragon_warriors.facts import Recovered
+from gmtracker.rulesets.dragon_warriors.facts.activities import Recovered
 from gmtracker.rulesets.dragon_warriors.options import Options
 from gmtracker.rulesets.dragon_warriors.sheet import Combatant, State, Step
 

@@ -2,15 +2,15 @@
 
 from msgspec.structs import replace
 
-from gmtracker.core.engine import conditions
 from gmtracker.core.engine.action import Preview
-from gmtracker.core.model.dice import D20
+from gmtracker.core.engine.effects import conditions
 from gmtracker.core.model.effects import Condition
-from gmtracker.core.model.explained import Explained, arithmetic, explain
-from gmtracker.core.model.formatting import minus
 from gmtracker.core.model.status import DEAD
+from gmtracker.core.model.values.dice import D20
+from gmtracker.core.model.values.explained import Explained, arithmetic, explain
+from gmtracker.core.model.values.formatting import minus
 from gmtracker.rulesets.dragon_warriors import scores
-from gmtracker.rulesets.dragon_warriors.facts import FatigueAvoided, FatigueSuffered
+from gmtracker.rulesets.dragon_warriors.facts.magic import FatigueAvoided, FatigueSuffered
 from gmtracker.rulesets.dragon_warriors.options import Options
 from gmtracker.rulesets.dragon_warriors.sheet import Combatant, Spell, Step
 

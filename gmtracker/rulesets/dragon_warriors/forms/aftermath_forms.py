@@ -3,10 +3,10 @@
 from gmtracker.core.engine import targeting
 from gmtracker.core.engine.action import Action, as_one_action
 from gmtracker.core.forms.asker import Asker
-from gmtracker.core.forms.downtime_forms import ask_who_rises, experience_form, night_form
 from gmtracker.core.forms.form import Form
-from gmtracker.core.model.limits import MAX_SCORE, Refused
+from gmtracker.core.forms.shared.downtime_forms import ask_who_rises, experience_form, night_form
 from gmtracker.core.model.status import DEAD
+from gmtracker.core.model.values.limits import MAX_SCORE, Refused
 from gmtracker.rulesets.dragon_warriors import scores
 from gmtracker.rulesets.dragon_warriors.actions import aftermath, nights, spell_costs
 from gmtracker.rulesets.dragon_warriors.forms.combat_forms import likely_patients, wounds_need_care

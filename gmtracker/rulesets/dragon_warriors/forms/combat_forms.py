@@ -7,13 +7,13 @@ from msgspec.structs import replace
 from gmtracker.core.engine import targeting
 from gmtracker.core.engine.action import Action
 from gmtracker.core.forms.asker import Asker
-from gmtracker.core.forms.condition_forms import ask_inflicts, ask_tags
 from gmtracker.core.forms.form import Form
+from gmtracker.core.forms.shared.condition_forms import ask_inflicts, ask_tags
 from gmtracker.core.forms.targets import ask_attack, ask_target
 from gmtracker.core.model.fields import fields_of
-from gmtracker.core.model.formatting import signed
-from gmtracker.core.model.limits import MAX_SCORE, Refused
 from gmtracker.core.model.status import DEAD
+from gmtracker.core.model.values.formatting import signed
+from gmtracker.core.model.values.limits import MAX_SCORE, Refused
 from gmtracker.rulesets.dragon_warriors import equipment, scores, wounds
 from gmtracker.rulesets.dragon_warriors.actions import (
     activities,

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from gmtracker.core.forms.asker import Asker
-from gmtracker.core.model.limits import MAX_COUNT, MAX_SCORE
+from gmtracker.core.model.values.limits import MAX_COUNT, MAX_SCORE
 from gmtracker.rulesets.dragon_warriors import scores
 from gmtracker.rulesets.dragon_warriors.actions import activities
 from gmtracker.rulesets.dragon_warriors.sheet import HEALTH, Combatant, State, Wounds

@@ -3,10 +3,10 @@
 from gmtracker.core.engine import targeting
 from gmtracker.core.engine.action import Action
 from gmtracker.core.forms.asker import Asker
-from gmtracker.core.forms.condition_forms import ask_inflicts, ask_tags
 from gmtracker.core.forms.form import Form
+from gmtracker.core.forms.shared.condition_forms import ask_inflicts, ask_tags
 from gmtracker.core.forms.targets import for_each, threatened
-from gmtracker.core.model.limits import MAX_SCORE
+from gmtracker.core.model.values.limits import MAX_SCORE
 from gmtracker.rulesets.dragon_warriors.actions import checks, hazards, magic
 from gmtracker.rulesets.dragon_warriors.poison import DEADLY_DICE, POISON_DICE
 from gmtracker.rulesets.dragon_warriors.sheet import CHARACTERISTICS, POISONS

@@ -7,9 +7,9 @@ from gmtracker.core.engine.action import Action, as_one_action
 from gmtracker.core.forms.asker import Asker
 from gmtracker.core.forms.form import Form
 from gmtracker.core.model.effects import Condition
-from gmtracker.core.model.explained import arithmetic
-from gmtracker.core.model.formatting import isolated, minus
-from gmtracker.core.model.limits import MAX_SCORE, Refused
+from gmtracker.core.model.values.explained import arithmetic
+from gmtracker.core.model.values.formatting import isolated, minus
+from gmtracker.core.model.values.limits import MAX_SCORE, Refused
 from gmtracker.rulesets.dragon_warriors import scores
 from gmtracker.rulesets.dragon_warriors.actions import defence, manoeuvres
 from gmtracker.rulesets.dragon_warriors.sheet import Combatant, Encounter

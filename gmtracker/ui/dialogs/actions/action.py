@@ -20,7 +20,7 @@ from gmtracker.core.forms.asker import Answers, Asker
 from gmtracker.core.forms.form import Form
 from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.fields import Field
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.library import library
 from gmtracker.session.session import Session
 from gmtracker.ui.dialogs.actions.adjuster import Adjuster
@@ -31,7 +31,7 @@ from gmtracker.ui.dialogs.actions.outcome import Outcome
 from gmtracker.ui.dialogs.base import Dialog
 from gmtracker.ui.forms.field_grid import FieldGrid
 from gmtracker.ui.keyboard.keys import keys
-from gmtracker.ui.panels.initiative import InitiativeView
+from gmtracker.ui.panels.initiative.view import InitiativeView
 from gmtracker.ui.widgets.basic import Label, Tinted, column
 from gmtracker.ui.widgets.inputs import Combo
 from gmtracker.ui.widgets.text import for_menu

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QBoxLayout
 
 from gmtracker.core.engine.adjustments import Adjustments
 from gmtracker.core.engine.step import Encounter
-from gmtracker.core.forms.adjustment_form import AdjustmentForm
+from gmtracker.core.forms.shared.adjustment_form import AdjustmentForm
 from gmtracker.core.model.fields import Field
 from gmtracker.ui.forms.field_grid import FieldGrid
 from gmtracker.ui.keyboard.keys import keys

@@ -7,13 +7,13 @@ from msgspec.structs import replace
 
 from gmtracker import rulesets
 from gmtracker.core.forms.form import Form
-from gmtracker.core.model.formatting import isolated
+from gmtracker.core.model.values.formatting import isolated
 from gmtracker.core.shared_forms import forms_of
 from gmtracker.core.text import narration
 from gmtracker.session import campaigns
 from gmtracker.session.session import Session
 from gmtracker.ui.dialogs.base import Dialog
-from gmtracker.ui.panels.initiative import InitiativeView
+from gmtracker.ui.panels.initiative.view import InitiativeView
 from gmtracker.ui.widgets.basic import Button, Label, card, column, reader
 from gmtracker.ui.widgets.text import html
 from gmtracker.ui.widgets.theme import theme

@@ -10,8 +10,8 @@ from gmtracker.core.forms import aiming
 from gmtracker.core.model.fields import Field
 from gmtracker.ui.dialogs.base import Dialog
 from gmtracker.ui.forms.field_grid import FieldGrid
-from gmtracker.ui.panels import row_marks
-from gmtracker.ui.panels.initiative import InitiativeView
+from gmtracker.ui.panels.initiative import row_marks
+from gmtracker.ui.panels.initiative.view import InitiativeView
 from gmtracker.ui.widgets.basic import Button
 
 _WEAPON_FIELDS = ("weapon", "spell", "power")

@@ -10,11 +10,11 @@ from gmtracker import rulesets
 from gmtracker.core.engine.step import Encounter
 from gmtracker.core.engine.table_dice import DECLINE, RollKey, TableDice, read_faces
 from gmtracker.core.forms import aiming
-from gmtracker.core.model.dice import ROLLED_ON_JOINING, Dice, Roll, RollRequest
 from gmtracker.core.model.effect_facts import BlowBegun
 from gmtracker.core.model.facts import Fact
-from gmtracker.core.model.formatting import isolated, minus, signed
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.values.dice import ROLLED_ON_JOINING, Dice, Roll, RollRequest
+from gmtracker.core.model.values.formatting import isolated, minus, signed
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.core.text import narration
 from gmtracker.ui.dialogs.actions.die_faces import DieFaces
 from gmtracker.ui.keyboard.keys import keys

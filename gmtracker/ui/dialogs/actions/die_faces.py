@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QWidget
 
-from gmtracker.core.model.dice import Dice
+from gmtracker.core.model.values.dice import Dice
 from gmtracker.ui.widgets.basic import CENTRE, draw_text
 from gmtracker.ui.widgets.theme import theme
 

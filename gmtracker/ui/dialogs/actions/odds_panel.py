@@ -7,7 +7,7 @@ from gmtracker import rulesets
 from gmtracker.analysis.odds import TooManyOutcomes, odds_of, percent
 from gmtracker.core.engine.action import Action, OddsQuery
 from gmtracker.core.engine.step import Encounter
-from gmtracker.core.model.formatting import isolated
+from gmtracker.core.model.values.formatting import isolated
 from gmtracker.ui.widgets.basic import STRETCH, Label, column, row
 from gmtracker.ui.widgets.charts import BarChart
 from gmtracker.ui.widgets.text import html

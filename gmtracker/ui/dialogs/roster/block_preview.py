@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QTreeWidgetItem
 
 from gmtracker.core.engine.step import Encounter
 from gmtracker.core.model.fields import Field, fields_of
-from gmtracker.core.model.limits import MAX_COMBATANTS, MAX_NOTES, Refused
+from gmtracker.core.model.values.limits import MAX_COMBATANTS, MAX_NOTES, Refused
 from gmtracker.importing.stat_blocks.block import Block, corrected
 from gmtracker.ui.dialogs.base import Dialog
 from gmtracker.ui.dialogs.question import Question

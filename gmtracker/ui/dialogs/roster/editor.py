@@ -9,7 +9,7 @@ from gmtracker import rulesets
 from gmtracker.core.engine.step import AnyRules
 from gmtracker.core.model.encounter import Combatant
 from gmtracker.core.model.fields import Field
-from gmtracker.core.model.limits import MAX_COMBATANTS, MAX_INITIATIVE
+from gmtracker.core.model.values.limits import MAX_COMBATANTS, MAX_INITIATIVE
 from gmtracker.ui.dialogs.base import Dialog
 from gmtracker.ui.dialogs.record_form import cancel_draft
 from gmtracker.ui.dialogs.roster.sheet_form import SheetForm

@@ -7,12 +7,12 @@ from msgspec.structs import asdict, replace
 from PySide6.QtWidgets import QWidget
 
 from gmtracker.core.engine.step import AnyRules
-from gmtracker.core.forms.condition_forms import listed_conditions
 from gmtracker.core.forms.effect_fields import effect_fields, effect_from, effect_values, idle_fields
+from gmtracker.core.forms.shared.condition_forms import listed_conditions
 from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.fields import Field, fields_of
-from gmtracker.core.model.limits import Refused
 from gmtracker.core.model.powers import Counter, Power
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.core.text import notation
 from gmtracker.core.text.display import item_line
 from gmtracker.library import library

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QWidget
 from gmtracker.core.engine.step import AnyRules
 from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.fields import Field, require_unique_names
-from gmtracker.core.model.limits import MAX_LISTED, Refused
+from gmtracker.core.model.values.limits import MAX_LISTED, Refused
 from gmtracker.core.text.display import item_line, item_summary
 from gmtracker.core.text.notation.items import build, split_items
 from gmtracker.core.text.notation.punctuation import quote

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 from gmtracker import rulesets
 from gmtracker.core.engine.step import AnyRules, new_combatant
-from gmtracker.core.forms.condition_forms import listed_conditions
+from gmtracker.core.forms.shared.condition_forms import listed_conditions
 from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.encounter import Combatant
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.importing import exporting
 from gmtracker.importing.items import known_weapons, weapons_field
 from gmtracker.library import library

@@ -5,8 +5,8 @@ from functools import partial
 from typing import Any
 
 from gmtracker.core.model.effects import Condition
-from gmtracker.core.model.formatting import capital
-from gmtracker.core.model.limits import Refused
+from gmtracker.core.model.values.formatting import capital
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.ui.dialogs.base import Dialog
 from gmtracker.ui.dialogs.searching import SearchDialog
 from gmtracker.ui.widgets.basic import Label

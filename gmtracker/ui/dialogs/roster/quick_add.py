@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QCheckBox
 from gmtracker import rulesets
 from gmtracker.core.engine.step import AnyRules
 from gmtracker.core.model.encounter import Combatant
-from gmtracker.core.model.limits import MAX_COMBATANTS, Refused
 from gmtracker.core.model.status import CRITICAL, UP
+from gmtracker.core.model.values.limits import MAX_COMBATANTS, Refused
 from gmtracker.library import quick_add
 from gmtracker.library.quick_add import Offer
 from gmtracker.session.session import Session

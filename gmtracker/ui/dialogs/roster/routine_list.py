@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from gmtracker.core.model.limits import MAX_LISTED
+from gmtracker.core.model.values.limits import MAX_LISTED
 from gmtracker.ui.dialogs.roster.item_list import list_button, sheet_list
 from gmtracker.ui.widgets.basic import ElidedLabel, column, row
 from gmtracker.ui.widgets.inputs import Combo

@@ -13,8 +13,8 @@ from gmtracker.core.engine.step import AnyRules
 from gmtracker.core.forms.health_entry import HealthEntry
 from gmtracker.core.model.encounter import SIDES, Combatant
 from gmtracker.core.model.fields import Field, fields_of
-from gmtracker.core.model.limits import MAX_NAME, MAX_NOTES, Refused
 from gmtracker.core.model.sheets import loose_ends
+from gmtracker.core.model.values.limits import MAX_NAME, MAX_NOTES, Refused
 from gmtracker.core.text import notation
 from gmtracker.importing.items import ItemReader, known_weapons
 from gmtracker.library import library

@@ -7,11 +7,11 @@ from msgspec.structs import replace
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
-from gmtracker.core.engine.catalogue import catalogue_of
+from gmtracker.core.engine.effects.catalogue import catalogue_of
 from gmtracker.core.model.fields import fields_of
-from gmtracker.core.model.limits import Refused
 from gmtracker.core.model.powers import Counter
 from gmtracker.core.model.sheets import find_named
+from gmtracker.core.model.values.limits import Refused
 from gmtracker.importing.items import CATALOGUED
 from gmtracker.ui.dialogs.roster.item_list import ItemList, SheetContext
 from gmtracker.ui.dialogs.roster.routine_list import RoutineList

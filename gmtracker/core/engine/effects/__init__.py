@@ -1,0 +1,1 @@
+"""Damage, conditions and counters, and what they do each round."""

@@ -1,0 +1,43 @@
+"""Walks any ruleset's attack form through a routine."""
+
+from gmtracker.core.actions.attacks import AttackAction
+from gmtracker.core.actions.routines import ROUTINE, as_routine
+from gmtracker.core.engine.action import Action
+from gmtracker.core.forms.aiming import blow_field
+from gmtracker.core.forms.asker import Asker
+from gmtracker.core.forms.form import Form
+from gmtracker.core.forms.targets import tell_of_target
+from gmtracker.core.model.sheets import loose_ends, routine_of
+from gmtracker.core.model.values.formatting import isolated
+
+
+def _tell_of_targets(ask: Asker, blows: list[AttackAction]) -> None:
+    if ask.problems:
+        return
+    actor = ask.fight[blows[0].actor]
+    for target in dict.fromkeys(blow.target for blow in blows):
+        tell_of_target(ask, ask.fight[target], [blow.weapon_of(actor) for blow in blows if blow.target == target])
+
+
+def attack_or_routine(ask: Asker, attack: Form) -> Action:
+    """The later blows share the first one's modifier and circumstances, and follow its target unless told otherwise."""
+    first = attack.fill(ask)
+    assert isinstance(first, AttackAction)
+    actor = ask.fight[first.actor]
+    if actor.sheet.routine and (faults := loose_ends(actor.sheet)):
+        ask.warning("loose ends", " ".join(faults))
+    if not actor.sheet.routine or ask.value("weapon") != ROUTINE:
+        _tell_of_targets(ask, [first])
+        return first
+    choices = {"": "The same target", **ask.labels(who for who in ask.fight.present() if who.id != actor.id)}
+    blows = [first]
+
+    for number, weapon in enumerate(routine_of(actor.sheet)[1:], 2):
+        label = f"Blow {number}: {isolated(weapon.name)}"
+        picked = ask.choice(blow_field(number), label, choices, scope=actor.id, new_row=number == 2, span=3)
+        target = picked or blows[-1].target
+        blow = attack.fill(ask.again(actor.id, {("target", actor.id): target, ("weapon", actor.id): weapon.name}))
+        assert isinstance(blow, AttackAction)
+        blows.append(blow)
+    _tell_of_targets(ask, blows)
+    return as_routine(blows)

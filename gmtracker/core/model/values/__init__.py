@@ -1,0 +1,1 @@
+"""Dice, numbers and names, with their limits."""

@@ -1,0 +1,1 @@
+"""What players may see, on their screen and on paper."""

@@ -1,0 +1,130 @@
+"""The one filter between the GM's fight and what players may see, on their screen and on paper."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from gmtracker import rulesets
+from gmtracker.core.engine import turns
+from gmtracker.core.engine.step import Encounter
+from gmtracker.core.model.encounter import Combatant, Side
+from gmtracker.core.model.entry import STATUS, ValueChange
+from gmtracker.core.model.facts import SAME, Fact
+from gmtracker.core.text import narration
+from gmtracker.core.text.display import Cell, Chip
+from gmtracker.core.text.narration import Paragraph
+from gmtracker.reports.players.hidden_turns import Scene, in_sight
+from gmtracker.reports.players.hidden_turns import as_players_see as as_players_see
+
+Cast = Mapping[str, Combatant]  # everyone as they are now, or were when they were removed
+
+
+class PlayerRow(NamedTuple):
+    name: str
+    side: Side
+    health: str  # a number for the party, and a word for others
+    bar: Cell | None  # of the party's health
+    scores: tuple[tuple[str, str], ...]  # the party's other numbers, each with its title
+    chips: tuple[Chip, ...]
+    down: bool
+    away: bool  # fled, surrendered or retired
+    has_turn: bool
+    is_next: bool
+
+    @property
+    def numbers(self) -> str:
+        return " · ".join(f"{title} {figure}" for title, figure in self.scores)
+
+
+def visible(then: Encounter, cast: Cast) -> dict[str, Combatant]:
+    """Those whom players could see then, less any who have been hidden or withdrawn since."""
+    return {who.id: who for who in then.everyone() if in_sight(who) and in_sight(cast[who.id])}
+
+
+def _health_in_words(fight: Encounter, who: Combatant) -> str:
+    current, full = fight.health(who)
+    if fight.is_dead(who):
+        return ""
+    if current >= full:
+        return "unhurt"
+    return "hurt" if 2 * current > full else "badly hurt"
+
+
+def _turn_and_next(fight: Encounter, seen: dict[str, Combatant]) -> tuple[str | None, str | None]:
+    if fight.phase != "fighting":
+        return None, None
+    return fight.turn, turns.up_next(fight, among=seen)
+
+
+def rows(fight: Encounter, cast: Cast) -> list[PlayerRow]:
+    """Of a fight that has been through `as_players_see` or `scenes`."""
+    display, seen = rulesets.of(fight.rules).display, visible(fight, cast)
+    turn, following = _turn_and_next(fight, seen)
+    found = []
+    for who in seen.values():
+        cells = list(zip(display.columns(fight.options), display.cells(fight, who), strict=True))
+        chips = [chip for _, cell in cells for chip in cell.chips]
+        if who.side == "party":
+            bar = display.health_cell(who, fight.options)
+            health = f"{display.health_label(fight.options)} {bar.plain()}"
+            scores = tuple((column.title, cell.text) for column, cell in cells if cell.text and cell != bar)
+            bar = Cell(bar.text, bar.suffix, gauge=bar.gauge)
+            shown = tuple(chip._replace(meaning="") for chip in chips)
+        else:
+            health, bar, scores = _health_in_words(fight, who), None, ()
+            shown = tuple(Chip(chip.public, chip.tone) for chip in chips if chip.public)
+        marks = (fight.is_down(who), who.presence != "present", who.id == turn, who.id == following)
+        found.append(PlayerRow(cast[who.id].name, who.side, health, bar, scores, shown, *marks))
+    return found
+
+
+def without_the_unseen(fight: Encounter) -> Encounter:
+    """So that nothing which is worked out from the fight can name someone out of sight."""
+    seen = visible(fight, fight.combatants)
+    roster, order = (tuple(who for who in ids if who in seen) for ids in (fight.roster, fight.order))
+    return replace(fight, combatants=seen, roster=roster, order=order, turn=None)
+
+
+class PublicFact(NamedTuple):
+    fact: Fact
+    sentence: str
+    in_full: bool  # players may know all that the log says of it
+
+
+class PublicScene:
+    """What players may know of one scene: no numbers of foes, and nothing that involves someone out of sight."""
+
+    def __init__(self, scene: Scene, cast: Cast) -> None:
+        self._entry = scene.entry
+        in_set_up = scene.after.phase == "setup"  # the GM's preparations, second thoughts included
+        self.seen = {} if in_set_up else visible(scene.after, cast)
+        self.names = {who: cast[who].name for who in self.seen}
+        self.party = {who for who, each in self.seen.items() if each.side == "party"}
+        self._runs = [] if in_set_up else narration.paragraphs_of(scene.entry.facts)
+
+    def _public(self, fact: Fact) -> PublicFact | None:
+        wording, involved = fact.wording, set(fact.people().values()) - {""}
+        if not wording.public or not involved <= self.names.keys():
+            return None
+        in_full = wording.public == SAME or involved <= self.party
+        return PublicFact(fact, narration.fill(wording.say if in_full else wording.public, fact, self.names), in_full)
+
+    def facts_by_paragraph(self) -> list[list[PublicFact]]:
+        found = ([public for fact in run if (public := self._public(fact))] for run in self._runs)
+        return [run for run in found if run]
+
+    def facts(self) -> list[PublicFact]:
+        return [public for run in self.facts_by_paragraph() for public in run]
+
+    def changes(self) -> list[ValueChange]:
+        """Anyone's status, and the party's numbers."""
+        return [
+            change
+            for change in self._entry.changes
+            if change.who in self.party or (change.what == STATUS and change.who in self.seen)
+        ]
+
+    def paragraphs(self) -> list[Paragraph]:
+        told = [Paragraph(" ".join(public.sentence for public in run)) for run in self.facts_by_paragraph()]
+        return narration.with_consequences(told, self.changes(), self.names)

@@ -1,0 +1,70 @@
+"""All that is on the players' screen, made of nothing but what the players' filter lets through."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from gmtracker.core.engine.history import History
+from gmtracker.core.model.shared_facts import RoundEnded
+from gmtracker.core.model.values.formatting import isolated
+from gmtracker.core.text import narration
+from gmtracker.reports.players import hidden_turns, secrets
+from gmtracker.reports.players.hidden_turns import Scene
+from gmtracker.reports.players.secrets import PlayerRow
+
+_MOST_TURNS_AGO = 30  # or a horde's idle turns would all be read again after each one
+
+
+class PlayersView(NamedTuple):
+    heading: str = ""
+    subheading: str = ""
+    rows: tuple[PlayerRow, ...] = ()
+    latest: str = ""  # the last thing that happened
+    in_camp: bool = False
+
+
+def _starts(history: History, first_round: int) -> Iterator[int]:
+    """Ever earlier places from which to tell the history, back to that round. None is within a hidden turn."""
+    wanted, start = 4, len(history.done)
+    for index, before, after in history.rewind():
+        if after.round < first_round:
+            break
+        start = index
+        if len(history.done) - index >= wanted and not hidden_turns.hidden_has_turn(before):
+            wanted *= 4
+            yield index
+    yield start
+
+
+def _words(scene: Scene, cast: secrets.Cast) -> str:
+    public = secrets.PublicScene(scene, cast)
+    sentences = [each.sentence for each in public.facts() if not isinstance(each.fact, RoundEnded)]
+    return " ".join(filter(None, (*sentences, narration.narrate_statuses(public.changes(), public.names))))
+
+
+def _latest(history: History, first_round: int) -> str:
+    """The last deed, and the last news that passing the turn has brought since, which must not push it out."""
+    cast, since = history.all_combatants(), ""
+    for start in _starts(history, first_round):
+        since, turns_ago = "", 0
+        for _, scene in sorted(hidden_turns.scenes(history, start).items(), reverse=True):
+            words = _words(scene, cast) if scene.before.round >= first_round else ""
+            if hidden_turns.turn_moved(scene.before, scene.after):
+                since, turns_ago = since or words, turns_ago + 1
+                if turns_ago > _MOST_TURNS_AGO:
+                    return since
+            elif words:
+                return f"{words} {since}".strip()
+    return since
+
+
+def view_of(history: History) -> PlayersView:
+    fight = secrets.as_players_see(history)
+    rows = tuple(secrets.rows(fight, fight.combatants))
+    latest = _latest(history, fight.round - 1)
+    if fight.phase == "camp":
+        party = tuple(row for row in rows if row.side == "party" and not row.away)
+        return PlayersView(f"Day {fight.day}", isolated(fight.party), party, latest, in_camp=True)
+    heading = {"setup": "Get ready", "ended": "The fight is over"}.get(fight.phase, f"Round {fight.round}")
+    turns = [f"{isolated(row.name)}'s turn" for row in rows if row.has_turn]
+    turns += [f"next: {isolated(row.name)}" for row in rows if row.is_next]
+    return PlayersView(heading, "  ·  ".join(turns), rows, latest)

@@ -1,0 +1,1 @@
+"""The players' recap: a fight or a day told as a story."""

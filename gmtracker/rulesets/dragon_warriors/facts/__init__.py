@@ -1,0 +1,1 @@
+"""What can happen under Dragon Warriors, each with its wording."""

@@ -1,0 +1,1 @@
+"""The one versioned codec, and the upgrades that it applies."""
