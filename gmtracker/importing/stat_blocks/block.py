@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from msgspec.structs import asdict
+
 from gmtracker import rulesets
 from gmtracker.core.engine.step import AnyRules, new_combatant
 from gmtracker.core.model.encounter import Combatant
@@ -90,7 +92,8 @@ def _read_phrases(draft: Draft, form: BlockFormat, start: int) -> None:
                 continue
             try:
                 item = phrase.make(match)
-                item = item and notation.build(type(item), item)
+                if item:  # checked as it would be in a file
+                    item = notation.build(type(item), asdict(item))
             except Refused:
                 continue
             if item and draft.add(phrase.field, item):
