@@ -1,6 +1,7 @@
 """The command line. Each command imports only what it needs, and Qt only for the window and for PDF."""
 
 import argparse
+import atexit
 import gc
 import io
 import sys
@@ -166,7 +167,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         return _run(list(sys.argv[1:] if argv is None else argv))
     finally:
-        gc.freeze()  # or Python would search through it all once more as it exits
+        atexit.register(gc.freeze)  # or Python would search through everything once more as it exits
         gc.enable()
 
 
