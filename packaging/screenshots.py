@@ -33,7 +33,7 @@ def main() -> None:
     QTest.qWaitForWindowActive(window)
     take(window, "window")
     press("A", "5", "Return", "6", "Return")
-    take(window.dialogs.top, "attack")
+    take(window, "attack")
     press("Esc", "F8")
     take(window.players.window, "players")
     window.run_command("dark")
