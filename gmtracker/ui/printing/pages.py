@@ -99,8 +99,8 @@ def _laid_out(leaf: Leaf, width: float, yardstick: QImage) -> QTextDocument:
     option = document.defaultTextOption()
     option.setTextDirection(Qt.LayoutDirection.LeftToRight)  # or a sentence that opens with a Hebrew name is mirrored
     document.setDefaultTextOption(option)
+    document.setTextWidth(width)  # before the text, or Qt starts its layout over
     document.setHtml(render.as_html(Document("", (leaf,))))
-    document.setTextWidth(width)
     return document
 
 
