@@ -173,6 +173,15 @@ def test_a_days_recap_and_a_prepared_encounters_page_are_printed_from_camp(fight
         gm.window.dialogs.close_all()
 
 
+def test_a_prepared_encounter_prints_as_its_gms_page(fight, choose_file, tmp_path):
+    gm = fight(DW, Ann=KNIGHT, Orc=ORC)
+    prepare(gm, "The crypt", "2 wolf")
+    gm.press("Ctrl+P")
+    choose_file(tmp_path / "crypt.md")
+    gm.click("Save as PDF")
+    assert "Wolf × 2" in (tmp_path / "crypt.md").read_text(encoding="utf-8")
+
+
 @pytest.mark.parametrize("ruleset", RULESET_IDS)
 def test_a_new_campaign_begins_in_camp_and_refuses_a_name_that_is_taken(start, ruleset):
     gm = start()

@@ -138,9 +138,11 @@ class FileCommands:
         from gmtracker.ui.printing.preview import PrintPreview
 
         offered = printouts.of_fight(self._session.history)
-        if self._session.campaign:
-            offered += of_campaign(self._session.campaign, except_for=self._session.fight.id)
-        self._dialogs.open(PrintPreview(offered, scope))
+        campaign, scene_id = self._session.campaign, self._session.fight.id
+        if campaign:
+            offered += of_campaign(campaign, except_for=scene_id)
+        prepared = campaign and campaign.is_prepared(scene_id)
+        self._dialogs.open(PrintPreview(offered, printouts.GM_PAGE if prepared else scope))
 
     def _recent(self) -> list[tuple[str, Callable[[], object]]]:
         paths = map(Path, self._session.settings.recent)

@@ -15,6 +15,7 @@ from gmtracker.reports.sheets import character_sheets, party_in_sight
 from gmtracker.reports.story.recap import recap
 from gmtracker.reports.summary import Scope, summarise
 
+GM_PAGE = "gm"
 _FOR_PLAYERS = Field("players", "Players' version: no secrets, and no numbers of foes", "flag", False, span=3)
 _WITH_NOTES = Field("notes", "Include my notes on them, which players otherwise never see", "flag", False, span=3)
 
@@ -31,12 +32,12 @@ def of_summary(history: History, scope: Scope, label: str, file_name: str) -> Pr
     return Printout(scope, label, partial(summarise, history, scope), file_name, _FOR_PLAYERS)
 
 
-def of_recap(histories: Sequence[History], key: str = "recap", label: str = "Players' recap, on one page") -> Printout:
-    return Printout(key, label, lambda _: recap(histories), "recap")
+def of_recap(histories: Sequence[History]) -> Printout:
+    return Printout("recap", "Players' recap, on one page", lambda _: recap(histories), "recap")
 
 
-def of_gm_page(fight: Encounter, key: str = "gm", label: str = "GM's page, with stat blocks") -> Printout:
-    return Printout(key, label, lambda _: gm_page(fight), "GM's page")
+def of_gm_page(fight: Encounter) -> Printout:
+    return Printout(GM_PAGE, "GM's page, with stat blocks", lambda _: gm_page(fight), "GM's page")
 
 
 def of_sheets(fight: Encounter, characters: Sequence[Combatant]) -> list[Printout]:
