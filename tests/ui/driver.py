@@ -114,6 +114,17 @@ class Gm:
             QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, held, spot)
         settle()
 
+    def quick_add(self, text):
+        self.press("Q")
+        self.type(text)
+        self.press("Return")
+
+    def hurt(self, name, amount):
+        self.select(name)
+        self.press("D")
+        self.type(str(amount))
+        self.press("Return")
+
     def point_at(self, widget, spot):
         QTest.mouseMove(self.window.windowHandle(), widget.mapTo(self.window, spot))
         settle()

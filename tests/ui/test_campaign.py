@@ -14,24 +14,11 @@ from tests.campaign.table import stored_party
 from tests.helpers import DW, KNIGHT, ORC, RULESET_IDS, SN
 
 
-def quick_add(gm, text):
-    gm.press("Q")
-    gm.type(text)
-    gm.press("Return")
-
-
-def hurt(gm, name, amount):
-    gm.select(name)
-    gm.press("D")
-    gm.type(str(amount))
-    gm.press("Return")
-
-
 def prepare(gm, title, foes):
     gm.press("Ctrl+N")
     gm.fill(title=title)
     gm.press("Return")
-    quick_add(gm, foes)
+    gm.quick_add(foes)
 
 
 def listed(gm):
@@ -51,7 +38,7 @@ def test_a_new_encounter_with_characters_is_a_campaign(start):
 
 def test_camp_rests_rewards_and_flags_who_is_due(fight):
     gm = fight(SN, Ann={"side": "party"})
-    hurt(gm, "Ann", 5)
+    gm.hurt("Ann", 5)
     gm.press("Ctrl+E", "F2")
     assert gm.window.header.round.text() == "Day 1" and not gm.window.commands.actions["next_turn"].isEnabled()
     gm.click("Pass nights")
@@ -90,7 +77,7 @@ def test_forecasts_run_only_while_the_encounters_are_in_view(fight, qtbot):
     qtbot.waitUntil(lambda: bool(forecasts.texts), timeout=60_000)
     assert "win" in gm.window.side.encounters.list.topLevelItem(1).text(1)
     gm.click("Inspector")
-    hurt(gm, "Ann", 3)
+    gm.hurt("Ann", 3)
     assert not forecasts.is_busy
 
 
@@ -248,7 +235,7 @@ def test_the_arrow_keys_pass_over_the_lists_headings(fight):
 
 def test_one_spreadsheet_of_party_and_foes_serves_for_a_second_fight(fight, choose_file, tmp_path):
     gm = fight(SN, Ann={"side": "party"})
-    hurt(gm, "Ann", 3)
+    gm.hurt("Ann", 3)
     (roster := tmp_path / "all.csv").write_text("Name,Side,Hit points\nAnn,party,10\nOrc,foes,8\n", encoding="utf-8")
     choose_file(roster)
     gm.press("Ctrl+N", "Return", "Ctrl+I", "Return")

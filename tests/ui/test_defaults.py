@@ -14,13 +14,6 @@ def ticked(gm):
     return list(cell.editor.value())
 
 
-def hurt(gm, name, amount):
-    gm.select(name)
-    gm.press("D")
-    gm.type(str(amount))
-    gm.press("Return", "Esc")
-
-
 def test_a_group_shares_the_defence_from_its_first_blow(fight):
     gm = fight(DW, {"split_defence": True}, A=ORC, B=ORC, C=ORC, Hob=KNIGHT | {"defence": 9, "reflexes": 9})
     gm.press("G")
@@ -69,8 +62,10 @@ def test_a_monsters_fright_or_breath_goes_for_its_enemies(fight, command):
 
 def test_healing_after_the_fight_goes_to_the_wounded_of_the_party(fight):
     gm = fight(DW, Orc=ORC | {"reflexes": 18}, Balin=KNIGHT, Hob=KNIGHT)
-    hurt(gm, "Hob", 3)
-    hurt(gm, "Orc", 11)
+    gm.hurt("Hob", 3)
+    gm.press("Esc")
+    gm.hurt("Orc", 11)
+    gm.press("Esc")
     gm.press("Ctrl+E")
     gm.click("Heal")
     assert ticked(gm) == ["Hob"]
@@ -136,7 +131,8 @@ def test_the_last_turn_of_a_round_names_nobody_as_next(fight):
 
 def test_the_inspector_follows_a_patients_new_name(fight):
     gm = fight(DW, Balin=KNIGHT, Hob=KNIGHT)
-    hurt(gm, "Hob", 2)
+    gm.hurt("Hob", 2)
+    gm.press("Esc")
     gm.press("B", "Return")
     gm.select("Hob")
     gm.press("E")
@@ -147,7 +143,8 @@ def test_the_inspector_follows_a_patients_new_name(fight):
 
 def test_a_correction_that_kills_is_shown_as_a_death(fight):
     gm = fight(DW, Balin=KNIGHT, Rat={"strength": 3})
-    hurt(gm, "Balin", 6)
+    gm.hurt("Balin", 6)
+    gm.press("Esc")
     gm.window.log.selectRow(1)
     gm.press("M")
     assert gm.dialog.outcome.tone == "good"
@@ -157,7 +154,8 @@ def test_a_correction_that_kills_is_shown_as_a_death(fight):
 
 def test_a_right_to_left_name_is_isolated_from_the_numbers_beside_it(fight):
     gm = fight(DW, **{"אבנר": KNIGHT})
-    hurt(gm, "אבנר", 1)
+    gm.hurt("אבנר", 1)
+    gm.press("Esc")
     assert "\u2068אבנר\u2069: Strength 15 → 14" in gm.log() and isolated("Ярл 龍") == "Ярл 龍"
 
 

@@ -10,23 +10,10 @@ from tests.helpers import AMBUSH_ROSTER, DW, KNIGHT, ORC
 RULES = rulesets.find(DW)
 
 
-def quick_add(gm, text):
-    gm.press("Q")
-    gm.type(text)
-    gm.press("Return")
-
-
-def hurt(gm, name, amount):
-    gm.select(name)
-    gm.press("D")
-    gm.type(str(amount))
-    gm.press("Return")
-
-
 def test_quick_add_goes_on_counting_and_can_hold_back_reserves(fight):
     gm = fight(DW)
-    quick_add(gm, "4 gob")
-    quick_add(gm, "2 Goblins, ogre")
+    gm.quick_add("4 gob")
+    gm.quick_add("2 Goblins, ogre")
     assert gm.names() == [*(f"Goblin {n}" for n in range(1, 7)), "Ogre"]
     gm.press("Q")
     gm.type("2 wolf")
@@ -35,7 +22,7 @@ def test_quick_add_goes_on_counting_and_can_hold_back_reserves(fight):
     assert len(gm.fight.order) == 7
     gm.press("Shift+V", "Return")
     assert gm.names()[:2] == ["Wolf 1", "Wolf 2"]
-    quick_add(gm, "zzz")
+    gm.quick_add("zzz")
     assert "Nothing is called “zzz”" in gm.shown()
 
 
@@ -58,7 +45,7 @@ def test_four_characters_and_six_foes_in_twenty_keystrokes(fight, choose_file):
         and "Rogue 6" in gm.names()
         and len(gm.names()) == 10
     )
-    hurt(gm, "Fenric", 3)
+    gm.hurt("Fenric", 3)
     gm.press("Ctrl+E", "Return")
     assert gm.fight.phase == "ended" and library.templates(RULES) == before
 
@@ -109,7 +96,7 @@ def test_a_party_goes_through_two_fights_and_a_night(fight, choose_file, tmp_pat
         return [(who.name, who.state.lost, who.state.wounds) for who in stored_party().members()]
 
     gm = fight(DW, {"tiring": "everyone"}, Fenric=KNIGHT, Orc=ORC)
-    hurt(gm, "Fenric", 3)
+    gm.hurt("Fenric", 3)
     gm.press("Shift+N", "Ctrl+E", "Return", "Esc", "Ctrl+S", "Ctrl+N")
     gm.fill(rested=True)
     gm.press("Return")
@@ -120,10 +107,10 @@ def test_a_party_goes_through_two_fights_and_a_night(fight, choose_file, tmp_pat
     ]
     choose_file(weeks_ahead := tmp_path / "weeks-ahead.encounter")
     gm.press("Ctrl+S")
-    quick_add(gm, "fenric")
+    gm.quick_add("fenric")
     assert "already in this encounter" in gm.shown()
     gm.press("Esc")
-    hurt(gm, "Fenric", 2)
+    gm.hurt("Fenric", 2)
     gm.press("Ctrl+E")
     gm.click("Pass nights")
     gm.type("2")
@@ -148,7 +135,7 @@ def lost_in_the_campaign():
 
 def test_a_healing_spell_in_the_aftermath_reaches_the_campaign(fight):
     gm = fight(DW, Fenric=KNIGHT | {"spells": [{"name": "Mend", "effect": "heal", "amount": "2"}]})
-    hurt(gm, "Fenric", 6)
+    gm.hurt("Fenric", 6)
     gm.press("Ctrl+E")
     gm.click("Cast")
     gm.fill(targets=True)
@@ -161,12 +148,12 @@ def test_the_campaign_is_never_behind_in_silence_after_a_restart_of_the_app(figh
     gm.press("Ctrl+E", "Esc", "N")
     gm.click("Go on")
     assert "has been resumed" in gm.banners()
-    hurt(gm, "Fenric", 2)
+    gm.hurt("Fenric", 2)
     gm.quit()
     gm = start()
     gm.press("Ctrl+E", "Esc")
     assert lost_in_the_campaign() == [2]
-    hurt(gm, "Fenric", 1)
+    gm.hurt("Fenric", 1)
     gm.quit()
     gm = start()
     gm.press("Ctrl+Z")

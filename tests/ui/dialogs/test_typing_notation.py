@@ -10,32 +10,26 @@ def paste(gm, text):
     gm.press("Ctrl+V")
 
 
-def quick_add(gm, text):
-    gm.press("Q")
-    gm.type(text)
-    gm.press("Return")
-
-
 def test_quick_add_reaches_names_with_commas_and_numbers(fight):
     gm = fight(SN)
     paste(gm, "Name\tHP\nWolf, Ash\t7\n3 Eyes\t4")
     gm.click("Into the library")
-    quick_add(gm, "2 Wolf, Ash, 3 Eyes, gob")
+    gm.quick_add("2 Wolf, Ash, 3 Eyes, gob")
     assert sorted(gm.names()) == ["3 Eyes", "Goblin", "Wolf, Ash 1", "Wolf, Ash 2"]
 
 
 def test_a_name_that_was_removed_in_the_set_up_is_free_again(fight):
     gm = fight(SN)
-    quick_add(gm, "goblin")
+    gm.quick_add("goblin")
     gm.select("Goblin")
     gm.press("Del")
-    quick_add(gm, "goblin")
+    gm.quick_add("goblin")
     assert gm.names() == ["Goblin"]
 
 
 def test_several_weapons_typed_at_once(fight):
     gm = fight(SN)
-    quick_add(gm, "goblin")
+    gm.quick_add("goblin")
     gm.select("Goblin")
     gm.press("E")
     gm.dialog.lists["weapons"].picker.setFocus()
