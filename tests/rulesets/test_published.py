@@ -9,11 +9,13 @@ from msgspec.structs import replace
 from gmtracker import rulesets
 from gmtracker.cli import main
 from gmtracker.core.actions.amendments import Amend, trace_blow
+from gmtracker.core.actions.condition_actions import AddCondition
 from gmtracker.core.actions.downtime import Night
 from gmtracker.core.actions.edits import SetOptions
 from gmtracker.core.actions.health import DealDamage
 from gmtracker.core.actions.turn_order import EndFight, EndRound
 from gmtracker.core.engine.step import options_of_preset
+from gmtracker.core.model.effects import Condition
 from gmtracker.core.model.presets import preset_of
 from gmtracker.importing import exporting
 from gmtracker.library import library
@@ -106,6 +108,14 @@ def test_a_mystics_fatigue_outlasts_the_fight_but_not_the_night():
     do(played, Cast("Ivo", Spell("calm")), fatigue=[20])
     assert do(played, EndFight())["Ivo"].has("fatigued")
     assert not do(played, Night())["Ivo"].conditions
+
+
+@pytest.mark.parametrize(("options", "stays"), [(AS_PUBLISHED, False), ({}, True)])
+def test_fatigue_added_by_hand_ends_with_the_night_only_where_it_is_a_rule(options, stays):
+    played = fight_of(DW, options, Ivo={"side": "party", "profession": "mystic"}, Orc=ORC)
+    do(played, AddCondition("Ivo", Condition("fatigued", lasting=True)))
+    do(played, EndFight())
+    assert do(played, Night())["Ivo"].has("fatigued") == stays
 
 
 @pytest.mark.parametrize("options", [HOUSE, PUBLISHED])

@@ -4,12 +4,11 @@ from functools import partial
 
 from gmtracker.core.actions import downtime
 from gmtracker.core.engine.action import OddsQuery
-from gmtracker.core.engine.effects import conditions
 from gmtracker.core.model.status import UNCONSCIOUS
 from gmtracker.core.model.values.dice import D3, D20
 from gmtracker.rulesets.dragon_warriors import poison, wounds
 from gmtracker.rulesets.dragon_warriors.actions.aftermath import change_for_good
-from gmtracker.rulesets.dragon_warriors.actions.spell_costs import FATIGUE
+from gmtracker.rulesets.dragon_warriors.actions.spell_costs import end_fatigue
 from gmtracker.rulesets.dragon_warriors.facts.recovery import (
     AfflictionPicked,
     LostForGood,
@@ -83,8 +82,7 @@ def pass_night(step: Step, who: str, rested: bool) -> bool:
     elif at_dusk.wounds == "stabilized" and not poisoned:
         _mend(step, who, 2 if rested else 1)
     step.update_combatant(who, state=State(**{name: getattr(step[who].state, name) for name in _KEPT}))
-    if FATIGUE in step[who].conditions:
-        conditions.remove(step, who, FATIGUE.name)
+    end_fatigue(step, who)
     return True
 
 

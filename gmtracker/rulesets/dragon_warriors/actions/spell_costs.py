@@ -63,6 +63,13 @@ def pay(step: Step, who: str, spell: Spell, boost: int) -> None:
         conditions.add(step, who, FATIGUE)
 
 
+def end_fatigue(step: Step, who: str) -> None:
+    """Without Magic Points, a "fatigued" that was added by hand is the GM's own, and stays."""
+    added_by_hand = step.fight.options.magic == "magic_points" and step[who].has(FATIGUE.name)
+    if added_by_hand or FATIGUE in step[who].conditions:
+        conditions.remove(step, who, FATIGUE.name)
+
+
 def objections(caster: Combatant, options: Options, spell: Spell, boost: int) -> list[str]:
     if options.magic != "magic_points":
         return []
