@@ -13,7 +13,7 @@ from gmtracker.core.model.fields import Field, fields_of
 from gmtracker.core.model.values.limits import MAX_COMBATANTS, MAX_NOTES, Refused
 from gmtracker.importing.stat_blocks.block import Block, corrected
 from gmtracker.ui.dialogs.base import Dialog
-from gmtracker.ui.dialogs.question import Question
+from gmtracker.ui.dialogs.record_form import cancel_draft
 from gmtracker.ui.dialogs.roster.sheet_form import SheetForm
 from gmtracker.ui.keyboard.keys import keys
 from gmtracker.ui.widgets.basic import STRETCH, Label, column, listing, row
@@ -168,11 +168,4 @@ class BlockPreview(Dialog):
             super().enter_pressed()
 
     def cancel_pressed(self) -> None:
-        if not any(form.has_changes() for form in self._forms.values()):
-            self.reject()
-            return
-        question = Question(
-            "Discard what you typed?", "It has not been saved anywhere yet.", [("Discard", self.reject)], safe=True
-        )
-        question.cancel.retitle("Keep editing")
-        self.open_another(question)
+        cancel_draft(self, any(form.has_changes() for form in self._forms.values()))
