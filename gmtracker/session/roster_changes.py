@@ -111,9 +111,7 @@ def remove(fight: Encounter, selected: Sequence[str], in_campaign: bool) -> Acti
     staying = tuple(who for who in selected if in_campaign and fight[who].member and fight[who].presence != "retired")
     if staying:
         actions.append(Withdraw(staying, "retired" if fight.phase == "camp" else "absent"))
-    if going := tuple(
-        who for who in selected if not (in_campaign and fight[who].member) or fight[who].presence == "retired"
-    ):
+    if going := tuple(who for who in selected if who not in staying):
         actions.append(Remove(going))
     return as_one_action(f"Remove {len(selected)} combatants", actions)
 
