@@ -11,7 +11,6 @@ from gmtracker.campaign.campaign import Campaign
 from gmtracker.campaign.open_scene import OpenScene
 from gmtracker.campaign.scenes import info_of
 from gmtracker.core.actions.edits import SetOptions
-from gmtracker.core.bundled import bundled
 from gmtracker.core.engine.history import History
 from gmtracker.core.engine.step import AnyRules, Encounter, new_encounter
 from gmtracker.core.model.encounter import new_id
@@ -165,7 +164,5 @@ def delete(session: Session) -> Path:
     campaign = current(session)
     kept = shelf.delete(campaign)
     campaign.store.problem = ""
-    session.switch_to(
-        opening.last_used_campaign() or OpenFight.from_file(bundled("examples", open_fight.FIRST_EXAMPLE))
-    )
+    session.switch_to(opening.last_used_campaign() or open_fight.first_example())
     return kept

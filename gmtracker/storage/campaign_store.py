@@ -101,10 +101,6 @@ def _is_all_in_one_file(file: Path) -> bool:
     return not log.exists() or log.stat().st_size == 0
 
 
-def _cause(error: Exception) -> str:
-    return files.cause(error) if isinstance(error, OSError) else str(error)
-
-
 class CampaignStore:
     """Changes wait in a queue until `commit` has written them, so one that fails is tried again with the next."""
 
@@ -231,7 +227,7 @@ class CampaignStore:
                 self._put_back_if_removed()
                 self._write(self._connection(), header)
         except (sqlite3.Error, OSError, Refused) as error:
-            self.problem = _cause(error)
+            self.problem = files.cause(error)
             return
         self._queue.clear()
         self.problem, self._changed_since_backup = "", True
@@ -282,7 +278,7 @@ class CampaignStore:
         except Damaged as damage:
             self._backup_problem = f"{damage}. To repair it, export it and import that file"
         except (sqlite3.Error, OSError, Refused) as error:
-            self._backup_problem = _cause(error)
+            self._backup_problem = files.cause(error)
 
     def back_up_in_background(self) -> None:
         """A copy takes longer as the campaign grows, and no key press may wait for it."""

@@ -142,8 +142,7 @@ def _back_up(db: sqlite3.Connection) -> None:
         if valid_rows == rows:
             backups.drop_oldest()
     except (sqlite3.Error, OSError, Damaged) as error:
-        cause = files.cause(error) if isinstance(error, OSError) else error
-        news.report(f"The library could not be backed up: {cause}.")
+        news.report(f"The library could not be backed up: {files.cause(error)}.")
 
 
 def _attempt(work: Callable[[sqlite3.Connection], ResultT], writes: bool) -> ResultT:
@@ -173,12 +172,10 @@ def _run(work: Callable[[sqlite3.Connection], ResultT], writes: bool) -> ResultT
                 raise
         _restore()
         return _attempt(work, writes)
-    except OSError as error:
-        raise Refused(f"The library cannot be used: {files.cause(error)}.") from None
-    except (sqlite3.Error, Damaged) as error:
+    except (sqlite3.Error, OSError, Damaged) as error:
         if getattr(error, "sqlite_errorname", "") == "SQLITE_BUSY":
             raise Refused("The library is held by another program just now.") from None
-        raise Refused(f"The library cannot be used: {error}.") from None
+        raise Refused(f"The library cannot be used: {files.cause(error)}.") from None
 
 
 def _is_unused() -> bool:

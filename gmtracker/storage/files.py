@@ -21,8 +21,10 @@ _HELD_ON_WINDOWS = (5, 32, 33)
 _PAUSES = (0.01, 0.03, 0.06, 0.1, 0.2, 0.4)  # seconds
 
 
-def cause(error: OSError) -> str:
-    return (error.strerror or str(error)).lower()
+def cause(error: Exception) -> str:
+    if isinstance(error, OSError):
+        return (error.strerror or str(error)).lower()
+    return str(error)
 
 
 def real(path: Path) -> Path:

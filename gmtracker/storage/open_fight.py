@@ -15,7 +15,6 @@ from gmtracker.core.model.values.limits import Refused
 from gmtracker.storage import encounter_file, files, news, working_copy
 from gmtracker.storage.working_copy import About, Move, Waiting, WorkingCopy
 
-FIRST_EXAMPLE = "ambush-on-the-axbridge-road.encounter"
 _NEVER = object()
 
 
@@ -154,7 +153,7 @@ class OpenFight:
             self._copy.replace(self._about(), data or encounter_file.encode(self.history))
             self.copy_problem = ""
         except (sqlite3.Error, OSError, Refused) as error:
-            self.copy_problem = files.cause(error) if isinstance(error, OSError) else str(error)
+            self.copy_problem = files.cause(error)
 
     def save(self, path: Path, overwrite: bool = False) -> None:
         if not overwrite:
@@ -214,6 +213,10 @@ def _carry_on(last: Waiting) -> OpenFight:
         return OpenFight.from_copy(last.file, only_copy=True)
 
 
+def first_example() -> OpenFight:
+    return OpenFight.from_file(bundled("examples", "ambush-on-the-axbridge-road.encounter"))
+
+
 def resume() -> OpenFight:
     """The last fight, or else an example."""
     copies = working_copy.waiting()
@@ -225,7 +228,7 @@ def resume() -> OpenFight:
             news.report(str(refusal))
 
     else:
-        fight = OpenFight.from_file(bundled("examples", FIRST_EXAMPLE))
+        fight = first_example()
     discard_spares(copies)
     return fight
 
