@@ -109,7 +109,7 @@ def what_would_change(campaign: Campaign, history: History) -> list[str]:
         replaced = ", in place of the campaign's version" if campaign.is_prepared(fight.id) else ""
         return [f"It becomes a prepared encounter{replaced}, with the party as they are now.", *lines]
     lines += _differences(party.camp_with(members, chapter), party.camp_with(theirs, fight))
-    if party.is_unfinished(chapter):
+    if chapter.is_unfinished():
         lines.append(f"“{isolated(chapter.title)}” is unfinished, and will be ended where it stands.")
     return ["It becomes the campaign's latest fight, and the characters carry on as they are in it.", *lines]
 

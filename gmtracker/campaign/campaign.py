@@ -104,7 +104,7 @@ class Campaign(Scenes):
     def _can_take_change(self, old: party.Members, new: party.Members, wanted: Encounter, rested: bool) -> bool:
         """An unfinished fight can, unless its end would then come out otherwise: poison would hurt a second time."""
         fight = self.last.fight
-        if not party.is_unfinished(fight):
+        if not fight.is_unfinished():
             return fight.phase == "camp"
         if any(who in new and new[who].state != old[who].state for who in party.hurt_by_the_end(fight)):
             return False
@@ -120,7 +120,7 @@ class Campaign(Scenes):
 
     def _make_last_chapter(self, scene: Scene) -> None:
         previous, info = self.last, scene.info
-        info.ended_previous = party.is_unfinished(previous.fight)
+        info.ended_previous = previous.fight.is_unfinished()
         if info.ended_previous:
             self._record(previous, "add", party.cutting_short(previous.fight))
         info.previous, info.day, info.staged = previous.id, scene.history.earliest().day, False

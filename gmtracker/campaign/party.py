@@ -28,10 +28,6 @@ def _values(source: object, names: tuple[str, ...]) -> dict[str, Any]:
     return {name: getattr(source, name) for name in names}
 
 
-def is_unfinished(fight: Encounter) -> bool:
-    return fight.phase in ("setup", "fighting")
-
-
 def _ended(fight: Encounter) -> Resolution:
     """The app rolls what is still to run out, the same at every look, so that a set-up can show what comes of it."""
     return resolve(fight, EndFight(), RandomDice(Random(fight.id)))
@@ -63,7 +59,7 @@ def members_of(fight: Encounter, rested: bool) -> Members:
 
 def members_after(chapter: Encounter, rested: bool) -> Members:
     """As they would come to another fight now."""
-    return members_of(_ended(chapter).fight if is_unfinished(chapter) else chapter, rested)
+    return members_of(_ended(chapter).fight if chapter.is_unfinished() else chapter, rested)
 
 
 def hurt_by_the_end(chapter: Encounter) -> Members:

@@ -74,7 +74,7 @@ def _poison_to_come(fight: Encounter) -> str:
 def unfinished_fight(opened: Opened) -> str:
     if isinstance(opened, OpenScene) and opened.campaign.is_prepared(opened.scene.id) and not opened.read_only:
         last = opened.campaign.last.fight
-        if party.is_unfinished(last):
+        if last.is_unfinished():
             ending = f"“{isolated(last.title)}” is unfinished. The first action here will end that fight."
             return ending + _poison_to_come(last)
     return ""
@@ -94,7 +94,7 @@ def about_guests(opened: Opened) -> str:
 
 
 def reserves_due(fight: Encounter) -> str:
-    due = turns.reserves_due(fight) if fight.phase in ("setup", "fighting") else []
+    due = turns.reserves_due(fight) if fight.is_unfinished() else []
     return f"Due to enter: {listed([fight[who].name for who in due])}." if due else ""
 
 

@@ -12,7 +12,7 @@ from gmtracker.core.forms.shared.downtime_forms import with_dropped_gear
 
 
 def can_pass_turn_after(fight: Encounter, form: Form) -> bool:
-    return form.takes_turn and not (form.in_aftermath and fight.phase in ("ended", "camp"))
+    return form.takes_turn and (fight.is_unfinished() or not form.in_aftermath)
 
 
 def next_turn_after(applied: Action) -> Action:

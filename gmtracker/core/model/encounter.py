@@ -116,6 +116,10 @@ class EncounterData(Struct, Generic[SheetT, StateT, OptionsT], frozen=True):
     def __getitem__(self, who: str) -> CombatantOf[SheetT, StateT]:
         return self.combatants[who]
 
+    def is_unfinished(self) -> bool:
+        """Being set up or fought: neither ended, nor a time in camp."""
+        return self.phase in ("setup", "fighting")
+
     def present(self) -> Iterator[CombatantOf[SheetT, StateT]]:
         return map(self.combatants.__getitem__, self.order)
 

@@ -17,7 +17,6 @@ from gmtracker.reports.tables import chips_in_words
 
 _HIGHLIGHTS_ON_A_PAGE = 28
 _MOST_NEWS = 8
-_IN_A_FIGHT = ("setup", "fighting")
 
 
 class Episode(NamedTuple):
@@ -42,7 +41,7 @@ def _split(history: History) -> tuple[list[hidden_turns.Scene], list[hidden_turn
     """The scenes up to the last of the fighting, and those that came after."""
     corrected = as_corrected(hidden_turns.scenes(history, 0))
     scenes = [scene for _, scene in sorted(corrected.items()) if scene.after.phase != "setup"]
-    fought = max((place + 1 for place, scene in enumerate(scenes) if scene.before.phase in _IN_A_FIGHT), default=0)
+    fought = max((place + 1 for place, scene in enumerate(scenes) if scene.before.is_unfinished()), default=0)
     return scenes[:fought], scenes[fought:]
 
 

@@ -122,7 +122,7 @@ def _chips(fight: Encounter, who: Combatant) -> list[Chip]:
     if scores.status(who, fight.options) is UP:
         if scores.fatigue(who, fight.options):
             chips.append(Chip("Tired", "warn", "Exhaustion is above Strength: Reflexes is halved.", "Tired"))
-        if fight.phase in ("setup", "fighting") and outlook.tires_if_they_fight(who, fight.options):
+        if fight.is_unfinished() and outlook.tires_if_they_fight(who, fight.options):
             text = "Nearly immobilized" if scores.fatigue(who, fight.options) else "About to tire"
             chips.append(
                 Chip(text, "warn", "If they fight in this round, Reflexes drops when it ends.", looks_ahead=True)

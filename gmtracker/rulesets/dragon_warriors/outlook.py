@@ -92,7 +92,7 @@ def _tonight(who: Combatant, options: Options) -> list[str]:
 
 def coming_up(fight: Encounter, who: Combatant) -> list[Upcoming]:
     options = fight.options
-    in_rounds = _tiring(who, options) + _waking(who, options) if fight.phase in ("setup", "fighting") else []
+    in_rounds = _tiring(who, options) + _waking(who, options) if fight.is_unfinished() else []
     soon = bool(who.state.doses) or not scores.is_down(who, options)
     later = [_next_blow(who, options), *_tonight(who, options)]
     return in_rounds + [Upcoming(line, soon) for line in _under_way(fight, who)] + [Upcoming(line) for line in later]

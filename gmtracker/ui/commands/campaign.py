@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from gmtracker import rulesets
-from gmtracker.campaign import party, shelf
+from gmtracker.campaign import shelf
 from gmtracker.core.actions.edits import Retitle
 from gmtracker.core.engine.action import Action
 from gmtracker.core.forms.asker import Asker
@@ -44,7 +44,7 @@ class CampaignCommands:
         session, campaign = self._session, self._session.campaign
         if campaign is None:
             self._go_to_a_campaign()
-        elif not party.is_unfinished(campaign.last.fight) and not campaign.is_locked_out:
+        elif not campaign.last.fight.is_unfinished() and not campaign.is_locked_out:
             campaigns.go_to_camp(session)
         elif session.fight.id != campaign.header.last or campaign.is_locked_out:
             campaigns.show(session)

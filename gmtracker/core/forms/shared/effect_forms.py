@@ -30,7 +30,7 @@ def heal_form(ask: Asker, spell_healing: Callable[[Any], str]) -> Action:
     spell_label = spell_healing(ask.fight.options)
     spell = bool(spell_label) and ask.flag("spell", spell_label, span=3)
     wounded = None
-    if ask.fight.phase in ("ended", "camp") and not ask.selected:
+    if not ask.fight.is_unfinished() and not ask.selected:
         wounded = [who.id for who in ask.fight.everyone() if who.side == "party" and _can_be_healed(ask.fight, who)]
     return for_each("Heal", ask.targets(default=wounded), lambda who: Heal(who, amount, spell))
 

@@ -56,7 +56,7 @@ def use_power_form(ask: Asker, actions: PowerActions, questions: PowerQuestions)
         raise Refused("Nobody here has a power or a potion. Edit a sheet to add one.")
     actor = ask.who("actor", "Who", _likeliest(ask, owners, (ask.subject, ask.turn, *ask.selected)), owners, span=2)
     powers: dict[str, Power] = {power.name: power for power in actor.sheet.powers}
-    in_a_fight = ask.fight.phase in ("setup", "fighting")
+    in_a_fight = ask.fight.is_unfinished()
     usual = min(
         powers.values(),
         key=lambda power: (bool(counters.if_too_few(actor, power.uses)), not in_a_fight and not power.is_for_friends()),

@@ -22,7 +22,7 @@ FOE_AND_ATTACKER = Mark("foe, attacker", "bad")
 
 def who_fights(fight: Encounter, who: str | None) -> dict[str, Mark]:
     """Their foe, and those who are attacking them."""
-    if who is None or fight.phase not in ("setup", "fighting"):
+    if who is None or not fight.is_unfinished():
         return {}
     fighting = targeting.opponents(fight)
     marks = {other: ATTACKER for other, target in fighting.items() if target == who}
